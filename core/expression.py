@@ -7,10 +7,10 @@ zero. Shorthands (`adv`, `crit`, `d%`, decimals) are resolved by then and have n
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, StrEnum
-from typing import TypeAlias, assert_never
+from enum import Enum, StrEnum, auto
+from typing import TypeAlias, TypeGuard, assert_never
 
 from core.errors import NotationError
 
@@ -129,12 +129,66 @@ class Clamp:
     end: End
     limit: int
 
+    @property
+    def condition(self) -> Condition:
+        """Met by the values that it changes."""
+        beyond = Comparison.BELOW if self.end is End.LOWEST else Comparison.ABOVE
+        return Condition(beyond, self.limit)
+
     def apply(self, value: int) -> int:
         return max(value, self.limit) if self.end is End.LOWEST else min(value, self.limit)
 
 
+# Code that understands only these two families says so in its types, so that mypy names it when
+# `Modifier` gains a member that acts jointly.
+DieRule: TypeAlias = Reroll | Explode | Clamp
 Selection: TypeAlias = Keep | Drop
-Modifier: TypeAlias = Keep | Drop | Reroll | Explode | Clamp
+Modifier: TypeAlias = DieRule | Selection
+
+
+class Acts(Enum):
+    ALONE = auto()  # on each die whatever the others show, so the dice stay independent
+    BY_RANK = auto()  # by leaving dice out according to their order, and changing none
+    JOINTLY = auto()  # in any other way: what befalls one die depends on the rest
+
+
+def acts(modifier: Modifier) -> Acts:
+    match modifier:
+        case Reroll() | Explode() | Clamp():
+            return Acts.ALONE
+        case Keep() | Drop():
+            return Acts.BY_RANK
+        case _:
+            assert_never(modifier)
+
+
+def are_die_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[DieRule]]:
+    """Whether the dice stay independent, so that a pool is the sum of its dice rolled apart."""
+    return all(acts(modifier) is Acts.ALONE for modifier in modifiers)
+
+
+def are_selections(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[Selection]]:
+    return all(acts(modifier) is Acts.BY_RANK for modifier in modifiers)
+
+
+def adds_dice(modifier: Modifier) -> bool:
+    match modifier:
+        case Explode():
+            return modifier.kind is not Explosion.COMPOUND
+        case Keep() | Drop() | Reroll() | Clamp():
+            return False
+        case _:
+            assert_never(modifier)
+
+
+def rolls_again(modifier: Modifier) -> bool:
+    match modifier:
+        case Reroll() | Explode():
+            return True
+        case Keep() | Drop() | Clamp():
+            return False
+        case _:
+            assert_never(modifier)
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,14 +304,39 @@ class Bands:
     thresholds: tuple[int, ...]
 
 
+Goal: TypeAlias = Target | Bands
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     """One of the rolls that `;` separates."""
 
     expression: Expression
-    goal: Target | Bands | None = None
+    goal: Goal | None = None
     repeats: int = 1
     comment: str = ""
+
+    @property
+    def target(self) -> Target | None:
+        """The goal, if it is one that a roll passes or fails."""
+        match self.goal:
+            case Target():
+                return self.goal
+            case Bands() | None:
+                return None
+            case _:
+                assert_never(self.goal)
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]:
+        """All that is rolled for it: its own expression, then any that its goal has."""
+        match self.goal:
+            case Target():
+                return self.expression, self.goal.against
+            case Bands() | None:
+                return (self.expression,)
+            case _:
+                assert_never(self.goal)
 
 
 @dataclass(frozen=True, slots=True)
