@@ -9,7 +9,8 @@ class DicestatError(Exception):
     """A request that cannot be met, with the cause in one or two plain sentences.
 
     `span` is the slice of `text` to point at. Each offer is a whole request that would be
-    accepted in place of `text`.
+    accepted in place of `text`. `has_example` says that the message shows some ordinary dice
+    itself, so that a reply need not add any.
     """
 
     def __init__(
@@ -19,12 +20,14 @@ class DicestatError(Exception):
         text: str = "",
         span: tuple[int, int] | None = None,
         offers: tuple[str, ...] = (),
+        has_example: bool = False,
     ) -> None:
         super().__init__(message)
         self.message = message
         self.text = text
         self.span = span
         self.offers = offers
+        self.has_example = has_example
 
 
 class NotationError(DicestatError):

@@ -9,13 +9,21 @@ from collections.abc import Mapping
 from core.errors import DicestatError
 from core.expression import Request
 from core.limits import MAX_CHARACTERS
-from core.parser.names import name_key
+from core.parser.names import name_completions, name_key
 from core.parser.naming import check_name
 from core.parser.offers import working_offers
 from core.parser.request import read_request
 from core.parser.rewrites import dice_rolled_twice, doubled_dice
 
-__all__ = ["check_name", "dice_rolled_twice", "doubled_dice", "name_key", "parse", "parse_spelling"]
+__all__ = [
+    "check_name",
+    "dice_rolled_twice",
+    "doubled_dice",
+    "name_completions",
+    "name_key",
+    "parse",
+    "parse_spelling",
+]
 
 # A canonical spelling writes out what was left unsaid, so `d%!` becomes `1d100!`.
 _LONGEST_SPELLING = 10 * MAX_CHARACTERS

@@ -172,7 +172,7 @@ class Arithmetic:
         found = cursor.take(_LABEL)
         if found is None or not found[1].strip():
             message = "A label is some text between square brackets, as in 2d6[fire]."
-            raise cursor.refusal(message, opening.start(), cursor.at)
+            raise cursor.refusal(message, opening.start(), cursor.at, has_example=True)
         if isinstance(value, Pool) and value.count > 1:
             self._check_no_comparison()
         return Labelled(value, cursor.quoted(*found.span(1)))

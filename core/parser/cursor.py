@@ -51,10 +51,12 @@ class Cursor:
         """The whole request as typed, with one stretch replaced."""
         return self.as_typed(0, start) + replacement + self.as_typed(end)
 
-    def refusal(self, message: str, start: int, end: int, *replacements: str) -> DicestatError:
+    def refusal(
+        self, message: str, start: int, end: int, *replacements: str, has_example: bool = False
+    ) -> DicestatError:
         """An error about one stretch, which offers each replacement for that stretch."""
         offers = [self.edited(start, end, replacement) for replacement in replacements]
-        return self.place(NotationError(message), start, end, *offers)
+        return self.place(NotationError(message, has_example=has_example), start, end, *offers)
 
     def place(self, error: DicestatError, start: int, end: int, *offers: str) -> DicestatError:
         """Point an error at a stretch of the text, and give it whole requests to offer."""

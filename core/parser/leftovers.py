@@ -28,7 +28,8 @@ def missing_term(cursor: Cursor) -> DicestatError:
     """Dice or a number should come next, and do not."""
     at = cursor.at
     if not cursor.text:
-        return cursor.refusal("There is nothing to roll. Try something like 2d6+3.", 0, 0)
+        message = "There is nothing to roll. Try something like 2d6+3."
+        return cursor.refusal(message, 0, 0, has_example=True)
     if sign := cursor.peek(_REVERSED):
         meant = "=" if sign[0] == "=" else f"{sign[0]}="
         message = "The comparisons are =, <, <=, > and >=."
@@ -56,7 +57,8 @@ def unknown_word(cursor: Cursor, start: int, *, is_function: bool) -> DicestatEr
         return cursor.refusal(f"{word} needs parentheses around its rolls.", start, cursor.at)
     if sizeless := _SIZELESS.match(cursor.text, start):
         return _sizeless(cursor, sizeless)
-    error = NotationError("This is not dice, a number or a function. Dice look like 2d6+3.")
+    message = "This is not dice, a number or a function. Dice look like 2d6+3."
+    error = NotationError(message, has_example=True)
     return cursor.place(error, start, cursor.at, *_without_word(cursor, start))
 
 
@@ -91,7 +93,8 @@ def stray_term(cursor: Cursor) -> DicestatError | None:
         message = "The number could say how many dice, or a plus could be missing."
         return _before_token(cursor, message, gap, "", "+")
     if spread := cursor.peek(_SPREAD_DIE):
-        return cursor.refusal("Dice are written without spaces, as in 2d6.", *spread.span(), "d")
+        message = "Dice are written without spaces, as in 2d6."
+        return cursor.refusal(message, *spread.span(), "d", has_example=True)
     if gap := cursor.peek(_DICE):
         message = "These dice are not joined to what comes before them."
         return _before_token(cursor, message, gap, "; ", "+")
@@ -104,7 +107,7 @@ def stray_term(cursor: Cursor) -> DicestatError | None:
         return _sizeless(cursor, sizeless)
     if decimal := cursor.peek(_DECIMAL):
         message = "A decimal is written with a point, and only multiplies or divides: 2d6*1.5."
-        return cursor.refusal(message, *decimal.span())
+        return cursor.refusal(message, *decimal.span(), has_example=True)
     if (gap := cursor.peek(_BRACKET)) and any(map(str.isdigit, _rest(cursor))):
         message = "An operator is missing before this bracket."
         offers = [cursor.edited(at, gap.end(), operator) for operator in "*+"]
@@ -134,7 +137,8 @@ def unreadable(cursor: Cursor, *offers: str) -> DicestatError:
 
 def _sizeless(cursor: Cursor, letter: re.Match[str]) -> DicestatError:
     offers = [cursor.edited(*letter.span(1), "")] if letter[1] else []
-    error = NotationError("A die needs its number of sides straight after the d, as in 2d6.")
+    message = "A die needs its number of sides straight after the d, as in 2d6."
+    error = NotationError(message, has_example=True)
     return cursor.place(error, *letter.span(), *offers)
 
 

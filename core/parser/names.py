@@ -5,7 +5,7 @@ A saved roll never holds another's name, so there are no cycles.
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 
 from core.errors import DicestatError, LimitError, NotationError
@@ -15,13 +15,25 @@ from core.parser.cleaning import clean
 from core.parser.cursor import Cursor
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
-NAME = re.compile(r"\s*([^\s!-/:-@\[-^`{-~]+)")
+_IN_A_NAME = r"[^\s!-/:-@\[-^`{-~]"
+NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
+# Where a term may start, and as much of a name as has been typed there.
+_NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({_IN_A_NAME}*)\Z")
 _UNTIL_HASH = re.compile(r"[^#;]*")
 
 
 def name_key(name: str) -> str:
     """What the spellings of one name have in common."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", clean(name)[0]).casefold())
+
+
+def name_completions(text: str, names: Iterable[str]) -> dict[str, str]:
+    """Each name that an unfinished request could go on to, with the request so completed."""
+    begun = _NAME_BEGUN.search(text)
+    if begun is None:
+        return {}
+    stem, key = text[: begun.start(1)], name_key(begun[1])
+    return {name: stem + name for name in names if name_key(name).startswith(key)}
 
 
 class Names:

@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import DicestatError, LimitError, PlatonicError
-from core.parser import check_name, name_key, parse, parse_spelling
+from core.parser import check_name, name_completions, name_key, parse, parse_spelling
 from core.reading import spell
 
 SAVED = {
@@ -155,3 +155,19 @@ def test_a_spelling_is_held_to_the_platonic_rule_only_on_request(terms):
 def test_a_long_spelling_is_held_to_the_limit_on_nesting():
     with pytest.raises(LimitError, match="nested"):
         parse_spelling("1" + "/1" * 2000 + "*2")
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        ("", ["Sword", "sneak", "axe"]),
+        ("1d6 + S", ["1d6 + Sword", "1d6 + sneak"]),
+        ("3x sw", ["3x Sword"]),
+        ("1d20 vs a", ["1d20 vs axe"]),
+        ("max(axe,sn", ["max(axe,sneak"]),
+        ("1d20 s", []),
+        ("2d6[s", []),
+    ],
+)
+def test_a_name_is_completed_only_where_a_term_may_start(typed, completed):
+    assert list(name_completions(typed, ["Sword", "sneak", "axe"]).values()) == completed
