@@ -2,9 +2,9 @@
 
 from core.odds import Method
 from core.stats.analysis import analyze, expected_seconds
-from core.stats.budget import DEFAULT_SECONDS
 from core.stats.distribution import Distribution
 from core.stats.moments import Summary, summarize
+from core.stats.prices import DEFAULT_SECONDS
 from core.stats.statistics import Statistics
 
 __all__ = [

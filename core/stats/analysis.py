@@ -1,24 +1,38 @@
-"""The choice between exact work and an estimate, made from the price before any work starts."""
+"""The choice between exact work and an estimate, made from the price before any work starts.
+
+An estimate is by the normal curve or by rolling, whichever has the narrower margin.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import sqrt
 from typing import NamedTuple
 
 from core.bounds.reach import Reach
-from core.expression import Bands, Comparison, Dice, Expression, Part, Target, only_part
+from core.expression import (
+    Bands,
+    Comparison,
+    Dice,
+    Expression,
+    Negation,
+    Part,
+    Sum,
+    Target,
+    only_part,
+)
 from core.odds import Method
 from core.stats import prices
-from core.stats.budget import DEFAULT_SECONDS, MOST_BYTES, Deadline, OverBudgetError
-from core.stats.comparing import verdict
 from core.stats.distribution import Distribution
-from core.stats.estimates.choice import estimate, seconds_to_estimate
-from core.stats.everyday import EVERYDAY_SECONDS, everyday_distribution
-from core.stats.intricacy import is_intricate
-from core.stats.planning.planner import Planner, compared
-from core.stats.planning.plans import Plan
-from core.stats.spread import SHARE_FOR_MOMENTS, spread_of
+from core.stats.estimates import sampling
+from core.stats.estimates.normal import NormalCurve, normal_curve
+from core.stats.methods.extremes import plan_verdict, verdict
+from core.stats.methods.small_rolls import SMALL_ROLL_SECONDS, small_roll
+from core.stats.moments import SHARE_FOR_MOMENTS, Moments, Spread, exact_moments, spread_of
+from core.stats.planner import Planner, is_slow_to_price
+from core.stats.plans import Plan
+from core.stats.prices import DEFAULT_SECONDS, MOST_BYTES, Deadline, OverBudgetError
 from core.stats.statistics import Statistics, successes
 
 # Work whose price is doubtful is tried if it would fit the budget at this share of that price.
@@ -26,6 +40,9 @@ _HOPE = 0.15
 
 # Heavy work, and as long as an estimate by rolling takes.
 _SECONDS_IF_UNPRICED = 2.5
+
+# To tabulate the normal curve, or to digest a sample.
+_SECONDS_TO_FINISH_ESTIMATE = 0.015
 
 
 class _Work(NamedTuple):
@@ -41,8 +58,8 @@ def analyze(dice: Dice, *, seconds: float = DEFAULT_SECONDS, copies: int = 1) ->
     Explosions are followed far enough that `copies` such rolls together cut off less than 1e-12.
     """
     part = only_part(dice)
-    is_simple = seconds >= EVERYDAY_SECONDS and not isinstance(part.goal, Target)
-    if is_simple and (totals := everyday_distribution(part.expression)):
+    is_simple = seconds >= SMALL_ROLL_SECONDS and not isinstance(part.goal, Target)
+    if is_simple and (totals := small_roll(part.expression)):
         return _described(part, totals, 0)
     with suppress(OverBudgetError):
         return _worked_out(part, _plan(part, seconds, copies), seconds)
@@ -52,7 +69,7 @@ def analyze(dice: Dice, *, seconds: float = DEFAULT_SECONDS, copies: int = 1) ->
 def expected_seconds(dice: Dice, *, seconds: float = DEFAULT_SECONDS, copies: int = 1) -> float:
     """How long a report will take on an ordinary core, judged from the tree alone."""
     part = only_part(dice)
-    if is_intricate(_rolls(part)):
+    if is_slow_to_price(_rolls(part)):
         return _SECONDS_IF_UNPRICED
     try:
         work = _plan(part, seconds, copies)
@@ -74,7 +91,7 @@ def _plan(part: Part, seconds: float, copies: int = 1) -> _Work:
     against = None
     if target:
         against = planner.plan(target.against)
-        whole = compared(total, target.comparison, against)
+        whole = plan_verdict(total, target.comparison, against)
     needed = whole.seconds + _seconds_to_report(part, total)
     if whole.shape.truncated:
         needed += _seconds_for_reach(part)
@@ -125,3 +142,68 @@ def _worked_out(part: Part, work: _Work, seconds: float) -> Statistics:
         chance = Fraction(verdicts.ways_of(1), verdicts.outcomes)
     method = Method.BOUNDED if against.cut else statistics.method
     return replace(statistics, method=method).with_chance(part.expression, part.goal, chance)
+
+
+def estimate(part: Part, seconds: float) -> Statistics:
+    rolls, _ = sampling.affordable_rolls(part, seconds)
+    curves = _sound_curves(part, rolls)
+    return _by_curve(part, *curves) if curves else _by_rolling(part, rolls, seconds)
+
+
+def seconds_to_estimate(part: Part, seconds: float) -> float:
+    rolls, rolling = sampling.affordable_rolls(part, seconds)
+    return _SECONDS_TO_FINISH_ESTIMATE + (0 if _sound_curves(part, rolls) else rolling)
+
+
+def _sound_curves(part: Part, rolls: int) -> tuple[NormalCurve, NormalCurve] | None:
+    """The curves of the total and of its lead over the target, if they would beat rolling."""
+    total = lead = normal_curve(part.expression)
+    if total and isinstance(part.goal, Target):
+        lead = normal_curve(Sum((part.expression, Negation(part.goal.against))))
+    if total and lead and max(total.margin, lead.margin) < sampling.chance_margin(rolls) / 2:
+        return total, lead
+    return None
+
+
+def _by_curve(part: Part, total: NormalCurve, lead: NormalCurve) -> Statistics:
+    reach = Reach(part.expression)
+    statistics = Statistics(
+        Method.ESTIMATED,
+        *reach.bounds,
+        partial(Spread, total.mean, total.variance, is_exact=True),
+        total.table(),
+        part.goal,
+        normal_curve=total,
+        reach=reach,
+        # A band has two edges, and may be wrong at both.
+        chance_margin=2 * max(total.margin, lead.margin),
+    )
+    if not isinstance(part.goal, Target):
+        return statistics
+    chance = lead.chance_between(*successes(part.goal.comparison, 0))
+    return statistics.with_chance(part.expression, part.goal, chance)
+
+
+def _by_rolling(part: Part, rolls: int, seconds: float) -> Statistics:
+    totals, hits = sampling.sample(part, rolls)
+    reach = Reach(part.expression)
+    low, high = reach.bounds
+    exact = exact_moments(part.expression, seconds * SHARE_FOR_MOMENTS)
+    found = exact or Moments.of(totals)
+    variance = found.variance if exact else found.variance * rolls / (rolls - 1)
+    span = abs(totals.totals[0]) + 1 if low is None or high is None else high - low
+    statistics = Statistics(
+        Method.ESTIMATED,
+        low,
+        high,
+        partial(Spread, found.mean, variance, is_exact=exact is not None),
+        totals,
+        part.goal,
+        samples=rolls,
+        reach=reach,
+        chance_margin=sampling.chance_margin(rolls),
+        mean_margin=0.0 if exact else sampling.mean_margin(rolls, sqrt(variance), span),
+    )
+    if isinstance(part.goal, Target):
+        return statistics.with_chance(part.expression, part.goal, Fraction(hits, rolls))
+    return statistics

@@ -16,7 +16,8 @@ from itertools import compress
 from math import gcd, lcm
 from operator import add
 
-from core.stats import packing, prices, recurrence
+from core.stats import convolution
+from core.stats.convolution import adds_pairwise, is_sparse, repeats_by_recurrence
 
 # Counts longer than the first are rounded to the second, which loses under 1e-24 for each total.
 LONGEST_BITS = 128
@@ -131,12 +132,12 @@ class Distribution:
         outcomes = left.outcomes * right.outcomes
         for die, roll in ((right, left), (left, right)):
             if die.outcomes == len(die) == die.ways.count(1) and slots < len(die) + len(roll):
-                ways = recurrence.with_even_die(roll.spread(step), len(die))
+                ways = convolution.with_even_die(roll.spread(step), len(die))
                 return Distribution.spaced(low, step, ways, outcomes, truncated).shortened()
         bits = left.outcomes.bit_length(), right.outcomes.bit_length()
         if adds_pairwise(len(left) * len(right), slots, *bits):
             return left.combine(right, add)
-        ways = packing.multiply(left.spread(step), right.spread(step))
+        ways = convolution.multiply(left.spread(step), right.spread(step))
         return Distribution.spaced(low, step, ways, outcomes, truncated).shortened()
 
     def __or__(self, other: Distribution) -> Distribution:
@@ -157,11 +158,11 @@ class Distribution:
             return half + half + self if count % 2 else half + half
         weights = self.spread(step)
         if weights.count(1) == faces:
-            ways = recurrence.even_sum(count, faces)
+            ways = convolution.even_sum(count, faces)
         elif repeats_by_recurrence(count, faces, self.outcomes.bit_length()):
-            ways = recurrence.weighted_sum(count, weights)
+            ways = convolution.weighted_sum(count, weights)
         else:
-            ways = packing.power(weights, count)
+            ways = convolution.power(weights, count)
         return Distribution.spaced(low * count, step, ways, self.outcomes**count)
 
     def shifted(self, amount: int) -> Distribution:
@@ -219,34 +220,3 @@ class Distribution:
 
 ZERO = Distribution.constant(0)
 NOTHING = Distribution((), (), 1)
-
-
-def adds_pairwise(pairs: float, slots: int, bits: float, other_bits: float) -> bool:
-    if slots > 4 * pairs:
-        return True
-    by_pairs = prices.pairwise(pairs, min(pairs, slots), bits, other_bits)
-    return by_pairs.seconds < prices.packed(slots, bits + other_bits).seconds
-
-
-def is_sparse(size: int, faces: int, count: int) -> bool:
-    """Whether most totals of `count` dice would be gaps, if `size` of their `faces` can occur."""
-    return faces > 4 * size and multisets(size, count) < faces * count / 4
-
-
-def repeats_by_recurrence(count: int, faces: int, face_bits: float) -> bool:
-    slots, bits = count * (faces - 1) + 1, count * face_bits
-    by_packing = prices.packed(slots, bits)
-    # The recurrence needs a fraction of the memory, which is worth some time when that is short.
-    patience = 10 if by_packing.memory > 5e7 else 1
-    by_recurrence = prices.weighted_recurrence(slots, faces, bits, face_bits)
-    return faces > 1 and by_recurrence.seconds < by_packing.seconds * patience
-
-
-def multisets(values: int, count: int) -> int:
-    """The ways to choose `count` of `values` with repeats, or a huge number if there are more."""
-    ways = 1
-    for chosen in range(1, min(count, values - 1) + 1):
-        ways = ways * (values + count - chosen) // chosen
-        if ways > 10**15:
-            break
-    return ways

@@ -2,11 +2,14 @@
 
 The first two moments of independent sums and products follow from those of their parts. A run of
 faces has them by formula, and a chain of explosions is a geometric series that sums exactly.
+
+A part that has no closed form is worked out in full, if that is cheap.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -34,16 +37,23 @@ from core.expression import (
     children,
 )
 from core.stats.distribution import Distribution
-from core.stats.explosions import Roll
 from core.stats.faces import Faces
-from core.stats.intricacy import is_intricate
-from core.stats.ordering import gathered, simplified
+from core.stats.methods.one_die import Roll
+from core.stats.planner import Planner, is_slow_to_price
+from core.stats.prices import MOST_BYTES, Deadline, OverBudgetError
+from core.stats.simplify import gathered, simplified
 
 # Following one die branches four ways at each explosion.
 _MOST_EXPLOSIONS = 3
 
 # A summary takes about this share of the time that pricing does.
 _SHARE_OF_PLANNING = 0.5
+
+# Below this many totals, the moments come sooner from the distribution than from a formula.
+_FEW_TOTALS = 60
+
+# The share of the budget for finding exact moments of parts of an answer that is not exact.
+SHARE_FOR_MOMENTS = 0.1
 
 
 class Summary(NamedTuple):
@@ -137,7 +147,7 @@ def summarize(expression: Expression) -> Summary | None:
     """`None` where there is no closed form, or none that can be had at once."""
     if isinstance(expression, Sum):
         expression = Sum(tuple(gathered(expression.terms)))
-    found = None if is_intricate([expression], _SHARE_OF_PLANNING) else moments(expression)
+    found = None if is_slow_to_price([expression], _SHARE_OF_PLANNING) else moments(expression)
     return None if found is None else Summary(*bounds(expression), found.mean, found.variance)
 
 
@@ -178,3 +188,37 @@ def _of_pool(pool: Pool) -> Moments | None:
     fresh = Faces.on(pool.die)
     roll = Roll(fresh, pool.counting, tolerance=0)
     return roll.follow(fresh, rules, Moments.of_faces, Moments.chain).repeat(pool.count)
+
+
+class Spread(NamedTuple):
+    mean: Fraction
+    variance: Fraction
+    is_exact: bool
+
+
+def spread_of(expression: Expression, totals: Distribution, seconds: float) -> Spread:
+    if totals.cut:
+        exact = exact_moments(expression, seconds)
+    else:
+        exact = (len(totals) > _FEW_TOTALS and moments(expression)) or Moments.of(totals)
+    found = exact or Moments.of(totals)
+    return Spread(found.mean, found.variance, is_exact=exact is not None)
+
+
+def exact_moments(expression: Expression, seconds: float) -> Moments | None:
+    """From closed forms, helped by the distributions of any finite parts that are cheap."""
+    deadline = Deadline(seconds * 3 + 1)
+
+    def worked_out(node: Expression) -> Moments | None:
+        nonlocal seconds
+        if node is expression or None in bounds(node):
+            return None
+        with suppress(OverBudgetError):
+            plan = Planner.of([node]).plan(node)
+            if plan.seconds <= seconds and plan.memory <= MOST_BYTES / 2:
+                seconds -= plan.seconds
+                totals = plan.run(deadline)
+                return None if totals.cut else Moments.of(totals)
+        return None
+
+    return moments(expression, worked_out)

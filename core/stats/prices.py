@@ -1,10 +1,37 @@
-"""What the basic operations cost on an ordinary core, in seconds and in bytes.
+"""What exact work may cost, and what the basic operations do cost, in seconds and in bytes.
 
-The same prices choose between methods and predict the time of the one chosen.
+The same prices choose between methods and predict the time of the one chosen. Each method's own
+price is built from these, and lies beside its work.
+
+In every price, the form of the formula counts the steps of the work, and a bare coefficient such
+as `3e-7` is the seconds of one such step on an ordinary core. The coefficients were set by hand to
+lean high, and are not derived. They affect which method is chosen, never what it finds. To refit
+one, see "The cost model" in `docs/performance.md`.
 """
 
 from math import log2
+from time import monotonic
 from typing import NamedTuple
+
+DEFAULT_SECONDS = 8.0
+
+# With the interpreter itself, this keeps a process under 200 MB.
+MOST_BYTES = 150e6
+
+
+class OverBudgetError(Exception):
+    """Exact work would take too long or need too much memory, and an estimate must do."""
+
+
+class Deadline:
+    """The second line of defence, for when the cost was judged too low."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = monotonic() + seconds
+
+    def check(self, memory: float = 0) -> None:
+        if monotonic() > self._end or memory > MOST_BYTES:
+            raise OverBudgetError
 
 
 class Price(NamedTuple):
@@ -39,23 +66,3 @@ def tallying(entries: float, size: float, bits: float) -> Price:
     crowding = 3 if size > 50_000 else 1
     seconds = entries * 2.2e-7 * crowding + passing(entries, bits) + size * 3e-7 * crowding
     return Price(5e-6 + seconds, size * 130 + stored(size, bits))
-
-
-def pairwise(pairs: float, size: float, bits: float, other_bits: float) -> Price:
-    seconds, memory = tallying(pairs, size, bits + other_bits)
-    return Price(seconds + pairs * multiplying(bits, other_bits), memory)
-
-
-def packed(slots: float, bits: float) -> Price:
-    """Packing, multiplying and unpacking, for a result of `slots` counts."""
-    seconds = 8e-6 + slots * (3e-7 + bits * 4e-10) + gmp_multiplying(slots * bits)
-    return Price(seconds, slots * (56 + bits * 0.85))
-
-
-def even_recurrence(slots: float, bits: float) -> Price:
-    return Price(3e-6 + slots * (2.5e-7 + bits * 2.6e-10), slots * 16 + stored(slots / 2, bits))
-
-
-def weighted_recurrence(slots: float, faces: float, bits: float, face_bits: float) -> Price:
-    term = multiplying(bits, face_bits + 20) + passing(1, bits)
-    return Price(3e-6 + slots * (1e-6 + (faces + 2) * term), stored(slots, bits))

@@ -9,12 +9,10 @@ from math import ceil, isqrt, sqrt
 from core.expression import Dice
 from core.odds import Bin, Curve, Method, Report
 from core.stats.analysis import analyze
-from core.stats.budget import DEFAULT_SECONDS
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve
+from core.stats.prices import DEFAULT_SECONDS
 from core.stats.statistics import Statistics
-
-__all__ = ["Bin", "Curve", "Report", "report"]
 
 _MOST_MODES = 5
 _MOST_LISTED_TOTALS = 20

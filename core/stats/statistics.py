@@ -13,9 +13,7 @@ from core.expression import Bands, Check, Comparison, Expression, Target
 from core.odds import Method
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve
-from core.stats.spread import Spread
-
-__all__ = ["Spread", "Statistics", "successes"]
+from core.stats.moments import Spread
 
 # Stands for a chance that is not 0, but too small for an inexact method to measure.
 _TRACE = Fraction(1, 10**18)

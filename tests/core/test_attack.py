@@ -80,7 +80,7 @@ def test_refusals(options, cause):
 
 
 def test_twenty_exploding_attacks_cut_off_less_than_is_promised(monkeypatch):
-    monkeypatch.setattr("core.attack.odds.digest", lambda statistics: statistics)
+    monkeypatch.setattr("core.attack.digest", lambda statistics: statistics)
     totals = attack_odds(read_attack("30", 10, "9d2!", attacks=20)).damage.distribution
     assert 0 < Fraction(totals.cut, totals.outcomes) < 1e-12
 

@@ -14,9 +14,9 @@ from core.expression import Explode, Part, Reroll, Target, only_part, pools
 from core.parser import parse
 from core.roller import roll_once
 from core.stats import Method, analyze, expected_seconds, summarize
-from core.stats.budget import Deadline
-from core.stats.everyday import everyday_distribution
-from core.stats.planning.planner import Planner
+from core.stats.methods.small_rolls import small_roll
+from core.stats.planner import Planner
+from core.stats.prices import Deadline
 from tests.support import small_trees
 from tests.support.enumeration import every_result, tally
 from tests.support.reference import TooManyHandfulsError, pool_chances
@@ -147,10 +147,10 @@ def test_large_dice_are_exact(text):
         "2d4ro1+1d3ro<=2",
     ],
 )
-def test_everyday_rolls_skip_the_planner_and_agree_with_it(text):
+def test_small_rolls_skip_the_planner_and_agree_with_it(text):
     expression = only_part(parse(text)).expression
     planned = Planner.of([expression]).plan(expression).run(Deadline(60))
-    assert list(everyday_distribution(expression)) == list(planned)
+    assert list(small_roll(expression)) == list(planned)
     assert chances(analyze(expression)) == tally(expression)
 
 

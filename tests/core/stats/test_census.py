@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 
 from core.expression import Drop, End, Keep
-from core.stats.budget import Deadline
-from core.stats.census import by_census
-from core.stats.explosions import Roll
 from core.stats.faces import Faces
-from core.stats.window import Window
+from core.stats.methods.census import by_census
+from core.stats.methods.one_die import Roll
+from core.stats.prices import Deadline
+from core.stats.simplify import Window
 from tests.support.parsing import expression
 from tests.support.reference import pool_chances
 

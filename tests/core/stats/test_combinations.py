@@ -8,10 +8,10 @@ import pytest
 from core.expression import Comparison
 from core.parser import parse
 from core.stats import Method, analyze
-from core.stats.budget import Deadline
-from core.stats.explosions import Roll
 from core.stats.faces import Faces
-from core.stats.marking.backwards import by_marking
+from core.stats.methods.marking import by_marking
+from core.stats.methods.one_die import Roll
+from core.stats.prices import Deadline
 from tests.support.enumeration import tally
 from tests.support.parsing import expression
 from tests.support.reference import pool_chances

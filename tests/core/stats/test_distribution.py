@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.expression import Comparison, End
-from core.stats import Distribution, packing, recurrence
-from core.stats.comparing import extreme, verdict
+from core.stats import Distribution, convolution
+from core.stats.methods.extremes import extreme, verdict
 
 weights = st.lists(st.integers(0, 9), max_size=4).map(lambda middle: [2, *middle, 3])
 tallies = st.dictionaries(
@@ -37,19 +37,19 @@ def by_repeated_pairs(tally, count):
 @pytest.mark.parametrize(("count", "sides"), list(product([1, 2, 3, 8], [1, 2, 3, 6, 7])))
 def test_the_three_term_recurrence(count, sides):
     expected = by_repeated_pairs(dict.fromkeys(range(sides), 1), count)
-    assert dict(enumerate(recurrence.even_sum(count, sides))) == expected
+    assert dict(enumerate(convolution.even_sum(count, sides))) == expected
 
 
 @given(weights, st.integers(1, 6))
 def test_both_powers_of_a_weighted_die(die, count):
     expected = by_repeated_pairs(dict(enumerate(die)), count)
-    assert dict(enumerate(recurrence.weighted_sum(count, die))) == expected
-    assert dict(enumerate(packing.power(die, count))) == expected
+    assert dict(enumerate(convolution.weighted_sum(count, die))) == expected
+    assert dict(enumerate(convolution.power(die, count))) == expected
 
 
 def test_unpacking_keeps_long_gaps():
     counts = [7, *[0] * 5000, 1, 0, 3]
-    assert packing.unpack(packing.pack(counts, 5), 5) == counts
+    assert convolution.unpack(convolution.pack(counts, 5), 5) == counts
 
 
 @given(tallies, tallies)

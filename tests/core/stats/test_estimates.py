@@ -9,9 +9,9 @@ from core.expression import only_part
 from core.parser import parse
 from core.roller import roll
 from core.stats import Method, analysis, analyze, expected_seconds
-from core.stats.budget import Deadline
 from core.stats.estimates.normal import normal_curve
-from core.stats.estimates.totals import totals
+from core.stats.estimates.sampling import totals
+from core.stats.prices import Deadline
 from tests.support import small_trees
 
 

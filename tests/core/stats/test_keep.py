@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from core.expression import End, only_part
 from core.parser import parse
 from core.stats import Distribution, Method, analyze
-from core.stats.budget import Deadline, OverBudgetError
-from core.stats.keep import keep
-from core.stats.walk import Kind, walk
-from core.stats.window import Window
+from core.stats.methods.keep import keep
+from core.stats.methods.walk import Kind, walk
+from core.stats.prices import Deadline, OverBudgetError
+from core.stats.simplify import Window
 from tests.support.reference import pool_chances
 
 dice = st.dictionaries(st.integers(-2, 6), st.integers(1, 2), min_size=1, max_size=4)

@@ -6,11 +6,11 @@ from hypothesis import assume, given, settings
 from core.expression import only_part
 from core.parser import parse
 from core.stats import Method, analyze
-from core.stats.budget import Deadline, OverBudgetError
-from core.stats.explosions import Roll
 from core.stats.faces import Faces
-from core.stats.marking.backwards import by_marking
-from core.stats.ordering import one_sided
+from core.stats.methods.marking import by_marking
+from core.stats.methods.one_die import Roll
+from core.stats.prices import Deadline, OverBudgetError
+from core.stats.simplify import one_sided
 from tests.support import small_trees
 from tests.support.enumeration import tally
 from tests.support.reference import TooManyHandfulsError, pool_chances

@@ -15,9 +15,9 @@ from math import comb
 from operator import mul
 from typing import Generic, Protocol, Self, TypeVar
 
-from core.stats.budget import Deadline
+from core.stats.convolution import big, pack, ratio, unpack
 from core.stats.distribution import Distribution
-from core.stats.packing import big, pack, ratio, unpack
+from core.stats.prices import Deadline
 
 # Endless dice are followed to this many binary places, of which the last are not trusted.
 _PLACES = 88

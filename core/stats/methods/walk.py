@@ -18,10 +18,12 @@ from math import comb, prod
 from typing import NamedTuple, TypeAlias
 
 from core.expression import End
-from core.stats import prices
-from core.stats.budget import Deadline
+from core.stats import plans, prices
+from core.stats.convolution import multisets
 from core.stats.distribution import NOTHING, ZERO, Distribution
-from core.stats.window import Window
+from core.stats.plans import Plan, Shape, doubtful
+from core.stats.prices import Deadline, Price
+from core.stats.simplify import Window
 
 # How many dice there are of each kind.
 Census: TypeAlias = tuple[int, ...]
@@ -185,3 +187,33 @@ def chain_counts(chains: int, share: Fraction) -> Iterator[Fraction]:
         yield chance
         links += 1
         chance *= share * Fraction(chains + links - 1, links)
+
+
+def plan_walk(members: Sequence[tuple[Plan, int]], window: Window) -> Plan:
+    inputs, census = zip(*members, strict=True)
+    shapes = [plan.shape for plan in inputs]
+    kept, depth = window.take or 1, window.depth or 1
+    reach, span = max(shape.reach for shape in shapes), max(shape.span for shape in shapes)
+    values = sum(shape.size for shape in shapes)
+    bits = sum(shape.bits * count for shape, count in zip(shapes, census, strict=True))
+    truncated = any(shape.truncated for shape in shapes)
+    size = multisets(values, kept)
+    shape = Shape.within(reach * kept, span * kept, 1, size, bits, truncated)
+    states = min(prod(count + 1 for count in census), multisets(len(census) + 1, depth - 1))
+    branches = min(max(census), depth) / 2 + 1.5
+    price = walk_price(values, states, branches, shape, kept / depth)
+
+    def run(deadline: Deadline) -> Distribution:
+        kinds = [Kind(plan.run(deadline)) for plan in inputs]
+        return walk(kinds, {(census, window): Fraction(1)}, Distribution.constant, 0, deadline)
+
+    return doubtful(plans.after(inputs, run, shape, price), price.seconds)
+
+
+def walk_price(steps: float, states: float, branches: float, result: Shape, filled: float) -> Price:
+    """`filled` is the share of the states in which any dice have been kept."""
+    size = result.size * filled / 5 + 1
+    entry = 3e-7 + prices.multiplying(result.bits, result.bits / 2)
+    move = 1.2e-5 + size * entry
+    seconds = steps * (states * branches * move + 4e-5 + result.size * entry)
+    return Price(seconds, result.size * 200 + 3 * result.memory)

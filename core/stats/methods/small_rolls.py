@@ -18,13 +18,13 @@ from core.expression import (
     Sum,
     kept_ranks,
 )
+from core.stats.convolution import even_sum
 from core.stats.distribution import Distribution
 from core.stats.faces import Faces
-from core.stats.keep import keep
-from core.stats.recurrence import even_sum
+from core.stats.methods.keep import keep
 
 # The most that any such roll takes.
-EVERYDAY_SECONDS = 0.005
+SMALL_ROLL_SECONDS = 0.005
 
 _MOST_TERMS = 4
 _MOST_FACES = 600  # among all the dice of the roll
@@ -32,7 +32,7 @@ _MOST_RANKED_DICE = 20
 _MOST_RANKED_FACES = 200
 
 
-def everyday_distribution(expression: Expression) -> Distribution | None:
+def small_roll(expression: Expression) -> Distribution | None:
     terms = expression.terms if isinstance(expression, Sum) else (expression,)
     if len(terms) > _MOST_TERMS:
         return None

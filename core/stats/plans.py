@@ -11,19 +11,10 @@ from math import gcd, log2
 from operator import mul
 from typing import NamedTuple
 
-from core.expression import End
-from core.stats import prices
-from core.stats.budget import Deadline, OverBudgetError
-from core.stats.comparing import extreme
-from core.stats.distribution import (
-    LONGEST_BITS,
-    Distribution,
-    adds_pairwise,
-    is_sparse,
-    multisets,
-    repeats_by_recurrence,
-)
-from core.stats.prices import Price
+from core.stats import convolution, prices
+from core.stats.convolution import adds_pairwise, is_sparse, multisets, repeats_by_recurrence
+from core.stats.distribution import LONGEST_BITS, Distribution
+from core.stats.prices import Deadline, OverBudgetError, Price
 
 # No budget reaches this many totals, and stopping here keeps every price within a float.
 _HOPELESS_SIZE = 10**8
@@ -113,8 +104,8 @@ def adding(left: Shape, right: Shape) -> tuple[Shape, Price]:
     if (left.is_even or right.is_even) and shape.slots < left.size + right.size:
         return shape, Price(5e-6 + 3 * prices.passing(shape.size, shape.bits), shape.memory)
     if adds_pairwise(pairs, shape.slots, *bits):
-        return shape, prices.pairwise(pairs, shape.size, *bits)
-    return shape, prices.packed(shape.slots, sum(bits))
+        return shape, convolution.pairwise_price(pairs, shape.size, *bits)
+    return shape, convolution.packed_price(shape.slots, sum(bits))
 
 
 def added(left: Plan, right: Plan) -> Plan:
@@ -174,7 +165,7 @@ def combined(
     pairs, truncated = first.size * second.size, first.truncated or second.truncated
     size, bits = min(pairs, most_totals), first.bits + second.bits
     shape = Shape.within(reach, 2 * reach, 1, size, bits, truncated)
-    price = prices.pairwise(pairs, shape.size, first.bits, second.bits)
+    price = convolution.pairwise_price(pairs, shape.size, first.bits, second.bits)
     return then([left, right], lambda a, b: a.combine(b, operation), shape, price)
 
 
@@ -195,27 +186,14 @@ def repeated(plan: Plan, count: int, is_even: bool = False, deviation: float = 0
         seconds, memory = adding(half, half)[1]
         price = Price(seconds * (3 if count > 3 else 1) + 6e-5 * log2(count), memory)
     elif is_even:
-        price = prices.even_recurrence(shape.slots, bits)
+        price = convolution.even_sum_price(shape.slots, bits)
     elif repeats_by_recurrence(count, one.slots, one.bits):
-        price = prices.weighted_recurrence(shape.slots, one.slots, bits, one.bits)
+        price = convolution.weighted_sum_price(shape.slots, one.slots, bits, one.bits)
     else:
-        price = prices.packed(shape.slots, bits)
+        price = convolution.packed_price(shape.slots, bits)
     return then([plan], lambda operand: operand.repeat(count), shape, price)
 
 
-def most_extreme(end: End, members: Sequence[tuple[Plan, int]]) -> Plan:
-    plans, counts = zip(*members, strict=True)
-    shapes = [plan.shape for plan in plans]
-    size = sum(shape.size for shape in shapes)
-    bits = sum(shape.bits * count for shape, count in zip(shapes, counts, strict=True))
-    reach, span = max(shape.reach for shape in shapes), max(shape.span for shape in shapes)
-    shape = Shape.within(reach, span, 1, size, bits, any(shape.truncated for shape in shapes))
-    size = min(size, 2 * reach + 1)
-    if len(members) == 1:
-        each, memory = 6e-7 + 3 * prices.gmp_multiplying(bits), 0
-    else:
-        each, memory = len(members) * (1.2e-6 + prices.multiplying(bits / 2, bits / 4)), 100 * size
-    price = Price(1e-5 + size * each, memory + prices.stored(size, bits))
-    return then(
-        plans, lambda *rolls: extreme(end, [*zip(rolls, counts, strict=True)]), shape, price
-    )
+def doubtful(plan: Plan, seconds: float) -> Plan:
+    """How many states a walk will meet is only bounded, and it watches its own deadline."""
+    return plan._replace(doubtful_seconds=plan.doubtful_seconds + seconds)

@@ -1,8 +1,11 @@
 """The terms of a sum and the modifiers of a pool, in the plainest form that means the same."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 from core.bounds.die import adds_dice
 from core.expression import (
@@ -16,6 +19,8 @@ from core.expression import (
     Modifier,
     Negation,
     Pool,
+    Selection,
+    kept_ranks,
 )
 
 
@@ -90,3 +95,59 @@ def _size_after(modifier: Modifier, fewest: int, most: float) -> tuple[int, floa
             return fewest, 2 * most
         case _:
             return fewest, inf if adds_dice(modifier) else most
+
+
+class Window(NamedTuple):
+    """Counting from `end`, pass over `skip` dice and keep `take`, or all the rest if `None`."""
+
+    end: End
+    skip: int
+    take: int | None
+
+    @classmethod
+    def among(cls, size: int, selections: Sequence[Selection], end: End | None = None) -> Window:
+        """For a known number of dice, counted from the nearer end unless one is given."""
+        ranks = staying_ranks(size, selections)
+        below, above = ranks.start, size - ranks.stop
+        end = end or (End.HIGHEST if above <= below else End.LOWEST)
+        return cls(end, above if end is End.HIGHEST else below, len(ranks))
+
+    @classmethod
+    def among_at_least(cls, fewest: int, selections: Sequence[Selection]) -> Window | None:
+        """For a number of dice with no upper limit, or `None` if that number matters."""
+        end, skip = selections[0].end, 0
+        for place, selection in enumerate(selections):
+            if selection.end is not end:
+                break
+            if isinstance(selection, Drop):
+                skip += selection.count
+                continue
+            rest = selections[place + 1 :]
+            if rest and skip + selection.count > fewest:
+                break
+            inner = cls.among(selection.count, rest, end)
+            return cls(end, skip + inner.skip, inner.take)
+        else:
+            return cls(end, skip, None)
+        return None
+
+    @property
+    def depth(self) -> int | None:
+        """How many dice it takes to fill the window."""
+        return None if self.take is None else self.skip + self.take
+
+    def after(self, dice: int) -> tuple[int, Window]:
+        """How many of the next `dice` are kept, and the window that is left."""
+        skip, kept = max(self.skip - dice, 0), max(dice - self.skip, 0)
+        if self.take is None:
+            return kept, Window(self.end, skip, None)
+        kept = min(kept, self.take)
+        return kept, Window(self.end, skip, self.take - kept)
+
+
+def staying_ranks(size: int, selections: Sequence[Selection]) -> range:
+    ranks = range(size)
+    for selection in selections:
+        staying = kept_ranks(selection, len(ranks))
+        ranks = ranks[staying.start : staying.stop]
+    return ranks

@@ -1,33 +1,143 @@
-"""The odds of a round, put together from the statistics of its rolls."""
+"""A round of attacks by the fifth-edition rules: reading one from its options, and its odds.
 
+A natural 1 misses. A critical always hits, and rolls the damage dice twice. Damage is never
+below 0.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from core import stats
-from core.attack.reading import D20, Attack, too_large
 from core.bounds import Bounds, bounds
 from core.budgets import share_of
+from core.errors import DicestatError, LimitError, NotationError
 from core.expression import (
     Comparison,
+    Die,
     End,
     Expression,
     Extreme,
     Keep,
     Number,
     Pool,
+    Request,
     Sum,
     Target,
+    pools,
 )
 from core.odds import Method, Report
-from core.stats import Distribution, Statistics, prices
+from core.parser import dice_rolled_twice, parse
+from core.reading import spell
+from core.stats import Distribution, Statistics, convolution
+from core.stats.moments import Spread
 from core.stats.report import digest
-from core.stats.statistics import Spread
+
+__all__ = [
+    "MAX_AC",
+    "MAX_ATTACKS",
+    "MAX_HP",
+    "Attack",
+    "AttackOdds",
+    "attack_odds",
+    "expected_seconds",
+    "read_attack",
+]
+
+MAX_AC = 100
+MAX_ATTACKS = 20
+MAX_HP = 1_000_000
+
+_D20 = Die.numbered(20)
+# Wider damage than this takes too much memory to add up over a round.
+_WIDEST_DAMAGE = 100_000
 
 _USUAL_ACS = range(10, 26)
 # Adding up the attacks has no estimate to fall back on, so it must always be quick.
 _MOST_SECONDS_TO_ADD = 1.0
 _MOST_TOTALS = 200_000
+
+
+@dataclass(frozen=True)
+class Attack:
+    """`edge` is the end of two d20 that counts: the highest with advantage."""
+
+    bonus: Expression
+    ac: int
+    damage: Expression
+    critical_damage: Expression
+    edge: End | None = None
+    crit: int = 20
+    attacks: int = 1
+    hp: int | None = None
+
+
+def read_attack(
+    bonus: str,
+    ac: int,
+    damage: str,
+    *,
+    advantage: bool = False,
+    disadvantage: bool = False,
+    crit: int = 20,
+    attacks: int = 1,
+    hp: int | None = None,
+    platonic: bool = False,
+    saved: Mapping[str, str] | None = None,
+) -> Attack:
+    """Advantage and disadvantage together cancel out."""
+    _check_range("The armour class", ac, 0, MAX_AC)
+    _check_range("The lowest face of a critical", crit, 2, 20)
+    _check_range("The number of attacks", attacks, 1, MAX_ATTACKS)
+    if hp is not None:
+        _check_range("The target's hit points", hp, 1, MAX_HP)
+    edge = None if advantage == disadvantage else End.HIGHEST if advantage else End.LOWEST
+    to_hit = _bare("bonus", parse(bonus, platonic=platonic, saved=saved))
+    dealt = _bare("damage", parse(damage, platonic=platonic, saved=saved))
+    _check_no_d20(bonus, to_hit)
+    critical = dice_rolled_twice(dealt)
+    low, high = bounds(critical)
+    if low is not None and high is not None and high - low > _WIDEST_DAMAGE:
+        raise _too_large()
+    return Attack(to_hit, ac, dealt, critical, edge, crit, attacks, hp)
+
+
+def _too_large() -> LimitError:
+    return LimitError(
+        "That damage, over that many attacks, is too large to work out as a round. "
+        "The odds of the damage alone are in /stats."
+    )
+
+
+def _check_no_d20(typed: str, bonus: Expression) -> None:
+    def has_d20(term: Expression) -> bool:
+        return any(pool.die == _D20 for pool in pools(term))
+
+    if not has_d20(bonus):
+        return
+    first, *rest = bonus.terms if isinstance(bonus, Sum) else (bonus,)
+    is_usual = first == Pool(1, _D20) and not any(map(has_d20, rest))
+    remainder = Sum(tuple(rest)) if rest[1:] else rest[0] if rest else Number(0)
+    raise NotationError(
+        "The bonus is what is added to the d20, so leave the d20 out. "
+        "Advantage has an option of its own.",
+        text=typed,
+        span=(0, len(typed)),
+        offers=(spell(remainder),) if is_usual else (),
+    )
+
+
+def _check_range(what: str, number: int, lowest: int, highest: int) -> None:
+    if not lowest <= number <= highest:
+        raise LimitError(f"{what} must be from {lowest} to {highest:,}.")
+
+
+def _bare(option: str, request: Request) -> Expression:
+    first, *others = request.parts
+    if others or first.goal is not None or first.repeats > 1:
+        raise DicestatError(f"The {option} is one roll, with no target, repeat or semicolon.")
+    return first.expression
 
 
 class Chances(NamedTuple):
@@ -49,7 +159,7 @@ class AttackOdds:
 
 
 def attack_odds(attack: Attack, seconds: float = stats.DEFAULT_SECONDS) -> AttackOdds:
-    d20 = stats.analyze(Pool(2, D20, (Keep(attack.edge, 1),)) if attack.edge else Pool(1, D20))
+    d20 = stats.analyze(Pool(2, _D20, (Keep(attack.edge, 1),)) if attack.edge else Pool(1, _D20))
     bonus, hit, critical = (
         stats.analyze(roll, seconds=share_of(seconds, 4), copies=attack.attacks)
         for roll in _rolls(attack)
@@ -138,5 +248,8 @@ def _check_size(landing: list[tuple[Fraction, Statistics]], count: int) -> None:
         chance.denominator.bit_length() + case.distribution.outcomes.bit_length()
         for chance, case in landing
     )
-    if totals > _MOST_TOTALS or prices.packed(slots, bits).seconds > _MOST_SECONDS_TO_ADD:
-        raise too_large()
+    if (
+        totals > _MOST_TOTALS
+        or convolution.packed_price(slots, bits).seconds > _MOST_SECONDS_TO_ADD
+    ):
+        raise _too_large()

@@ -1,1 +1,0 @@
-"""Keeps and drops among any other modifiers, by marking the dice beyond each threshold."""

@@ -1,0 +1,189 @@
+"""The sum of the highest or lowest of like dice, by the quickest method for each threshold.
+
+Every roll has a threshold, the value of the lowest die kept, and some number j of dice strictly
+above it, fewer than are kept. Those j are a plain sum of dice that have only the higher faces,
+and the other kept dice all show the threshold.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, repeat, zip_longest
+from math import comb, log2
+from operator import add, mul, sub
+
+from core.expression import End
+from core.stats import convolution, plans, prices
+from core.stats.convolution import big, multisets, pack, raised, unpack
+from core.stats.distribution import ROUNDED_BITS, Distribution
+from core.stats.methods.extremes import extreme
+from core.stats.plans import Plan, Shape
+from core.stats.prices import Price
+
+# A threshold of an endless die is passed over if the chance of reaching it is below 2 to this.
+_NEGLIGIBLE_EXPONENT = -56
+
+
+class Thresholds:
+    def __init__(self, count: int, kept: int) -> None:
+        self.dropped = count - kept
+        self._placings = [comb(count, above) for above in range(kept)]
+        self._overflows = [comb(self.dropped + more, more) for more in range(kept)]
+
+    def ways(self, at: int, below: int) -> list[int]:
+        """For each j, the ways to choose the j dice and to roll the others.
+
+        `at` and `below` are one die's ways to show the threshold and to show less. The others
+        are all at most the threshold, with no more of them below it than are dropped. Each
+        further die may be anything up to the threshold, unless it would be one too many below.
+        """
+        at_most = at + below
+        others = raised(at_most, self.dropped)
+        overflowing = raised(below, self.dropped + 1)
+        by_others = []
+        for arrangements in self._overflows:
+            others = others * at_most - arrangements * overflowing
+            overflowing *= at
+            by_others.append(others)
+        return [placing * by_others.pop() for placing in self._placings]
+
+
+def keep(die: Distribution, count: int, end: End, kept: int) -> Distribution:
+    if kept == 1:
+        return extreme(end, [(die, count)])
+    if end is End.LOWEST:
+        return -keep(-die, count, End.HIGHEST, kept)
+    if len(die) == 1:
+        return Distribution((die.totals[0] * kept,), (die.ways[0] ** count,), die.outcomes**count)
+    step = die.step
+    weights = die.spread(step)
+    thresholds = Thresholds(count, kept)
+    outcomes = die.outcomes**count
+    if die.truncated:
+        stop = _first_negligible(weights, die.outcomes, count, kept)
+        # What is rounded away is then multiplied by the ways of the dice above the threshold.
+        shed = max(outcomes.bit_length() - (kept - 1) * die.outcomes.bit_length() - ROUNDED_BITS, 0)
+        outcomes = -(-outcomes >> shed)
+        falling = _keep_weighted(weights, stop, kept, thresholds, shed)
+        rising = [0] * ((len(weights) - 1) * kept + 1)
+    else:
+        stop = _first_even_threshold(weights)
+        falling = _keep_weighted(weights, stop, kept, thresholds, 0) if stop else []
+        rising = _keep_even(weights, stop, kept, thresholds)
+    if falling:
+        rising = [even + rest for even, rest in zip_longest(rising[::-1], falling, fillvalue=0)][
+            ::-1
+        ]
+    low = die.totals[0] * kept
+    return Distribution.spaced(low, step, rising, outcomes, die.truncated).shortened()
+
+
+def _first_negligible(weights: Sequence[int], outcomes: int, count: int, kept: int) -> int:
+    choices = log2(comb(count, kept))
+    reaching = accumulate(reversed(weights))
+    return sum(
+        choices + kept * (log2(ways) - log2(outcomes)) > _NEGLIGIBLE_EXPONENT for ways in reaching
+    )
+
+
+def _first_even_threshold(weights: Sequence[int]) -> int:
+    """The lowest face above which all faces have the same weight."""
+    face = len(weights) - 1
+    while face and weights[face] == weights[-1]:
+        face -= 1
+    return face
+
+
+def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: Thresholds) -> list[int]:
+    """The ways for each total, counting from 0, of the rolls whose threshold is `first` or more.
+
+    The faces above it are equally likely. A die with m such faces is x(1 - xᵐ)/(1 - x), so j of
+    them are a row of Pascal's triangle, spaced m apart, over (1 - x)ʲ. Dividing by 1 - x is a
+    running total. Horner's rule shares those divisions among all the thresholds, so no polynomials
+    are ever multiplied.
+    """
+    top = len(weights) - 1
+    below = accumulate(weights[first:], initial=sum(weights[:first]))
+    cases = [
+        list(map(int, thresholds.ways(at, less)))
+        for at, less in zip(weights[first:], below, strict=False)
+    ]
+    ways = [0] * ((top + 1) * kept)
+    row = [1]
+    for _ in range(kept - 1):
+        row = list(map(sub, [*row, 0], [0, *row]))
+    for above in range(kept - 1, 0, -1):
+        scale = weights[top] ** above
+        for face, case in zip(range(first, top), cases, strict=False):
+            start, spacing = face * kept + above, top - face
+            places = slice(start, start + spacing * above + 1, spacing)
+            ways[places] = map(add, ways[places], map((case[above] * scale).__mul__, row))
+        ways = list(accumulate(ways))
+        row = list(accumulate(row[:-1]))
+    for face, case in enumerate(cases, start=first):
+        ways[face * kept] += case[0]
+    return ways[: top * kept + 1]
+
+
+def _keep_weighted(
+    weights: Sequence[int], stop: int, kept: int, thresholds: Thresholds, shed_bits: int
+) -> list[int]:
+    """The ways for each total, from the top down, of the rolls whose threshold is below `stop`.
+
+    The threshold moves down the faces, carrying the powers of A, the polynomial of the faces above
+    it, each packed into one integer. Taking in a face t turns every Aʲ into (A + t)ʲ by Pascal's
+    rule, which needs only shifts and additions.
+
+    The ways are rounded down by `shed_bits` places, which narrows every slot by as much.
+    """
+    top = len(weights) - 1
+    width = max(
+        (raised(sum(weights), thresholds.dropped + kept) >> shed_bits).bit_length(),
+        max(weights).bit_length(),
+    )
+    # Slots count down from the top face, which keeps the integers short for as long as possible.
+    higher = pack(weights[: stop - 1 : -1], width)
+    powers = list(accumulate(repeat(higher, kept - 1), mul, initial=big(1)))
+    packed = big(0)
+    below = sum(weights[:stop])
+    for face in reversed(range(stop)):
+        at, shift = weights[face], (top - face) * width
+        if not at:
+            continue
+        below -= at
+        rolls = big(0)
+        for above, ways in enumerate(thresholds.ways(at, below)):
+            rolls = (rolls << shift) + (ways >> shed_bits) * powers[above]
+        packed += rolls << shift
+        if not below:
+            break
+        for settled in range(kept - 1):
+            for above in range(kept - 1, settled, -1):
+                powers[above] += powers[above - 1] * at << shift
+    return unpack(packed, width)
+
+
+def plan_keep(die: Plan, count: int, end: End, kept: int, even_faces: int) -> Plan:
+    one = die.shape
+    bits = count * one.bits
+    size = multisets(one.size, kept)
+    shape = Shape.within(one.reach * kept, one.span * kept, one.step, size, bits, one.truncated)
+    faces, slots = one.slots, shape.slots
+    even = 0 if one.truncated else min(even_faces + 1, faces)
+
+    seconds = 2e-5 + faces * (3e-6 + 3 * prices.gmp_multiplying(bits))
+    seconds += faces * kept * (1.2e-6 + prices.multiplying(bits, kept * log2(count)) / 2)
+    seconds += (
+        even * kept * kept / 2 * (prices.multiplying(bits, kept / 2) + prices.passing(1, bits))
+    )
+    memory = prices.stored(even * kept, bits) + prices.stored(slots, bits if even else 0) * 2
+    if even:
+        seconds += prices.passing(kept * slots, bits) * 0.7
+    if even < faces:
+        width = min(bits, (kept - 1) * one.bits + ROUNDED_BITS) if one.truncated else bits
+        limbs = slots * width / 64 * (1 - (faces - even) / faces / 2)
+        factor = (width if width == bits else ROUNDED_BITS) / 64
+        passes = kept * kept / 6 * 4e-9 + kept * (3e-9 + min(factor, 150) * 3e-10)
+        seconds += (min(faces - even, one.size)) * (limbs * passes + kept * kept * 2e-7)
+        seconds += prices.gmp_multiplying(slots * width) * kept / 2
+        seconds += convolution.packed_price(slots, width).seconds / 2
+        memory += slots * width / 8 * (kept / 2 + 5) + slots * 100
+    return plans.then([die], lambda d: keep(d, count, end, kept), shape, Price(seconds, memory))

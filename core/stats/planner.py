@@ -1,0 +1,276 @@
+"""The choice of method for each part of a tree: tree in, priced plan out.
+
+No distribution is worked out here.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from heapq import heapify, heappop, heappush
+from math import prod
+from typing import Self, assert_never
+
+from core.bounds.die import adds_dice
+from core.expression import (
+    Absolute,
+    Check,
+    Comparison,
+    Condition,
+    Count,
+    Drop,
+    End,
+    Explode,
+    Expression,
+    Extreme,
+    Group,
+    Keep,
+    Labelled,
+    Modifier,
+    Negation,
+    Number,
+    Pool,
+    Product,
+    Quotient,
+    Reroll,
+    Selection,
+    Sum,
+    children,
+    pools,
+)
+from core.stats import plans
+from core.stats.faces import Faces
+from core.stats.methods.census import plan_census
+from core.stats.methods.extremes import plan_extreme, plan_verdict
+from core.stats.methods.keep import plan_keep
+from core.stats.methods.marking import plan_marking
+from core.stats.methods.one_die import DiePlan, DieRule, Roll, plan_die, plan_faces, rolls_per_die
+from core.stats.methods.walk import plan_walk
+from core.stats.plans import Plan
+from core.stats.prices import MOST_BYTES, OverBudgetError
+from core.stats.simplify import Window, gathered, simplified
+
+# The chance that all the explosions of a roll may cut off between them. The rest of the promised
+# 1e-12 is room for rounding, and for those who go on to combine a few distributions.
+TOLERANCE = 2e-13
+
+# Up to this many dice, the ways stay out of the number of rolls that a player would count.
+_MOST_UNREDUCED = 20
+
+# A census is worth this long, because it can be exact after an explosion, and marking cannot.
+_QUICK_CENSUS_SECONDS = 0.3
+
+# In units of the time that it takes to price one plain die, about 25 microseconds.
+_MOST_EFFORT = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Planner:
+    tolerance: float  # for each chain of explosions
+
+    @classmethod
+    def of(cls, expressions: Iterable[Expression], copies: int = 1) -> Self:
+        alike = Counter(pool for roll in expressions for pool in pools(roll) if pool.modifiers)
+        chains = sum(_chains(pool) * count for pool, count in alike.items())
+        return cls(TOLERANCE / copies / max(chains, 1))
+
+    def plan(self, node: Expression) -> Plan:
+        """Raises `OverBudgetError` for work that is beyond any budget."""
+        match node:
+            case Number():
+                return plans.constant(node.value)
+            case Pool():
+                return plan_pool(node, self.tolerance)
+            case Labelled():
+                return self.plan(node.operand)
+            case Negation():
+                return plans.scaled(self.plan(node.operand), -1)
+            case Absolute():
+                operand = self.plan(node.operand)
+                return plans.mapped(operand, abs, operand.shape.reach, operand.shape.span)
+            case Sum():
+                return self._sum(node.terms)
+            case Product():
+                return self._product(node.factors)
+            case Quotient():
+                return self._quotient(node)
+            case Check():
+                return plan_verdict(self.plan(node.left), node.comparison, self.plan(node.right))
+            case Extreme():
+                return self._group(node.members, [Keep(node.end, 1)])
+            case Group():
+                return self._group(node.members, node.selections)
+            case _:
+                assert_never(node)
+
+    def _sum(self, terms: Sequence[Expression]) -> Plan:
+        bonus = sum(term.value for term in terms if isinstance(term, Number))
+        rolls = [self.plan(term) for term in gathered(terms) if not isinstance(term, Number)]
+        if not rolls:
+            return plans.constant(bonus)
+        total = _smallest_first(rolls, plans.added)
+        return plans.shifted(total, bonus) if bonus else total
+
+    def _product(self, factors: Sequence[Expression]) -> Plan:
+        scale = prod(factor.value for factor in factors if isinstance(factor, Number))
+        alike = Counter(factor for factor in factors if not isinstance(factor, Number))
+        rolls = [plans.product_of_like(self.plan(node), count) for node, count in alike.items()]
+        if not rolls or not scale:
+            return plans.constant(scale)
+        product = _smallest_first(rolls, plans.multiplied)
+        return product if scale == 1 else plans.scaled(product, scale)
+
+    def _quotient(self, node: Quotient) -> Plan:
+        dividend, divide = self.plan(node.dividend), node.rounding.divide
+        reach, span = dividend.shape.reach, dividend.shape.span
+        if not isinstance(node.divisor, Number):
+            return plans.combined(dividend, self.plan(node.divisor), divide, reach, 2 * reach + 1)
+        divisor = node.divisor.value
+        reach, span = reach // abs(divisor) + 1, span // abs(divisor) + 1
+        return plans.mapped(dividend, lambda total: divide(total, divisor), reach, span)
+
+    def _group(self, members: Sequence[Expression], selections: Sequence[Selection]) -> Plan:
+        window = Window.among(len(members), selections)
+        if window.take == len(members):
+            return self._sum(members)
+        return _chosen(
+            [(self.plan(node), count) for node, count in Counter(members).items()], window
+        )
+
+
+def _smallest_first(operands: Sequence[Plan], join: Callable[[Plan, Plan], Plan]) -> Plan:
+    """Joining the two smallest each time keeps large distributions out of most of the steps."""
+    if len(operands) == 1:
+        return operands[0]
+    waiting = [(plan.shape.size, place, plan) for place, plan in enumerate(operands)]
+    heapify(waiting)
+    for place in range(len(operands), 2 * len(operands) - 1):
+        joined = join(heappop(waiting)[2], heappop(waiting)[2])
+        heappush(waiting, (joined.shape.size, place, joined))
+    return waiting[0][2]
+
+
+def _chains(pool: Pool) -> float:
+    """At least as many as the times that the pool is expected to have a tail cut."""
+    explosions = [rule for rule in pool.modifiers if isinstance(rule, Explode)]
+    if not explosions:
+        return 0
+    fresh = Faces.on(pool.die)
+    dice = pool.count * prod(1 + rolls_per_die(rule, fresh) for rule in explosions[:-1])
+    return (dice + 1) * len(explosions)
+
+
+def plan_pool(pool: Pool, tolerance: float) -> Plan:
+    roll = Roll(Faces.on(pool.die), pool.counting, tolerance)
+    modifiers = simplified(pool)
+    places = [place for place, rule in enumerate(modifiers) if isinstance(rule, Keep | Drop)]
+    if not places:
+        return _summed(roll, pool.count, _die_rules(modifiers))
+    ranked, afterwards = modifiers[: places[-1] + 1], _die_rules(modifiers[places[-1] + 1 :])
+    before, selections = modifiers[: places[0]], modifiers[places[0] :]
+    if len(selections) == len(places) and not any(map(adds_dice, before)):
+        rules = _die_rules(before)
+        window = Window.among(pool.count, [s for s in selections if isinstance(s, Keep | Drop)])
+        if scored := _by_score(roll, rules, window):
+            die, window = scored
+            return _chosen([(die.plan, pool.count)], window, die.even_faces(window.end))
+    return _in_any_order(roll, pool.count, ranked, afterwards)
+
+
+def _in_any_order(
+    roll: Roll, count: int, ranked: Sequence[Modifier], afterwards: Sequence[DieRule]
+) -> Plan:
+    found = []
+    with suppress(OverBudgetError):
+        found.append(plan_census(roll, count, ranked, afterwards))
+    if not found or found[0].seconds > _QUICK_CENSUS_SECONDS:
+        with suppress(OverBudgetError):
+            found.append(plan_marking(roll, count, [*ranked, *afterwards]))
+    if not found:
+        raise OverBudgetError
+    return min(found, key=lambda plan: (plan.memory > MOST_BYTES, plan.seconds))
+
+
+def _die_rules(modifiers: Sequence[Modifier]) -> list[DieRule]:
+    return [rule for rule in modifiers if not isinstance(rule, Keep | Drop)]
+
+
+def _summed(roll: Roll, count: int, rules: Sequence[DieRule]) -> Plan:
+    die = plan_die(roll, rules)
+    if die.runs and count > _MOST_UNREDUCED and (rules or roll.counting):
+        die = plan_faces(Faces(tuple(die.runs), 0).given(), len(rules))
+    is_even = len(die.runs) == 1 and die.runs[0].ways == 1
+    return plans.repeated(die.plan, count, is_even, die.deviation)
+
+
+def _by_score(
+    roll: Roll, rules: Sequence[DieRule], window: Window
+) -> tuple[DiePlan, Window] | None:
+    """The die as it is scored, if ranking the scores keeps the same ones as ranking the values."""
+    if roll.counting is None:
+        return plan_die(roll, rules), window
+    runs = plan_die(replace(roll, counting=None), rules).runs
+    direction = _direction(roll.counting, (runs[0].low, runs[-1].high) if runs else None)
+    if not direction:
+        return None
+    if direction < 0:
+        window = window._replace(end=End.LOWEST if window.end is End.HIGHEST else End.HIGHEST)
+    return plan_die(roll, rules), window
+
+
+def _direction(counting: Count, ends: tuple[int, int] | None) -> int:
+    """1 if a higher value never scores less, -1 if it never scores more, and otherwise 0."""
+    success = _side(counting.success, ends)
+    return success if counting.failure is None or _side(counting.failure, ends) == -success else 0
+
+
+def _side(condition: Condition, ends: tuple[int, int] | None) -> int:
+    if condition.comparison is not Comparison.EQUAL:
+        return 1 if condition.comparison in (Comparison.ABOVE, Comparison.AT_LEAST) else -1
+    return 0 if ends is None else (condition.number >= ends[1]) - (condition.number <= ends[0])
+
+
+def _chosen(members: Sequence[tuple[Plan, int]], window: Window, even_faces: int = 1) -> Plan:
+    """The sum of a window of rolls, each given with how many there are of it.
+
+    For like rolls, `even_faces` is how many at the window's end are known to be equally likely.
+    """
+    if window.take == 0:
+        return plans.constant(0)
+    if window.depth == 1:
+        return plan_extreme(window.end, members)
+    if len(members) > 1 or window.skip or window.take is None:
+        return plan_walk(members, window)
+    ((die, count),) = members
+    kept = plan_keep(die, count, window.end, window.take, even_faces)
+    if die.shape.slots < 4 * die.shape.size:
+        return kept
+    return min(kept, plan_walk(members, window), key=lambda plan: plan.seconds)
+
+
+def is_slow_to_price(expressions: Iterable[Expression], share: float = 1) -> bool:
+    """`share` is for work that takes only part of the time that pricing does."""
+    allowance = _MOST_EFFORT / share
+    waiting = list(expressions)
+    while waiting and allowance >= 0:
+        node = waiting.pop()
+        allowance -= _effort(node)
+        waiting += gathered(node.terms) if isinstance(node, Sum) else children(node)
+    return allowance < 0
+
+
+def _effort(node: Expression) -> float:
+    if not isinstance(node, Pool):
+        return 0.1 if isinstance(node, Number) else 0.7
+    runs = 1 if isinstance(node.die.faces, range) else node.die.sides
+    effort, branches = 1 + runs / 5 + (node.counting is not None), 1
+    for rule in node.modifiers:
+        # Each condition can split a run of faces, and each explosion splits the work.
+        conditions = len(rule.conditions) if isinstance(rule, Reroll) else 1
+        runs += conditions
+        effort += branches * conditions * (1 + runs / 8)
+        if isinstance(rule, Explode):
+            effort, branches = effort + 3 * branches, min(2 * branches, 4)
+        elif isinstance(rule, Keep | Drop):
+            effort += 3
+    return effort
