@@ -1,0 +1,166 @@
+"""The released interfaces, described as plain data in the form that the files in `data` hold."""
+
+import ast
+import inspect
+import io
+import json
+import re
+import shlex
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from enum import Enum
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.cli import main
+
+DATA = Path(__file__).with_name("data")
+PACKAGES = "parser reading stats tables attack store"
+MODULES = "roller expression outcome errors randomizers coins doubles compare"
+OPERATORS = {f"__{name}__" for name in ("call", "iter", "len", "getitem", "add", "sub", "neg")}
+TABLE_FILES = {
+    "weather.csv": "2d6,Weather\n2-6,Rain\n7,Fog\n8-12,2d4 suns\n",
+    "loot.txt": "Gold: 3\nGems: 1\n[[1d6*10]] arrows: 2\n",
+    "rooms.md": "| Roll | Room |\n|---|---|\n| 2-4 | Crypt |\n| 5-8 | Hall |\n",
+    "over.txt": "a: 60%\nb: 70%\n",
+}
+# Wording may improve, so only the presence of these keys is released.
+WORDING = {"reading", "error", "notes", "offers", "band"}
+ESTIMATES = {"mean", "variance", "median", "modes", "middle_90", "chance"}
+MARGINS = {"mean_margin", "chance_margin"}
+
+
+def recorded(name):
+    return json.loads((DATA / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def differences(old, new, path=""):
+    """Where `new` fails to hold `old`. A mapping may gain keys, and nothing else may change."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            if key in new:
+                yield from differences(value, new[key], f"{path}/{key}")
+            else:
+                yield f"{path}/{key} is gone"
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{path}/{index}")
+    elif type(old) is not type(new) or old != new:
+        yield f"{path} was {old!r} and is {new!r}"
+
+
+def public_names():
+    yield "bot.cli:main"
+    for package in PACKAGES.split():
+        yield from (f"core.{package}:{name}" for name in import_module(f"core.{package}").__all__)
+    for module in MODULES.split():
+        for node in ast.parse(inspect.getsource(import_module(f"core.{module}"))).body:
+            match node:
+                case (
+                    ast.FunctionDef(name=name)
+                    | ast.ClassDef(name=name)
+                    | ast.Assign(targets=[ast.Name(id=name)])
+                    | ast.AnnAssign(target=ast.Name(id=name))
+                ) if not name.startswith("_"):
+                    yield f"core.{module}:{name}"
+
+
+def shape(thing):
+    """A function is its parameters, and a class is its bases and public members."""
+    if inspect.isfunction(thing) or inspect.ismethod(thing):
+        return _parameters(thing)
+    if isinstance(thing, Enum):
+        return {"value": thing.value} if isinstance(thing.value, str) else {}
+    if not inspect.isclass(thing):
+        return {}
+    ours = [base for base in thing.__mro__ if base.__module__.startswith("core.")]
+    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
+    members = {
+        name: shape(getattr(thing, name, None))
+        for name in sorted(names)
+        if not name.startswith("_") or name in OPERATORS
+    }
+    if issubclass(thing, Exception):
+        members["bases"] = {base.__name__: {} for base in ours[1:]}
+    is_built = not issubclass(thing, Enum) and not getattr(thing, "_is_protocol", False)
+    if is_built and (inspect.isfunction(thing.__init__) or inspect.isfunction(thing.__new__)):
+        members["()"] = _parameters(thing)
+    return members
+
+
+def _parameters(function):
+    """Each is its position, or `*` if it has none, and then its default."""
+    found, required = {}, []
+    for index, each in enumerate(inspect.signature(function).parameters.values()):
+        place = "*" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else str(index)
+        if each.default is not each.empty:
+            is_plain = isinstance(each.default, int | float | str | tuple | None)
+            found[each.name] = f"{place}={json.dumps(each.default) if is_plain else '...'}"
+        else:
+            found[each.name] = place
+            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+                required.append(each.name)
+    return found | {"required": " ".join(required)}
+
+
+def one_shot(command_line):
+    """The exit status, the records printed and the files written, without what may change."""
+    output = io.StringIO()
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, text in TABLE_FILES.items():
+            Path(name).write_text(text, encoding="utf-8")
+        with redirect_stdout(output), redirect_stderr(io.StringIO()):
+            status = main([*shlex.split(command_line), "--json"])
+        written = [path for path in Path().iterdir() if path.name not in TABLE_FILES]
+        files = {path.name: _contents(path) for path in written}
+    records = [json.loads(line, object_hook=_lasting) for line in output.getvalue().splitlines()]
+    return {"status": status, "records": records, **files}
+
+
+def _contents(path):
+    if path.suffix == ".csv":
+        return path.read_text(encoding="utf-8-sig")
+    return re.search(rb"PNG|<svg", path.read_bytes())[0].decode()
+
+
+def _lasting(record):
+    loose = WORDING | (ESTIMATES | MARGINS if record.get("method") == "estimated" else set())
+    return {key: type(v).__name__ if key in loose else _rounded(v) for key, v in record.items()}
+
+
+def _rounded(value):
+    """The last digits of a long fraction depend on where endless dice are cut off."""
+    if isinstance(value, str) and re.fullmatch(r"-?\d+/\d{12,}", value):
+        return f"{float(Fraction(value)):.7g}"
+    return value
+
+
+def slash_commands(registered, parents=()):
+    """What Discord was told of each command, by its full name."""
+    found = {}
+    for command in registered:
+        name = (*parents, command["name"])
+        options = command.get("options") or []
+        if any(option["type"] <= 2 for option in options):
+            found |= slash_commands(options, name)
+            options = []
+        entry = found[" ".join(name)] = {
+            "options": {each["name"]: _option(each, at) for at, each in enumerate(options)},
+            "required": [each["name"] for each in options if each.get("required")],
+        }
+        if not parents:
+            access = ("contexts", "integration_types", "default_member_permissions", "nsfw")
+            entry |= {key: command.get(key) for key in access}
+    return found
+
+
+def _option(option, position):
+    limits = ("min_value", "max_value", "min_length", "max_length")
+    found = {"type": option["type"], "limits": [option.get(key) for key in limits]}
+    if option.get("required"):
+        found["position"] = position
+    if option.get("autocomplete"):
+        found["autocomplete"] = True
+    choices = {str(choice["value"]): {} for choice in option.get("choices") or []}
+    return found | {"choices": choices or None}
