@@ -219,6 +219,7 @@ def _round(
     cases = [(chance, case.distribution) for chance, case in landing]
     one = Distribution.mix([(chances.miss, Distribution.constant(0)), *cases]).reduced()
     is_exact = bonus.method is Method.EXACT and all(case.spread.is_exact for _, case in landing)
+    mean_margin = hit.mean_margin + critical.mean_margin + bonus.chance_margin * float(hit.mean)
     damage = Statistics(
         max((roll.method for roll in rolls), key=lambda each: each.roughness),
         0,
@@ -227,8 +228,7 @@ def _round(
         one.repeat(count),
         samples=min((roll.samples for roll in rolls if roll.samples), default=0),
         chance_margin=min(1.0, count * sum(roll.chance_margin for roll in rolls)),
-        mean_margin=count
-        * (hit.mean_margin + critical.mean_margin + bonus.chance_margin * float(hit.mean)),
+        mean_margin=count * mean_margin,
     )
     if attack.hp is None:
         return damage

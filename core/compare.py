@@ -67,8 +67,9 @@ def _as_separate_rolls(text: str) -> str:
         return text
     joints, depth = [], 0
     for found in _BRACKET_OR_JOINT.finditer(text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found["joint"] and depth == 0:
+        if not found["joint"]:
+            depth += 1 if found[0] in "([{" else -1
+        elif depth == 0:
             joints.append(found)
     # After a #, the word may be part of a label. It divides the rolls only if nothing else does.
     before_labels = [joint for joint in joints if "#" not in text[: joint.start()]]
@@ -89,7 +90,8 @@ def compare(parts: Sequence[Part], seconds: float = stats.DEFAULT_SECONDS) -> Co
         margins.append(found.chance_margin)
     # Separate estimates can add up to more than the whole, and never show a tie to be impossible.
     method = max(methods, key=lambda each: each.roughness)
-    whole = max(sum(chances, _TRACE * (method is Method.ESTIMATED)), Fraction(1))
+    least_tie = _TRACE if method is Method.ESTIMATED else Fraction(0)
+    whole = max(sum(chances, least_tie), Fraction(1))
     return Contest(reports, tuple(chance / whole for chance in chances), method, max(margins))
 
 

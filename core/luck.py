@@ -79,7 +79,8 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
     """The chance of `statistic` or more. For whole degrees of freedom it is a finite series."""
     if statistic <= 0:
         return 1.0
-    half, is_odd = statistic / 2, freedom % 2
-    powers = (step + is_odd / 2 for step in range(freedom // 2))
+    half = statistic / 2
+    first_power, rest = (0.5, erfc(sqrt(half))) if freedom % 2 else (0.0, 0.0)
+    powers = (first_power + step for step in range(freedom // 2))
     series = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
-    return min(1.0, series + is_odd * erfc(sqrt(half)))
+    return min(1.0, series + rest)

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from core.expression import Bands, Comparison, Part, Target
+from core.expression import Bands, Comparison, Part
 from core.odds import Report
 
 
 def low_is_good(part: Part) -> bool:
     roll_under = (Comparison.BELOW, Comparison.AT_MOST)
-    return isinstance(part.goal, Target) and part.goal.comparison in roll_under
+    return part.target is not None and part.target.comparison in roll_under
 
 
 def question(part: Part, totals: Sequence[int]) -> Part:
     """The roll whose report `at_least_as_well` needs: a band begins or ends at each total."""
-    return Part(part.expression, Bands(tuple(t + low_is_good(part) for t in sorted(set(totals)))))
+    above = 1 if low_is_good(part) else 0
+    return Part(part.expression, Bands(tuple(total + above for total in sorted(set(totals)))))
 
 
 def at_least_as_well(

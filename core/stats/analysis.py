@@ -11,17 +11,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from core.bounds.reach import Reach
-from core.expression import (
-    Bands,
-    Comparison,
-    Dice,
-    Expression,
-    Negation,
-    Part,
-    Sum,
-    Target,
-    only_part,
-)
+from core.expression import Comparison, Dice, Negation, Part, Sum, only_part
 from core.odds import Method
 from core.stats import prices
 from core.stats.distribution import Distribution
@@ -33,7 +23,7 @@ from core.stats.moments import SHARE_FOR_MOMENTS, Moments, Spread, exact_moments
 from core.stats.planner import Planner, is_slow_to_price
 from core.stats.plans import Plan
 from core.stats.prices import DEFAULT_SECONDS, MOST_BYTES, Deadline, OverBudgetError
-from core.stats.statistics import Statistics, successes
+from core.stats.statistics import Statistics, band_thresholds, successes
 
 # Work whose price is doubtful is tried if it would fit the budget at this share of that price.
 _HOPE = 0.15
@@ -58,38 +48,33 @@ def analyze(dice: Dice, *, seconds: float = DEFAULT_SECONDS, copies: int = 1) ->
     Explosions are followed far enough that `copies` such rolls together cut off less than 1e-12.
     """
     part = only_part(dice)
-    is_simple = seconds >= SMALL_ROLL_SECONDS and not isinstance(part.goal, Target)
+    is_simple = seconds >= SMALL_ROLL_SECONDS and part.target is None
     if is_simple and (totals := small_roll(part.expression)):
         return _described(part, totals, 0)
     with suppress(OverBudgetError):
         return _worked_out(part, _plan(part, seconds, copies), seconds)
-    return estimate(part, seconds)
+    return _estimate(part, seconds)
 
 
 def expected_seconds(dice: Dice, *, seconds: float = DEFAULT_SECONDS, copies: int = 1) -> float:
     """How long a report will take on an ordinary core, judged from the tree alone."""
     part = only_part(dice)
-    if is_slow_to_price(_rolls(part)):
+    if is_slow_to_price(part.expressions):
         return _SECONDS_IF_UNPRICED
     try:
         work = _plan(part, seconds, copies)
     except OverBudgetError:
-        return seconds_to_estimate(part, seconds)
+        return _seconds_to_estimate(part, seconds)
     if work.is_sure:
         return work.seconds
-    return min(work.seconds, seconds + seconds_to_estimate(part, seconds))
+    return min(work.seconds, seconds + _seconds_to_estimate(part, seconds))
 
 
-def _rolls(part: Part) -> list[Expression]:
-    return [part.expression, *([part.goal.against] if isinstance(part.goal, Target) else [])]
-
-
-def _plan(part: Part, seconds: float, copies: int = 1) -> _Work:
-    target = part.goal if isinstance(part.goal, Target) else None
-    planner = Planner.of(_rolls(part), copies)
+def _plan(part: Part, seconds: float, copies: int) -> _Work:
+    planner = Planner.of(part.expressions, copies)
     whole = total = planner.plan(part.expression)
     against = None
-    if target:
+    if target := part.target:
         against = planner.plan(target.against)
         whole = plan_verdict(total, target.comparison, against)
     needed = whole.seconds + _seconds_to_report(part, total)
@@ -107,7 +92,7 @@ def _fits(plan: Plan, seconds: float) -> bool:
 
 def _seconds_to_report(part: Part, plan: Plan) -> float:
     size, bits = plan.shape.size, plan.shape.bits
-    fractions = len(part.goal.thresholds) if isinstance(part.goal, Bands) else 1
+    fractions = len(band_thresholds(part.goal) or ()) or 1
     passes = prices.passing(size, bits) * (9 + fractions)
     lowest_terms = (fractions + 3) * (2e-5 + bits * bits * 8e-12)
     closed_forms = 3e-4 if plan.shape.truncated else 0
@@ -115,9 +100,9 @@ def _seconds_to_report(part: Part, plan: Plan) -> float:
 
 
 def _seconds_for_reach(part: Part) -> float:
-    searching = sum(Reach(roll).search_seconds for roll in _rolls(part))
-    asks_for_tie = isinstance(part.goal, Target) and part.goal.comparison is Comparison.EQUAL
-    return searching + (5e-4 if asks_for_tie or isinstance(part.goal, Bands) else 0)
+    searching = sum(Reach(roll).search_seconds for roll in part.expressions)
+    asks_for_tie = part.target is not None and part.target.comparison is Comparison.EQUAL
+    return searching + (5e-4 if asks_for_tie or band_thresholds(part.goal) else 0)
 
 
 def _described(part: Part, totals: Distribution, seconds_for_moments: float) -> Statistics:
@@ -132,25 +117,25 @@ def _worked_out(part: Part, work: _Work, seconds: float) -> Statistics:
     deadline = Deadline(seconds)
     totals = work.total.run(deadline)
     statistics = _described(part, totals, min(seconds * SHARE_FOR_MOMENTS, work.seconds))
-    if work.against is None or not isinstance(part.goal, Target):
+    if work.against is None or part.target is None:
         return statistics
     against = work.against.run(deadline)
     if len(against) == 1 and not against.cut:
-        chance = statistics.chance_between(*successes(part.goal.comparison, against.totals[0]))
+        chance = statistics.chance_between(*successes(part.target.comparison, against.totals[0]))
     else:
-        verdicts = verdict(totals, part.goal.comparison, against)
+        verdicts = verdict(totals, part.target.comparison, against)
         chance = Fraction(verdicts.ways_of(1), verdicts.outcomes)
     method = Method.BOUNDED if against.cut else statistics.method
-    return replace(statistics, method=method).with_chance(part.expression, part.goal, chance)
+    return replace(statistics, method=method).with_chance(part.expression, part.target, chance)
 
 
-def estimate(part: Part, seconds: float) -> Statistics:
+def _estimate(part: Part, seconds: float) -> Statistics:
     rolls, _ = sampling.affordable_rolls(part, seconds)
     curves = _sound_curves(part, rolls)
     return _by_curve(part, *curves) if curves else _by_rolling(part, rolls, seconds)
 
 
-def seconds_to_estimate(part: Part, seconds: float) -> float:
+def _seconds_to_estimate(part: Part, seconds: float) -> float:
     rolls, rolling = sampling.affordable_rolls(part, seconds)
     return _SECONDS_TO_FINISH_ESTIMATE + (0 if _sound_curves(part, rolls) else rolling)
 
@@ -158,8 +143,8 @@ def seconds_to_estimate(part: Part, seconds: float) -> float:
 def _sound_curves(part: Part, rolls: int) -> tuple[NormalCurve, NormalCurve] | None:
     """The curves of the total and of its lead over the target, if they would beat rolling."""
     total = lead = normal_curve(part.expression)
-    if total and isinstance(part.goal, Target):
-        lead = normal_curve(Sum((part.expression, Negation(part.goal.against))))
+    if total and part.target:
+        lead = normal_curve(Sum((part.expression, Negation(part.target.against))))
     if total and lead and max(total.margin, lead.margin) < sampling.chance_margin(rolls) / 2:
         return total, lead
     return None
@@ -178,10 +163,10 @@ def _by_curve(part: Part, total: NormalCurve, lead: NormalCurve) -> Statistics:
         # A band has two edges, and may be wrong at both.
         chance_margin=2 * max(total.margin, lead.margin),
     )
-    if not isinstance(part.goal, Target):
+    if part.target is None:
         return statistics
-    chance = lead.chance_between(*successes(part.goal.comparison, 0))
-    return statistics.with_chance(part.expression, part.goal, chance)
+    chance = lead.chance_between(*successes(part.target.comparison, 0))
+    return statistics.with_chance(part.expression, part.target, chance)
 
 
 def _by_rolling(part: Part, rolls: int, seconds: float) -> Statistics:
@@ -204,6 +189,6 @@ def _by_rolling(part: Part, rolls: int, seconds: float) -> Statistics:
         chance_margin=sampling.chance_margin(rolls),
         mean_margin=0.0 if exact else sampling.mean_margin(rolls, sqrt(variance), span),
     )
-    if isinstance(part.goal, Target):
-        return statistics.with_chance(part.expression, part.goal, Fraction(hits, rolls))
+    if part.target:
+        return statistics.with_chance(part.expression, part.target, Fraction(hits, rolls))
     return statistics

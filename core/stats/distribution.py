@@ -16,6 +16,7 @@ from itertools import compress
 from math import gcd, lcm
 from operator import add
 
+from core.faces import Faces
 from core.stats import convolution
 from core.stats.convolution import adds_pairwise, is_sparse, repeats_by_recurrence
 
@@ -36,6 +37,10 @@ class Distribution:
     @classmethod
     def constant(cls, total: int) -> Distribution:
         return cls(range(total, total + 1), (1,), 1)
+
+    @classmethod
+    def of(cls, die: Faces) -> Distribution:
+        return cls(*die.listed(), die.outcomes, die.truncated)
 
     @classmethod
     def listed(
@@ -78,6 +83,9 @@ class Distribution:
             for total, ways in case:
                 tally[total] += ways * scale
         return cls.tallied(tally, outcomes, any(case.truncated for _, case in cases)).shortened()
+
+    def as_die(self) -> Faces:
+        return Faces.of(self, self.outcomes, self.truncated)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         """Each total with its ways, in rising order."""

@@ -17,16 +17,13 @@ from operator import add, mul
 from typing import NamedTuple, assert_never
 
 from core.bounds import bounds
-from core.bounds.die import adds_dice
 from core.expression import (
     Absolute,
     Check,
-    Drop,
     Explode,
     Expression,
     Extreme,
     Group,
-    Keep,
     Labelled,
     Negation,
     Number,
@@ -34,10 +31,12 @@ from core.expression import (
     Product,
     Quotient,
     Sum,
+    adds_dice,
+    are_die_rules,
     children,
 )
+from core.faces import Faces
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces
 from core.stats.methods.one_die import Roll
 from core.stats.planner import Planner, is_slow_to_price
 from core.stats.prices import MOST_BYTES, Deadline, OverBudgetError
@@ -178,12 +177,11 @@ def moments(
 
 
 def _of_pool(pool: Pool) -> Moments | None:
-    modifiers = simplified(pool)
-    rules = [rule for rule in modifiers if not isinstance(rule, Keep | Drop)]
-    explosions = [rule for rule in rules if isinstance(rule, Explode)]
-    if len(rules) < len(modifiers) or len(explosions) > _MOST_EXPLOSIONS:
+    rules = simplified(pool)
+    if rules is None or not are_die_rules(rules):
         return None
-    if not all(map(adds_dice, explosions)):
+    explosions = [rule for rule in rules if isinstance(rule, Explode)]
+    if len(explosions) > _MOST_EXPLOSIONS or not all(map(adds_dice, explosions)):
         return None
     fresh = Faces.on(pool.die)
     roll = Roll(fresh, pool.counting, tolerance=0)

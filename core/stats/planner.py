@@ -11,44 +11,40 @@ from heapq import heapify, heappop, heappush
 from math import prod
 from typing import Self, assert_never
 
-from core.bounds.die import adds_dice
 from core.expression import (
     Absolute,
     Check,
-    Comparison,
     Condition,
     Count,
-    Drop,
-    End,
+    DieRule,
     Explode,
     Expression,
     Extreme,
     Group,
     Keep,
     Labelled,
-    Modifier,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
-    Reroll,
     Selection,
     Sum,
+    adds_dice,
     children,
     pools,
 )
+from core.faces import ENDLESS, Faces, matched_by
 from core.stats import plans
-from core.stats.faces import Faces
 from core.stats.methods.census import plan_census
 from core.stats.methods.extremes import plan_extreme, plan_verdict
 from core.stats.methods.keep import plan_keep
 from core.stats.methods.marking import plan_marking
-from core.stats.methods.one_die import DiePlan, DieRule, Roll, plan_die, plan_faces, rolls_per_die
+from core.stats.methods.one_die import DiePlan, Roll, plan_die, plan_faces, traits
 from core.stats.methods.walk import plan_walk
 from core.stats.plans import Plan
 from core.stats.prices import MOST_BYTES, OverBudgetError
-from core.stats.simplify import Window, gathered, simplified
+from core.stats.simplify import Rule, Window, are_rules, die_rules, gathered, opposite, simplified
 
 # The chance that all the explosions of a roll may cut off between them. The rest of the promised
 # 1e-12 is room for rounding, and for those who go on to combine a few distributions.
@@ -75,12 +71,12 @@ class Planner:
         return cls(TOLERANCE / copies / max(chains, 1))
 
     def plan(self, node: Expression) -> Plan:
-        """Raises `OverBudgetError` for work that is beyond any budget."""
+        """Raises `OverBudgetError` for work that no method or budget can take on."""
         match node:
             case Number():
                 return plans.constant(node.value)
             case Pool():
-                return plan_pool(node, self.tolerance)
+                return _plan_pool(node, self.tolerance)
             case Labelled():
                 return self.plan(node.operand)
             case Negation():
@@ -156,21 +152,22 @@ def _chains(pool: Pool) -> float:
     if not explosions:
         return 0
     fresh = Faces.on(pool.die)
-    dice = pool.count * prod(1 + rolls_per_die(rule, fresh) for rule in explosions[:-1])
+    dice = pool.count * prod(1 + traits(rule).expected_rolls(fresh) for rule in explosions[:-1])
     return (dice + 1) * len(explosions)
 
 
-def plan_pool(pool: Pool, tolerance: float) -> Plan:
+def _plan_pool(pool: Pool, tolerance: float) -> Plan:
     roll = Roll(Faces.on(pool.die), pool.counting, tolerance)
-    modifiers = simplified(pool)
-    places = [place for place, rule in enumerate(modifiers) if isinstance(rule, Keep | Drop)]
+    if (modifiers := simplified(pool)) is None:
+        raise OverBudgetError
+    places = [place for place, rule in enumerate(modifiers) if isinstance(rule, Selection)]
     if not places:
-        return _summed(roll, pool.count, _die_rules(modifiers))
-    ranked, afterwards = modifiers[: places[-1] + 1], _die_rules(modifiers[places[-1] + 1 :])
+        return _summed(roll, pool.count, die_rules(modifiers))
+    ranked, afterwards = modifiers[: places[-1] + 1], die_rules(modifiers[places[-1] + 1 :])
     before, selections = modifiers[: places[0]], modifiers[places[0] :]
     if len(selections) == len(places) and not any(map(adds_dice, before)):
-        rules = _die_rules(before)
-        window = Window.among(pool.count, [s for s in selections if isinstance(s, Keep | Drop)])
+        rules = die_rules(before)
+        window = Window.among(pool.count, [s for s in selections if isinstance(s, Selection)])
         if scored := _by_score(roll, rules, window):
             die, window = scored
             return _chosen([(die.plan, pool.count)], window, die.even_faces(window.end))
@@ -178,7 +175,7 @@ def plan_pool(pool: Pool, tolerance: float) -> Plan:
 
 
 def _in_any_order(
-    roll: Roll, count: int, ranked: Sequence[Modifier], afterwards: Sequence[DieRule]
+    roll: Roll, count: int, ranked: Sequence[Rule], afterwards: Sequence[DieRule]
 ) -> Plan:
     found = []
     with suppress(OverBudgetError):
@@ -189,10 +186,6 @@ def _in_any_order(
     if not found:
         raise OverBudgetError
     return min(found, key=lambda plan: (plan.memory > MOST_BYTES, plan.seconds))
-
-
-def _die_rules(modifiers: Sequence[Modifier]) -> list[DieRule]:
-    return [rule for rule in modifiers if not isinstance(rule, Keep | Drop)]
 
 
 def _summed(roll: Roll, count: int, rules: Sequence[DieRule]) -> Plan:
@@ -214,7 +207,7 @@ def _by_score(
     if not direction:
         return None
     if direction < 0:
-        window = window._replace(end=End.LOWEST if window.end is End.HIGHEST else End.HIGHEST)
+        window = window._replace(end=opposite(window.end))
     return plan_die(roll, rules), window
 
 
@@ -225,9 +218,13 @@ def _direction(counting: Count, ends: tuple[int, int] | None) -> int:
 
 
 def _side(condition: Condition, ends: tuple[int, int] | None) -> int:
-    if condition.comparison is not Comparison.EQUAL:
-        return 1 if condition.comparison in (Comparison.ABOVE, Comparison.AT_LEAST) else -1
-    return 0 if ends is None else (condition.number >= ends[1]) - (condition.number <= ends[0])
+    """1 if it is met from some value up, -1 if from some value down, and otherwise 0."""
+    low, high = matched_by(condition)
+    lowest, highest = ends if ends and low == high else (-ENDLESS, ENDLESS)
+    upwards, downwards = high >= highest, low <= lowest
+    if upwards == downwards:
+        return 0
+    return 1 if upwards else -1
 
 
 def _chosen(members: Sequence[tuple[Plan, int]], window: Window, even_faces: int = 1) -> Plan:
@@ -249,7 +246,10 @@ def _chosen(members: Sequence[tuple[Plan, int]], window: Window, even_faces: int
 
 
 def is_slow_to_price(expressions: Iterable[Expression], share: float = 1) -> bool:
-    """`share` is for work that takes only part of the time that pricing does."""
+    """Whether even pricing these would hold up the caller, judged in one quick pass.
+
+    `share` is for work that takes only part of the time that pricing does.
+    """
     allowance = _MOST_EFFORT / share
     waiting = list(expressions)
     while waiting and allowance >= 0:
@@ -260,17 +260,29 @@ def is_slow_to_price(expressions: Iterable[Expression], share: float = 1) -> boo
 
 
 def _effort(node: Expression) -> float:
-    if not isinstance(node, Pool):
-        return 0.1 if isinstance(node, Number) else 0.7
-    runs = 1 if isinstance(node.die.faces, range) else node.die.sides
-    effort, branches = 1 + runs / 5 + (node.counting is not None), 1
-    for rule in node.modifiers:
+    match node:
+        case Number():
+            return 0.1
+        case Pool():
+            return _effort_of_pool(node)
+        case Sum() | Product() | Quotient() | Negation() | Absolute() | Labelled():
+            return 0.7
+        case Extreme() | Group() | Check():
+            return 0.7
+        case _:
+            assert_never(node)
+
+
+def _effort_of_pool(pool: Pool) -> float:
+    runs = 1 if isinstance(pool.die.faces, range) else pool.die.sides
+    effort, branches = 1 + runs / 5 + (1 if pool.counting else 0), 1
+    for rule in pool.modifiers if are_rules(pool.modifiers) else ():
         # Each condition can split a run of faces, and each explosion splits the work.
-        conditions = len(rule.conditions) if isinstance(rule, Reroll) else 1
+        conditions = 1 if isinstance(rule, Selection) else len(traits(rule).conditions) or 1
         runs += conditions
         effort += branches * conditions * (1 + runs / 8)
         if isinstance(rule, Explode):
             effort, branches = effort + 3 * branches, min(2 * branches, 4)
-        elif isinstance(rule, Keep | Drop):
+        elif isinstance(rule, Selection):
             effort += 3
     return effort

@@ -37,9 +37,8 @@ class Shape(NamedTuple):
         size = min(size, span // step + 1)
         if size > _HOPELESS_SIZE:
             raise OverBudgetError
-        return cls(
-            reach, span, step, size, min(bits, LONGEST_BITS) if truncated else bits, truncated
-        )
+        bits = min(bits, LONGEST_BITS) if truncated else bits
+        return cls(reach, span, step, size, bits, truncated)
 
     @property
     def slots(self) -> int:
@@ -169,6 +168,11 @@ def combined(
     return then([left, right], lambda a, b: a.combine(b, operation), shape, price)
 
 
+def unrounded_span(one: Shape, deviation: float, count: int) -> int:
+    """Of a sum of endless dice: 11 deviations to either side, a chance rounds to nothing."""
+    return 2 * one.span + int(22 * deviation * count**0.5)
+
+
 def repeated(plan: Plan, count: int, is_even: bool = False, deviation: float = 0) -> Plan:
     """`deviation`, if known, is at least the standard deviation of one roll."""
     if count == 1:
@@ -176,8 +180,7 @@ def repeated(plan: Plan, count: int, is_even: bool = False, deviation: float = 0
     one = plan.shape
     span = one.span * count
     if one.truncated and deviation:
-        # Totals further out than this have so little chance that they are rounded away.
-        span = min(span, 2 * one.span + int(22 * deviation * count**0.5))
+        span = min(span, unrounded_span(one, deviation, count))
     size, bits = multisets(one.size, count), one.bits * count
     shape = Shape.within(one.reach * count, span, one.step, size, bits, one.truncated)
     if one.truncated or is_sparse(one.size, one.slots, count):
@@ -192,8 +195,3 @@ def repeated(plan: Plan, count: int, is_even: bool = False, deviation: float = 0
     else:
         price = convolution.packed_price(shape.slots, bits)
     return then([plan], lambda operand: operand.repeat(count), shape, price)
-
-
-def doubtful(plan: Plan, seconds: float) -> Plan:
-    """How many states a walk will meet is only bounded, and it watches its own deadline."""
-    return plan._replace(doubtful_seconds=plan.doubtful_seconds + seconds)

@@ -4,9 +4,9 @@ The same prices choose between methods and predict the time of the one chosen. E
 price is built from these, and lies beside its work.
 
 In every price, the form of the formula counts the steps of the work, and a bare coefficient such
-as `3e-7` is the seconds of one such step on an ordinary core. The coefficients were set by hand to
-lean high, and are not derived. They affect which method is chosen, never what it finds. To refit
-one, see "The cost model" in `docs/performance.md`.
+as `3e-7` is the seconds of one such step on an ordinary core. The coefficients were fitted by hand
+to timings, and lean high. They decide which method is used, and how many rolls an estimate makes.
+To refit one, see "The cost model" in `docs/performance.md`.
 """
 
 from math import log2
@@ -20,7 +20,7 @@ MOST_BYTES = 150e6
 
 
 class OverBudgetError(Exception):
-    """Exact work would take too long or need too much memory, and an estimate must do."""
+    """Exact work is too slow or too large, or has no method, and an estimate must do."""
 
 
 class Deadline:
@@ -40,7 +40,7 @@ class Price(NamedTuple):
 
 
 def stored(size: float, bits: float) -> float:
-    """The bytes in a list of `size` counts."""
+    """The bytes in a list of `size` counts. Python holds 30 bits of a number in 4 bytes."""
     return size * (44 + bits / 7.5)
 
 
@@ -51,12 +51,13 @@ def passing(size: float, bits: float) -> float:
 
 def multiplying(bits: float, other_bits: float) -> float:
     """One product of Python's own integers, which turns to Karatsuba's method for long ones."""
+    # Its digits have 30 bits, and Karatsuba's work on each grows by the power log2(3) - 1.
     short, long = sorted((bits / 30 + 1, other_bits / 30 + 1))
     return 5e-8 + 1.5e-9 * long * min(short, 7 * float(short**0.585))
 
 
 def gmp_multiplying(bits: float) -> float:
-    """One product of GMP's, with `bits` in the result."""
+    """One product of GMP's, with `bits` in the result: n log n in its 64-bit limbs."""
     limbs = bits / 64 + 2
     return limbs * log2(limbs) * 1.1e-8
 

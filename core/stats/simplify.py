@@ -1,15 +1,20 @@
-"""The terms of a sum and the modifiers of a pool, in the plainest form that means the same."""
+"""The terms of a sum and the modifiers of a pool, in the plainest form that means the same.
+
+Every exact method gets a pool's modifiers from `simplified`, so that is the one place that turns
+away a modifier that acts on the dice jointly. Such a pool is estimated by rolling.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeGuard
 
-from core.bounds.die import adds_dice
 from core.expression import (
+    Acts,
     Clamp,
+    DieRule,
     Drop,
     End,
     Explode,
@@ -20,17 +25,31 @@ from core.expression import (
     Negation,
     Pool,
     Selection,
+    acts,
+    adds_dice,
+    are_die_rules,
     kept_ranks,
 )
 
+# The modifiers that the exact methods understand.
+Rule: TypeAlias = DieRule | Selection
+
+
+def are_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[Rule]]:
+    return Acts.JOINTLY not in map(acts, modifiers)
+
+
+def die_rules(rules: Sequence[Rule]) -> list[DieRule]:
+    return [rule for rule in rules if not isinstance(rule, Selection)]
+
 
 def gathered(terms: Sequence[Expression]) -> list[Expression]:
-    """With like dice as one pool, where no keep or drop sets them apart: `d6+2d6` is `3d6`."""
+    """With like dice as one pool, where each die is on its own: `d6+2d6` is `3d6`."""
     others: list[Expression] = []
     alike: dict[tuple[object, ...], tuple[Pool, bool, int]] = {}
     for term in terms:
         pool = term.operand if isinstance(term, Negation) else term
-        if isinstance(pool, Pool) and not any(isinstance(m, Keep | Drop) for m in pool.modifiers):
+        if isinstance(pool, Pool) and are_die_rules(pool.modifiers):
             key = pool.die, pool.modifiers, pool.counting, pool is term
             alike[key] = pool, pool is term, pool.count + (alike[key][2] if key in alike else 0)
         else:
@@ -41,14 +60,17 @@ def gathered(terms: Sequence[Expression]) -> list[Expression]:
     return others
 
 
-def simplified(pool: Pool) -> list[Modifier]:
-    modifiers: list[Modifier] = []
+def simplified(pool: Pool) -> list[Rule] | None:
+    """`None` if no exact method can follow the pool."""
+    if not are_rules(pool.modifiers):
+        return None
+    modifiers: list[Rule] = []
     size: tuple[int, float] = pool.count, pool.count
     for modifier in pool.modifiers:
         place = len(modifiers)
         if isinstance(modifier, Clamp):
             # A clamp never changes the order of the dice, so it may come before a keep or drop.
-            while place and isinstance(modifiers[place - 1], Keep | Drop):
+            while place and isinstance(modifiers[place - 1], Selection):
                 place -= 1
         elif isinstance(modifier, Keep) and modifier.count >= size[1]:
             continue
@@ -61,12 +83,16 @@ def simplified(pool: Pool) -> list[Modifier]:
     return modifiers
 
 
-def one_sided(count: int, modifiers: Sequence[Modifier]) -> list[Modifier]:
+def opposite(end: End) -> End:
+    return End.LOWEST if end is End.HIGHEST else End.HIGHEST
+
+
+def one_sided(count: int, modifiers: Sequence[Rule]) -> list[Rule]:
     """With a keep for each drop from a known number of dice, and like neighbours as one."""
-    rules: list[Modifier] = []
+    rules: list[Rule] = []
     for rule, (fewest, most) in zip(modifiers, sizes(count, modifiers), strict=False):
         if isinstance(rule, Drop) and fewest == most > rule.count:
-            rule = Keep(End.LOWEST if rule.end is End.HIGHEST else End.HIGHEST, fewest - rule.count)
+            rule = Keep(opposite(rule.end), fewest - rule.count)
         match rules[-1:], rule:
             case [Keep(end, first)], Keep(other_end, second) if end is other_end:
                 rules[-1] = Keep(end, min(first, second))
@@ -77,7 +103,7 @@ def one_sided(count: int, modifiers: Sequence[Modifier]) -> list[Modifier]:
     return rules
 
 
-def sizes(count: int, modifiers: Sequence[Modifier]) -> list[tuple[int, float]]:
+def sizes(count: int, modifiers: Sequence[Rule]) -> list[tuple[int, float]]:
     """The fewest and the most dice before each modifier, and then at the end."""
     found: list[tuple[int, float]] = [(count, count)]
     for modifier in modifiers:
@@ -85,7 +111,7 @@ def sizes(count: int, modifiers: Sequence[Modifier]) -> list[tuple[int, float]]:
     return found
 
 
-def _size_after(modifier: Modifier, fewest: int, most: float) -> tuple[int, float]:
+def _size_after(modifier: Rule, fewest: int, most: float) -> tuple[int, float]:
     match modifier:
         case Keep():
             return min(fewest, modifier.count), min(most, modifier.count)

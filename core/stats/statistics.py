@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
+from typing import Self, assert_never
 
 from core.bounds import Bounds
 from core.bounds.reach import Reach
-from core.expression import Bands, Check, Comparison, Expression, Target
+from core.expression import Bands, Check, Comparison, Condition, Expression, Goal, Target
+from core.faces import ENDLESS, matched_by
 from core.odds import Method
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve
@@ -26,7 +27,7 @@ class Statistics:
     maximum: int | None
     find_spread: Callable[[], Spread]  # put off, because some callers want only chances
     distribution: Distribution  # of an estimate: the rolls made, or the curve in coarse steps
-    goal: Target | Bands | None = None
+    goal: Goal | None = None
     measured_chance: Fraction | None = None  # of the target, before `chance` keeps it honest
     target_bounds: Bounds | None = None
     normal_curve: NormalCurve | None = None
@@ -91,9 +92,10 @@ class Statistics:
 
     @property
     def band_chances(self) -> tuple[Fraction, ...]:
-        if not isinstance(self.goal, Bands):
+        thresholds = band_thresholds(self.goal)
+        if thresholds is None:
             return ()
-        edges = pairwise([None, *self.goal.thresholds, None])
+        edges = pairwise([None, *thresholds, None])
         return tuple(self.chance_between(low, None if up is None else up - 1) for low, up in edges)
 
     def with_chance(self, roll: Expression, target: Target, measured: Fraction) -> Self:
@@ -126,15 +128,20 @@ class Statistics:
         return ways
 
 
+def band_thresholds(goal: Goal | None) -> tuple[int, ...] | None:
+    match goal:
+        case Bands():
+            return goal.thresholds
+        case Target() | None:
+            return None
+        case _:
+            assert_never(goal)
+
+
 def successes(comparison: Comparison, against: int) -> Bounds:
     """The totals that meet a target."""
-    return {
-        Comparison.EQUAL: Bounds(against, against),
-        Comparison.BELOW: Bounds(None, against - 1),
-        Comparison.AT_MOST: Bounds(None, against),
-        Comparison.ABOVE: Bounds(against + 1, None),
-        Comparison.AT_LEAST: Bounds(against, None),
-    }[comparison]
+    low, high = matched_by(Condition(comparison, against))
+    return Bounds(None if low == -ENDLESS else low, None if high == ENDLESS else high)
 
 
 def _overlap(totals: Bounds, wanted: Bounds) -> tuple[bool, bool]:
@@ -151,5 +158,5 @@ def _overlap(totals: Bounds, wanted: Bounds) -> tuple[bool, bool]:
 
 def _honest(chance: Fraction, is_possible: bool, is_certain: bool) -> Fraction:
     if is_certain or not is_possible:
-        return Fraction(is_certain)
+        return Fraction(1 if is_certain else 0)
     return min(max(chance, _TRACE), 1 - _TRACE)

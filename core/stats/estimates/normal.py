@@ -4,18 +4,36 @@ The general limit is Berry and Esseen's. A sum of plain dice is symmetric and ha
 error is far smaller: the first term of Edgeworth's series that remains, taken three times over.
 """
 
-from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from math import erfc, inf, prod, sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from core.bounds import bounds
-from core.expression import Expression, Labelled, Negation, Number, Pool, Product, Sum, children
+from core.expression import (
+    Absolute,
+    Check,
+    Expression,
+    Extreme,
+    Group,
+    Labelled,
+    Negation,
+    Number,
+    Pool,
+    Product,
+    Quotient,
+    Sum,
+    are_die_rules,
+    children,
+)
 from core.stats.distribution import Distribution
 from core.stats.moments import moments
 
+# Shevtsova's constant (2010), for parts that need not be alike.
 _BERRY_ESSEEN = 0.56
+# The term's peak is just under 0.05 for the worst die, a coin.
 _EDGEWORTH = 0.15
 
 # Beyond every tail, and within the range of a float.
@@ -47,9 +65,7 @@ class NormalCurve(NamedTuple):
         step = (high - low) // _TABLE_ROWS + 1
         edges = range(low + step - step // 2, high, step)
         below = [0, *(round(self.chance_below(edge) * _TABLE_OUTCOMES) for edge in edges)]
-        ways = [
-            upper - lower for lower, upper in zip(below, [*below[1:], _TABLE_OUTCOMES], strict=True)
-        ]
+        ways = [upper - lower for lower, upper in pairwise([*below, _TABLE_OUTCOMES])]
         return Distribution.spaced(low, step, ways, _TABLE_OUTCOMES)
 
 
@@ -76,25 +92,29 @@ def normal_curve(expression: Expression) -> NormalCurve | None:
     return NormalCurve(whole.mean, whole.variance, margin)
 
 
-def _pieces(node: Expression, scale: int) -> Iterator[_Pieces]:
-    if isinstance(node, Sum | Negation | Labelled):
-        for child in children(node):
-            yield from _pieces(child, scale)
-        return
-    if isinstance(node, Product):
-        rolls = [factor for factor in node.factors if not isinstance(factor, Number)]
-        if len(rolls) == 1:
+def _pieces(node: Expression, scale: int) -> list[_Pieces]:
+    match node:
+        case Sum() | Negation() | Labelled():
+            return [each for child in children(node) for each in _pieces(child, scale)]
+        case Product():
+            rolls = [factor for factor in node.factors if not isinstance(factor, Number)]
             times = prod(factor.value for factor in node.factors if isinstance(factor, Number))
-            yield from _pieces(rolls[0], scale * abs(times))
-            return
-    number, is_plain = 1, False
-    if isinstance(node, Pool):
-        is_plain = isinstance(node.die.faces, range) and not (node.modifiers or node.counting)
-        number, node = node.count, Pool(1, node.die, node.modifiers, node.counting)
+            if len(rolls) == 1:
+                return _pieces(rolls[0], scale * abs(times))
+            return [_like(1, node, scale)]
+        case Pool() if are_die_rules(node.modifiers):
+            is_plain = isinstance(node.die.faces, range) and not (node.modifiers or node.counting)
+            return [_like(node.count, replace(node, count=1), scale, is_plain and scale == 1)]
+        case Pool() | Number() | Absolute() | Quotient() | Extreme() | Group() | Check():
+            return [_like(1, node, scale)]
+        case _:
+            assert_never(node)
+
+
+def _like(number: int, node: Expression, scale: int, is_plain: bool = False) -> _Pieces:
     one = moments(node)
     low, high = bounds(node)
     if one is None or low is None or high is None:
-        yield _Pieces(1, inf, inf, is_plain=False)
-    else:
-        reach = float(max(high - one.mean, one.mean - low) * scale)
-        yield _Pieces(number, float(one.variance * scale**2), reach, is_plain and scale == 1)
+        return _Pieces(1, inf, inf, is_plain=False)
+    reach = float(max(high - one.mean, one.mean - low) * scale)
+    return _Pieces(number, float(one.variance * scale**2), reach, is_plain)

@@ -12,7 +12,7 @@ from itertools import islice, repeat
 from math import log, log2, prod, sqrt
 from operator import neg
 from random import Random
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from core.expression import (
     Absolute,
@@ -36,19 +36,18 @@ from core.expression import (
     Quotient,
     Reroll,
     Sum,
-    Target,
     children,
     kept_ranks,
 )
+from core.faces import Faces
 from core.limits import MAX_DICE
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces
-from core.stats.methods.one_die import rolls_per_die
+from core.stats.methods.one_die import traits
 from core.stats.simplify import staying_ranks
 
 # A margin is to be exceeded no more than once in a hundred estimates.
 _RISK = 0.01
-_DEVIATIONS = 2.576
+_DEVIATIONS = 2.576  # the normal curve leaves that risk beyond this many
 
 _FEWEST_ROLLS = 4
 _MOST_ROLLS = 250_000
@@ -56,18 +55,14 @@ _SHORTEST_SECONDS = 0.15
 _LONGEST_SECONDS = 2.5
 
 
-class Sample(NamedTuple):
-    totals: Distribution
-    successes: int
-
-
-def sample(part: Part, rolls: int) -> Sample:
+def sample(part: Part, rolls: int) -> tuple[Distribution, int]:
+    """The totals of so many rolls, and how many of them met the target."""
     source = Random(repr(part.expression))
     rolled = list(islice(totals(part.expression, source), rolls))
     successes = 0
-    if isinstance(part.goal, Target):
-        successes = sum(map(part.goal.comparison.holds, rolled, totals(part.goal.against, source)))
-    return Sample(Distribution.tallied(Counter(rolled), rolls), successes)
+    if target := part.target:
+        successes = sum(map(target.comparison.holds, rolled, totals(target.against, source)))
+    return Distribution.tallied(Counter(rolled), rolls), successes
 
 
 def chance_margin(rolls: int) -> float:
@@ -85,9 +80,7 @@ def mean_margin(rolls: int, deviation: float, span: int) -> float:
 
 def affordable_rolls(part: Part, seconds: float) -> tuple[int, float]:
     """How many rolls to make within a budget, and the seconds that they will take."""
-    each = 1e-6 + seconds_per_total(part.expression)
-    if isinstance(part.goal, Target):
-        each += seconds_per_total(part.goal.against)
+    each = sum(map(_seconds_per_total, part.expressions), 1e-6)
     allowed = min(max(seconds / 3, _SHORTEST_SECONDS), _LONGEST_SECONDS)
     rolls = min(max(int(allowed / each), _FEWEST_ROLLS), _MOST_ROLLS)
     # A round number reads better in "from 2,400 rolls".
@@ -96,6 +89,7 @@ def affordable_rolls(part: Part, seconds: float) -> tuple[int, float]:
 
 
 def totals(node: Expression, source: Random) -> Iterator[int]:
+    """An endless stream of them."""
     operands = [totals(child, source) for child in children(node)]
     rows = zip(*operands, strict=True)
     match node:
@@ -171,25 +165,39 @@ def _chain(rule: Explode, fresh: Callable[[], int]) -> Sequence[int]:
     return [face - 1 for face in added] if rule.kind is Explosion.PENETRATE else added
 
 
-def seconds_per_total(node: Expression) -> float:
-    if not isinstance(node, Pool):
-        return 3e-7 + sum(1e-7 + seconds_per_total(child) for child in children(node))
-    fresh = Faces.on(node.die)
-    dice = float(node.count)
+def _seconds_per_total(node: Expression) -> float:
+    match node:
+        case Pool():
+            return _seconds_per_pool(node)
+        case Number():
+            return 3e-7
+        case Negation() | Absolute() | Labelled():
+            return 4e-7 + _seconds_per_total(node.operand)
+        case Sum() | Product() | Quotient() | Extreme() | Group() | Check():
+            return 3e-7 + sum(1e-7 + _seconds_per_total(child) for child in children(node))
+        case _:
+            assert_never(node)
+
+
+def _seconds_per_pool(pool: Pool) -> float:
+    fresh = Faces.on(pool.die)
+    dice = float(pool.count)
     seconds = 1.2e-6 + dice * 1.5e-7
-    is_fresh = True
-    for rule in node.modifiers:
-        if isinstance(rule, Keep | Drop):
-            seconds += 2e-6 + dice * log2(dice + 1) * 1.3e-8
-            dice = max(len(kept_ranks(rule, round(dice))), 1)
-        elif isinstance(rule, Clamp):
-            seconds += 1.5e-6 + dice * 1.5e-7
-        else:
-            conditions = rule.conditions if isinstance(rule, Reroll) else (rule.condition,)
-            met = fresh.split(*conditions)[0].weight / fresh.outcomes if is_fresh else 0.7
-            more = min(dice * met * rolls_per_die(rule, fresh), MAX_DICE)
-            test = 5e-7 + 2.5e-7 * len(conditions) if isinstance(rule, Reroll) else 3e-7
-            seconds += 2e-6 + (dice + more) * test + more * 4e-7
-            dice = min(dice + more * isinstance(rule, Explode), MAX_DICE)
-        is_fresh = False
-    return seconds + (dice * 5e-7 if node.counting else 0)
+    for place, rule in enumerate(pool.modifiers):
+        match rule:
+            case Keep() | Drop():
+                seconds += 2e-6 + dice * log2(dice + 1) * 1.3e-8
+                dice = max(len(kept_ranks(rule, round(dice))), 1)
+            case Clamp():
+                seconds += 1.5e-6 + dice * 1.5e-7
+            case Reroll() | Explode():
+                conditions = traits(rule).conditions
+                # After other rules the share that meets it is not known, so a high one is taken.
+                met = 0.7 if place else fresh.split(*conditions)[0].weight / fresh.outcomes
+                more = min(dice * met * traits(rule).expected_rolls(fresh), MAX_DICE)
+                test = 3e-7 if isinstance(rule, Explode) else 5e-7 + 2.5e-7 * len(conditions)
+                seconds += 2e-6 + (dice + more) * test + more * 4e-7
+                dice = min(dice + more if isinstance(rule, Explode) else dice, MAX_DICE)
+            case _:
+                assert_never(rule)
+    return seconds + (dice * 5e-7 if pool.counting else 0)

@@ -12,45 +12,44 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from math import log2
 
-from core.bounds.die import adds_dice
-from core.expression import Drop, Explode, Explosion, Keep, Modifier, Reroll, Selection
+from core.expression import DieRule, Explode, Explosion, Keep, Selection, adds_dice, rolls_again
+from core.faces import Faces
 from core.stats import plans
 from core.stats.convolution import multisets
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces
-from core.stats.methods.one_die import DieRule, Roll, added_faces, chain_length, plan_die
+from core.stats.methods.one_die import Roll, added_faces, chain_length, plan_die, values_on
 from core.stats.methods.walk import Census, Kind, State, chain_counts, dice_counts, walk, walk_price
-from core.stats.plans import Plan, Shape, doubtful
+from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import Window
+from core.stats.simplify import Rule, Window, die_rules
 
 # A whole handful of dice is one total to the walk: a digit in this base for each value.
 _BASE = 1_000_003
 
+# No budget reaches this many censuses.
 _HOPELESS_CASES = 10**7
 
 
-def census_bytes(kinds: int) -> int:
+def _census_bytes(kinds: int) -> int:
     """What one census takes up, with its copies on the way through a walk."""
     return 900 + 30 * kinds
 
 
-def stages(modifiers: Iterable[Modifier]) -> list[DieRule | list[Selection]]:
+def _stages(modifiers: Iterable[Rule]) -> list[DieRule | list[Selection]]:
     """The modifiers, with neighbouring keeps and drops gathered together."""
     gathered: list[DieRule | list[Selection]] = []
-    for _, run in groupby(modifiers, key=lambda rule: isinstance(rule, Keep | Drop)):
+    for _, run in groupby(modifiers, key=lambda rule: isinstance(rule, Selection)):
         rules = list(run)
-        selections = [rule for rule in rules if isinstance(rule, Keep | Drop)]
-        others = [rule for rule in rules if not isinstance(rule, Keep | Drop)]
-        gathered += [selections] if selections else others
+        selections = [rule for rule in rules if isinstance(rule, Selection)]
+        gathered += [selections] if selections else die_rules(rules)
     return gathered
 
 
-def leaves_one(selections: Sequence[Selection]) -> bool:
+def _leaves_one(selections: Sequence[Selection]) -> bool:
     """Whether any dice at all are cut down to exactly one."""
     return all(isinstance(rule, Keep) for rule in selections) and selections[-1].count == 1
 
@@ -58,12 +57,12 @@ def leaves_one(selections: Sequence[Selection]) -> bool:
 def by_census(
     roll: Roll,
     count: int,
-    ranked: Sequence[Modifier],
+    ranked: Sequence[Rule],
     afterwards: Sequence[DieRule],
     deadline: Deadline,
 ) -> Distribution:
     """The total of a pool. `ranked` ends with its last keep or drop."""
-    *earlier, last = stages(ranked)
+    *earlier, last = _stages(ranked)
     assert isinstance(last, list)
     pool = _Pool(roll, deadline, [(roll.fresh, False)], {(count,): Fraction(1)})
     for stage in earlier:
@@ -98,24 +97,19 @@ class _Pool:
             end = Window.among(max(map(sum, self.chances)), selections).end
             among = cache(lambda size: Window.among(size, selections, end))
             starts = {(census, among(sum(census))): p for census, p in self.chances.items()}
-        kinds = [Kind(faces.distribution(), chained) for faces, chained in self.kinds]
+        kinds = [Kind(Distribution.of(faces), chained) for faces, chained in self.kinds]
         return walk(kinds, starts, worth, self.roll.tolerance, self.deadline)
 
     def selected(self, selections: Sequence[Selection]) -> _Pool:
-        if leaves_one(selections) and all(map(any, self.chances)):
+        if _leaves_one(selections) and all(map(any, self.chances)):
             # A lone die has no other to be told from, so its value can stay hidden.
-            die = Faces.of(self.total(selections, Distribution.constant))
+            die = self.total(selections, Distribution.constant).as_die()
             return self._with([(die, False)], [((1,), Fraction(1))])
-        values = sorted({value for faces, _ in self.kinds for value in faces.distribution().totals})
+        values = values_on(faces for faces, _ in self.kinds)
         digits = {value: _BASE**place for place, value in enumerate(values)}
         handfuls = self.total(selections, lambda value: Distribution.constant(digits[value]))
-        cases = (
-            (
-                [code // digit % _BASE for digit in digits.values()],
-                Fraction(ways, handfuls.outcomes),
-            )
-            for code, ways in handfuls
-        )
+        counts = ([code // digit % _BASE for digit in digits.values()] for code in handfuls.totals)
+        cases = zip(counts, (Fraction(w, handfuls.outcomes) for w in handfuls.ways), strict=True)
         return self._with([(Faces.showing(value), False) for value in values], cases)
 
     def changed(self, rule: DieRule) -> _Pool:
@@ -148,7 +142,7 @@ class _Pool:
         for census, chance in self.chances.items():
             cases: list[tuple[Census, Fraction]] = [((), chance)]
             for place, dice in enumerate(census):
-                self.deadline.check(len(cases) * (dice + 1) * census_bytes(2 * len(parts)))
+                self.deadline.check(len(cases) * (dice + 1) * _census_bytes(2 * len(parts)))
                 cases = [
                     ((*so_far, count, dice - count), p * share if dice else p)
                     for so_far, p in cases
@@ -191,7 +185,7 @@ class _Pool:
         ]
         chances: dict[Census, Fraction] = {}
         for counts, chance in cases:
-            self.deadline.check(len(chances) * census_bytes(len(places)))
+            self.deadline.check(len(chances) * _census_bytes(len(places)))
             merged = [0] * len(places)
             for old, new in moves:
                 merged[new] += counts[old]
@@ -201,9 +195,9 @@ class _Pool:
 
 
 def plan_census(
-    roll: Roll, count: int, ranked: Sequence[Modifier], afterwards: Sequence[DieRule]
+    roll: Roll, count: int, ranked: Sequence[Rule], afterwards: Sequence[DieRule]
 ) -> Plan:
-    *earlier, last = stages(ranked)
+    *earlier, last = _stages(ranked)
     assert isinstance(last, list)
     outline = _Outline(roll, count)
     for stage in earlier:
@@ -212,13 +206,8 @@ def plan_census(
         else:
             outline.apply(stage)
     shape, memory = outline.finish(last, afterwards)
-    plan = Plan(
-        shape,
-        outline.seconds,
-        memory,
-        lambda deadline: by_census(roll, count, ranked, afterwards, deadline),
-    )
-    return doubtful(plan, outline.seconds - outline.sure_seconds)
+    run = partial(by_census, roll, count, ranked, afterwards)
+    return Plan(shape, outline.seconds, memory, run, outline.seconds - outline.sure_seconds)
 
 
 class _Outline:
@@ -245,12 +234,13 @@ class _Outline:
             self._add_dice(rule)
         else:
             self.rules.append(rule)
-            if isinstance(rule, Reroll) and self.is_chained:
+            if rolls_again(rule) and self.is_chained:
                 self.chain_values = self.die.shape.size
             self.die = plan_die(replace(self.roll, counting=None), self.rules).plan
             self.sure_seconds += self.die.seconds
             self.seconds += self.die.seconds * 2
-            self.varied_kinds = max(self.varied_kinds, isinstance(rule, Reroll | Explode))
+            if rolls_again(rule):
+                self.varied_kinds = max(self.varied_kinds, 1)
         self.bits += self.fewest * face_bits
         self._spend(self.censuses * (1e-5 + min(self.die.shape.size, 100) * 2e-7))
 
@@ -259,10 +249,10 @@ class _Outline:
         handfuls = multisets(self.die.shape.size, kept) * (kept if window.take is None else 1)
         self._walk(window, kept, Shape.within(0, handfuls, 1, handfuls, self.bits))
         self.censuses, self.varied_kinds, self.is_chained = handfuls, 0, False
-        if leaves_one(selections):
+        if _leaves_one(selections):
             self.censuses, self.varied_kinds, handfuls = 1, 1, 1
         self.fewest, self.most = min(self.fewest, kept), kept
-        self.memory = max(self.memory, handfuls * census_bytes(self.die.shape.size))
+        self.memory = max(self.memory, handfuls * _census_bytes(self.die.shape.size))
         self._spend(handfuls * (1e-5 + self.die.shape.size * 5e-7))
 
     def finish(
@@ -273,14 +263,14 @@ class _Outline:
         one = worth.plan.shape
         span = (one.span + 1) * kept if window.take else one.reach * 2 * kept
         if one.truncated:
-            span = min(span, 2 * one.span + int(22 * worth.deviation * kept**0.5))
+            span = min(span, plans.unrounded_span(one, worth.deviation, kept))
         bits = self.bits + (kept * one.bits if afterwards else 0)
         shape = Shape.within(one.reach * kept, span, 1, span + 1, bits, one.truncated)
         self._walk(window, kept, shape)
         if afterwards:
             self.seconds += min(self.die.shape.size * kept, 1000) * worth.plan.seconds / 4
             self.sure_seconds += worth.plan.seconds
-        if any(isinstance(rule, Reroll | Explode) for rule in afterwards):
+        if any(map(rolls_again, afterwards)):
             self._spend(kept * kept * plans.adding(shape, one)[1].seconds)
         memory = worth.plan.memory + self.die.memory + self.die.shape.size * 400 * self.varied_kinds
         return shape, self.memory + memory + walk_price(0, 0, 0, shape, 1).memory
@@ -292,7 +282,8 @@ class _Outline:
             splits = multisets(min(self.varied_kinds, 3) + 1, self.most)
             self.censuses *= splits
             self.varied_kinds += 1
-        self.varied_kinds += again.size > 1
+        if again.size > 1:
+            self.varied_kinds += 1
         self.is_chained, self.chain_values = bool(again.runs), again.size
         if self.is_chained:
             chance = again.weight / again.outcomes

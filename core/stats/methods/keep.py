@@ -22,7 +22,7 @@ from core.stats.prices import Price
 _NEGLIGIBLE_EXPONENT = -56
 
 
-class Thresholds:
+class _Thresholds:
     def __init__(self, count: int, kept: int) -> None:
         self.dropped = count - kept
         self._placings = [comb(count, above) for above in range(kept)]
@@ -55,7 +55,7 @@ def keep(die: Distribution, count: int, end: End, kept: int) -> Distribution:
         return Distribution((die.totals[0] * kept,), (die.ways[0] ** count,), die.outcomes**count)
     step = die.step
     weights = die.spread(step)
-    thresholds = Thresholds(count, kept)
+    thresholds = _Thresholds(count, kept)
     outcomes = die.outcomes**count
     if die.truncated:
         stop = _first_negligible(weights, die.outcomes, count, kept)
@@ -69,9 +69,8 @@ def keep(die: Distribution, count: int, end: End, kept: int) -> Distribution:
         falling = _keep_weighted(weights, stop, kept, thresholds, 0) if stop else []
         rising = _keep_even(weights, stop, kept, thresholds)
     if falling:
-        rising = [even + rest for even, rest in zip_longest(rising[::-1], falling, fillvalue=0)][
-            ::-1
-        ]
+        rising = [even + rest for even, rest in zip_longest(rising[::-1], falling, fillvalue=0)]
+        rising.reverse()
     low = die.totals[0] * kept
     return Distribution.spaced(low, step, rising, outcomes, die.truncated).shortened()
 
@@ -92,7 +91,7 @@ def _first_even_threshold(weights: Sequence[int]) -> int:
     return face
 
 
-def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: Thresholds) -> list[int]:
+def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: _Thresholds) -> list[int]:
     """The ways for each total, counting from 0, of the rolls whose threshold is `first` or more.
 
     The faces above it are equally likely. A die with m such faces is x(1 - xᵐ)/(1 - x), so j of
@@ -124,7 +123,7 @@ def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: Thresh
 
 
 def _keep_weighted(
-    weights: Sequence[int], stop: int, kept: int, thresholds: Thresholds, shed_bits: int
+    weights: Sequence[int], stop: int, kept: int, thresholds: _Thresholds, shed_bits: int
 ) -> list[int]:
     """The ways for each total, from the top down, of the rolls whose threshold is below `stop`.
 
@@ -171,9 +170,8 @@ def plan_keep(die: Plan, count: int, end: End, kept: int, even_faces: int) -> Pl
 
     seconds = 2e-5 + faces * (3e-6 + 3 * prices.gmp_multiplying(bits))
     seconds += faces * kept * (1.2e-6 + prices.multiplying(bits, kept * log2(count)) / 2)
-    seconds += (
-        even * kept * kept / 2 * (prices.multiplying(bits, kept / 2) + prices.passing(1, bits))
-    )
+    entry = prices.multiplying(bits, kept / 2) + prices.passing(1, bits)
+    seconds += even * kept * kept / 2 * entry
     memory = prices.stored(even * kept, bits) + prices.stored(slots, bits if even else 0) * 2
     if even:
         seconds += prices.passing(kept * slots, bits) * 0.7
@@ -182,7 +180,7 @@ def plan_keep(die: Plan, count: int, end: End, kept: int, even_faces: int) -> Pl
         limbs = slots * width / 64 * (1 - (faces - even) / faces / 2)
         factor = (width if width == bits else ROUNDED_BITS) / 64
         passes = kept * kept / 6 * 4e-9 + kept * (3e-9 + min(factor, 150) * 3e-10)
-        seconds += (min(faces - even, one.size)) * (limbs * passes + kept * kept * 2e-7)
+        seconds += min(faces - even, one.size) * (limbs * passes + kept * kept * 2e-7)
         seconds += prices.gmp_multiplying(slots * width) * kept / 2
         seconds += convolution.packed_price(slots, width).seconds / 2
         memory += slots * width / 8 * (kept / 2 + 5) + slots * 100

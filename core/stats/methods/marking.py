@@ -14,18 +14,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import groupby, pairwise
 from math import inf, log2
 from operator import add
 from typing import NamedTuple
 
-from core.bounds.die import adds_dice
-from core.expression import Clamp, Drop, End, Explode, Explosion, Keep, Modifier, Reroll, Selection
+from core.expression import Drop, End, Explode, Explosion, Keep, Selection, adds_dice, rolls_again
+from core.faces import Faces
 from core.stats import prices
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces
-from core.stats.methods.one_die import Roll, added_faces, chain_length
+from core.stats.methods.one_die import Roll, added_faces, chain_length, traits, values_on
 from core.stats.methods.polynomials import (
     MOST_BINOMIAL_DICE,
     ROUNDED_WIDTH,
@@ -36,10 +35,11 @@ from core.stats.methods.polynomials import (
     Rounded,
     Slots,
 )
-from core.stats.plans import Plan, Shape, doubtful
+from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import one_sided, sizes
+from core.stats.simplify import Rule, die_rules, one_sided, sizes
 
+# Longer chains of modifiers are not even priced.
 _MOST_RULES = 12
 
 # The chance at which a tail rounds to nothing.
@@ -50,67 +50,59 @@ _OPERATION_SECONDS = 3e-6
 
 
 class _Stage(NamedTuple):
-    rule: Modifier
+    rule: Rule
     values: list[int]  # that a die can have before it, rising
     fates: dict[int, Faces]  # of the values that it changes, if it adds and removes no dice
 
 
-def by_marking(
-    roll: Roll, count: int, rules: Sequence[Modifier], deadline: Deadline
-) -> Distribution:
+def by_marking(roll: Roll, count: int, rules: Sequence[Rule], deadline: Deadline) -> Distribution:
     stages, values = _stages(roll, rules, deadline)
     scores = {value: roll.counting.score(value) if roll.counting else value for value in values}
     pool = _Pool(roll.fresh, count, deadline)
-    if is_endless(rules):
+    if _is_endless(rules):
         slots = Slots(deadline)
         rounded = {value: Rounded.showing(score, slots) for value, score in scores.items()}
         inverses = {value: Rounded.showing(-score, slots) for value, score in scores.items()}
         return pool.total(stages, rounded, Rounded.showing(0, slots), inverses).distribution()
     outcomes = 1
-    for sides, dice in draws(roll.fresh, count, rules):
+    for sides, dice in _draws(roll.fresh, count, rules):
         outcomes *= sides**dice
     exact = {value: Exact.showing(score, outcomes) for value, score in scores.items()}
     opposites = {value: Exact.showing(-score, outcomes) for value, score in scores.items()}
     return pool.total(stages, exact, Exact.showing(0, outcomes), opposites).distribution(outcomes)
 
 
-def is_endless(rules: Iterable[Modifier]) -> bool:
+def _is_endless(rules: Iterable[Rule]) -> bool:
     return any(isinstance(rule, Explode) and rule.kind is not Explosion.ONCE for rule in rules)
 
 
-def draws(fresh: Faces, count: int, rules: Sequence[Modifier]) -> Iterator[tuple[int, int]]:
+def _draws(fresh: Faces, count: int, rules: Sequence[Rule]) -> Iterator[tuple[int, int]]:
     """For each time that a finite pool is rolled: the faces to choose from, and the most dice."""
     yield fresh.outcomes, count
     for rule, (_, most) in zip(rules, sizes(count, rules), strict=False):
-        if isinstance(rule, Reroll) and not rule.once:
-            yield fresh.split(*rule.conditions)[1].weight, int(most)
-        elif isinstance(rule, Reroll | Explode):
-            yield fresh.outcomes, int(most)
+        if not isinstance(rule, Selection) and rolls_again(rule):
+            yield traits(rule).last_faces(fresh), int(most)
 
 
 def _stages(
-    roll: Roll, rules: Sequence[Modifier], deadline: Deadline
+    roll: Roll, rules: Sequence[Rule], deadline: Deadline
 ) -> tuple[list[_Stage], list[int]]:
     """The stages, and the values that a die can end with."""
-    stages, values = [], _values([roll.fresh])
+    stages, values = [], values_on([roll.fresh])
     for rule in rules:
         stage = _Stage(rule, values, {})
         stages.append(stage)
         if isinstance(rule, Explode) and adds_dice(rule):
-            values = sorted({*values, *_values(added_faces(rule, roll.fresh))})
-        elif not isinstance(rule, Keep | Drop):
+            values = sorted({*values, *values_on(added_faces(rule, roll.fresh))})
+        elif not isinstance(rule, Selection):
             runs = 0
             for value in values:
                 deadline.check(runs * 200)
                 if (fate := roll.changed(Faces.showing(value), rule)) != Faces.showing(value):
                     stage.fates[value] = fate
                     runs += len(fate.runs)
-            values = sorted({*values} - {*stage.fates} | {*_values({*stage.fates.values()})})
+            values = sorted({*values} - {*stage.fates} | {*values_on({*stage.fates.values()})})
     return stages, values
-
-
-def _values(dice: Iterable[Faces]) -> list[int]:
-    return sorted({value for die in dice for value in die.distribution().totals})
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +122,7 @@ class _Pool:
         if not stages:
             return self._average(self.fresh, worth, one).repeat(self.count)
         *earlier, (rule, values, fates) = stages
-        if isinstance(rule, Keep | Drop):
+        if isinstance(rule, Selection):
             return self._selected(earlier, rule, values, worth, one, inverses)
         if isinstance(rule, Explode) and adds_dice(rule):
             chain, matches = self._chain(rule, worth, one), rule.condition.matches
@@ -162,8 +154,8 @@ class _Pool:
         def marked(worths: Mapping[int, P], passed: int, mark: int) -> dict[int, Marked[P]]:
             found: dict[int, Marked[P]] = {}
             for place, alike in enumerate(thresholds):
-                stays = (place < passed) == keeps
-                term = marks.on(worths[alike[0]] if stays else one, mark * (place < passed))
+                beyond = place < passed
+                term = marks.on(worths[alike[0]] if beyond == keeps else one, mark if beyond else 0)
                 found |= dict.fromkeys(alike, term)
             return found
 
@@ -218,15 +210,15 @@ def _horner(pool: Marked[P], powers: Iterable[int], factor: P, zero: P) -> P:
     return total
 
 
-def plan_marking(roll: Roll, count: int, modifiers: Sequence[Modifier]) -> Plan:
+def plan_marking(roll: Roll, count: int, modifiers: Sequence[Rule]) -> Plan:
     rules = one_sided(count, modifiers)
     if len(rules) > _MOST_RULES:
         raise OverBudgetError
-    endless, fresh = is_endless(rules), roll.fresh
-    limits = [rule.limit for rule in rules if isinstance(rule, Clamp)]
+    endless, fresh = _is_endless(rules), roll.fresh
+    limits = [value for rule in die_rules(rules) for value in traits(rule).new_values]
     ends = [fresh.runs[0].low - 1, fresh.runs[-1].high, *limits]
     face = max(*ends, 0) - min(*ends, 0)
-    bits = 64 if endless else sum(dice * log2(sides) for sides, dice in draws(fresh, count, rules))
+    bits = 64 if endless else sum(dice * log2(sides) for sides, dice in _draws(fresh, count, rules))
 
     # Before each rule: the values that a die can have, and the dice whose chance is not nothing.
     values, dice, rolls = [fresh.size], [count], count
@@ -234,7 +226,7 @@ def plan_marking(roll: Roll, count: int, modifiers: Sequence[Modifier]) -> Plan:
         links = _links(roll, rule, dice[-1])
         compounds = isinstance(rule, Explode) and not adds_dice(rule)
         values.append(values[-1] + (face * links // 2 if compounds else 1))
-        dice.append(int(min(dice[-1] + links * adds_dice(rule), most)))
+        dice.append(int(min(dice[-1] + (links if adds_dice(rule) else 0), most)))
         rolls = min(rolls, dice[-1]) if isinstance(rule, Keep) and values[-1] < 2 * face else rolls
         rolls += links
     span = 2 * dice[-1] if roll.counting else rolls * face
@@ -248,9 +240,9 @@ def plan_marking(roll: Roll, count: int, modifiers: Sequence[Modifier]) -> Plan:
     product = _OPERATION_SECONDS + prices.gmp_multiplying(length)
     by_one_die = _OPERATION_SECONDS + prices.gmp_multiplying(length) / 4
     for place, rule in reversed(list(enumerate(rules))):
-        if isinstance(rule, Keep | Drop):
+        if isinstance(rule, Selection):
             is_last = place == len(rules) - 1
-            is_undone = is_last or (place == len(rules) - 2 and isinstance(rules[-1], Keep | Drop))
+            is_undone = is_last or (place == len(rules) - 2 and isinstance(rules[-1], Selection))
             marks = rule.count if isinstance(rule, Keep) or is_undone else dice[place]
             asked *= 4 if is_last and roll.counting else values[place] * (1 if asked == 1 else 0.6)
             seconds += asked * 2 * marks * terms * by_one_die
@@ -260,19 +252,20 @@ def plan_marking(roll: Roll, count: int, modifiers: Sequence[Modifier]) -> Plan:
         if isinstance(rule, Explode):
             matching = fresh.split(rule.condition)[0].size
             seconds += asked * matching * values[place + 1] * _OPERATION_SECONDS
-            seconds += asked * pairs * by_one_die * (adds_dice(rule) and is_endless([rule]))
-    first = next(place for place, rule in enumerate(rules) if isinstance(rule, Keep | Drop))
+            if adds_dice(rule) and _is_endless([rule]):
+                seconds += asked * pairs * by_one_die
+    first = next(place for place, rule in enumerate(rules) if isinstance(rule, Selection))
     is_binomial = count <= MOST_BINOMIAL_DICE and not any(map(adds_dice, rules[:first]))
     repeating = 4 * terms * by_one_die if is_binomial else pairs * product * log2(count + 1) / 2
     seconds += asked * (repeating + fresh.size * _OPERATION_SECONDS * 2)
     memory = (terms * 8 + max(values)) * length / 2 + max(values) * 2000 + 3 * shape.memory
-    plan = Plan(shape, seconds, memory, lambda deadline: by_marking(roll, count, rules, deadline))
-    return doubtful(plan, seconds)
+    run = partial(by_marking, roll, count, rules)
+    return Plan(shape, seconds, memory, run, doubtful_seconds=seconds)
 
 
-def _links(roll: Roll, rule: Modifier, dice: int) -> int:
-    """How many rolls a rule can add to so many dice, before the chance of it vanishes."""
-    if isinstance(rule, Keep | Drop | Clamp | Reroll):
+def _links(roll: Roll, rule: Rule, dice: int) -> int:
+    """How many rolls an explosion can add to so many dice, before the chance of it vanishes."""
+    if not isinstance(rule, Explode):
         return 0
     again, _ = added_faces(rule, roll.fresh)
     if not again.runs:

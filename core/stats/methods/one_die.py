@@ -6,21 +6,29 @@ then one that does not: a geometric series. It is summed by doubling, and cut wh
 going on is within the tolerance.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, gcd, log, log2
-from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar, assert_never
+from typing import NamedTuple, Protocol, Self, TypeVar, assert_never
 
-from core.bounds.die import adds_dice
-from core.expression import Clamp, Count, End, Explode, Explosion, Reroll
+from core.expression import (
+    Clamp,
+    Condition,
+    Count,
+    DieRule,
+    End,
+    Explode,
+    Explosion,
+    Reroll,
+    adds_dice,
+    rolls_again,
+)
+from core.faces import Faces, Run
 from core.stats import plans, prices
 from core.stats.convolution import multisets
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces, Run
 from core.stats.plans import Plan, Shape
 from core.stats.prices import OverBudgetError
-
-DieRule: TypeAlias = Reroll | Clamp | Explode
 
 # Following one die branches four ways at each explosion, so more are out of any budget's reach.
 _MOST_EXPLOSIONS = 8
@@ -37,6 +45,34 @@ class _Cases(Protocol):
 _T = TypeVar("_T", bound=_Cases)
 
 
+class Traits(NamedTuple):
+    """All that the methods and their prices ask of a rule, besides its effect."""
+
+    conditions: tuple[Condition, ...] = ()  # on which a die is rolled again
+    repeats: bool = False  # whether that goes on until a roll meets none of them
+    new_values: tuple[int, ...] = ()  # that it gives to dice without rolling
+
+    def last_faces(self, fresh: Faces) -> int:
+        """How many faces the last of its rolls can show."""
+        return fresh.split(*self.conditions)[1].weight if self.repeats else fresh.outcomes
+
+    def expected_rolls(self, fresh: Faces) -> float:
+        """How many more rolls a die takes, once it has met a condition."""
+        return fresh.outcomes / self.last_faces(fresh)
+
+
+def traits(rule: DieRule) -> Traits:
+    match rule:
+        case Reroll():
+            return Traits(rule.conditions, repeats=not rule.once)
+        case Explode():
+            return Traits((rule.condition,), repeats=rule.kind is not Explosion.ONCE)
+        case Clamp():
+            return Traits(new_values=(rule.limit,))
+        case _:
+            assert_never(rule)
+
+
 def added_faces(rule: Explode, fresh: Faces) -> tuple[Faces, Faces]:
     """The part of an added die that explodes in turn, and the part that ends the chain."""
     if rule.kind is Explosion.ONCE:
@@ -45,6 +81,11 @@ def added_faces(rule: Explode, fresh: Faces) -> tuple[Faces, Faces]:
     if rule.kind is Explosion.PENETRATE:
         return again.shifted(-1), last.shifted(-1)
     return again, last
+
+
+def values_on(dice: Iterable[Faces]) -> list[int]:
+    """Every value that any of them can show, rising."""
+    return sorted({value for die in dice for value in die.listed()[0]})
 
 
 def chain_length(chance_again: float, tolerance: float) -> int:
@@ -63,7 +104,7 @@ class Roll:
     tolerance: float
 
     def changed(self, die: Faces, rule: DieRule) -> Faces:
-        """The die after a rule that adds no dice."""
+        """The die after a rule that adds no dice. Every exact method learns a rule from this."""
         match rule:
             case Reroll():
                 return die.rerolled(rule, self.fresh)
@@ -71,12 +112,12 @@ class Roll:
                 return die.clamped(rule)
             case Explode():
                 adding = replace(rule, kind=Explosion.ADD)
-                return Faces.of(replace(self, counting=None).worth(die, [adding]))
+                return replace(self, counting=None).worth(die, [adding]).as_die()
             case _:
                 assert_never(rule)
 
     def worth(self, die: Faces, rules: Sequence[DieRule]) -> Distribution:
-        return self.follow(die, rules, Faces.distribution, self._chain)
+        return self.follow(die, rules, Distribution.of, self._chain)
 
     def follow(
         self,
@@ -126,20 +167,11 @@ def _short_chain(again: Distribution, last: Distribution, length: int) -> Distri
     return Distribution.tallied(tally, again.outcomes ** (length - 1), truncated=True) + last
 
 
-def rolls_per_die(rule: Reroll | Explode, fresh: Faces) -> float:
-    """How many more rolls a die is expected to take, once it has met the rule."""
-    if isinstance(rule, Reroll):
-        once, conditions = rule.once, rule.conditions
-    else:
-        once, conditions = rule.kind is Explosion.ONCE, (rule.condition,)
-    return 1 if once else fresh.outcomes / fresh.split(*conditions)[1].weight
-
-
 class DiePlan(NamedTuple):
     """What one die, with all that it adds, is worth."""
 
     plan: Plan
-    runs: Sequence[Run] = ()  # known unless it explodes
+    runs: Sequence[Run[int]] = ()  # known unless it explodes
     deviation: float = 0.0  # if it explodes, a limit on its standard deviation
 
     def even_faces(self, end: End) -> int:
@@ -162,17 +194,20 @@ def plan_faces(die: Faces, rules: int) -> DiePlan:
     shape = Shape(max(-low, high), high - low, step, size, log2(die.outcomes))
     memory = size * (16 if shape.slots == size else 56)
     seconds = 3e-5 + (rules + 1) * (1e-5 + len(die.runs) * 3e-6) + size * 3e-8
-    return DiePlan(Plan(shape, seconds, memory, lambda _: die.distribution()), die.runs)
+    return DiePlan(Plan(shape, seconds, memory, lambda _: Distribution.of(die)), die.runs)
 
 
 def _exploding(roll: Roll, rules: Sequence[DieRule]) -> DiePlan:
     explosions = [rule for rule in rules if isinstance(rule, Explode)]
     if len(explosions) > _MOST_EXPLOSIONS:
         raise OverBudgetError
-    limits = [rule.limit for rule in rules if isinstance(rule, Clamp)]
+    limits = [value for rule in rules for value in traits(rule).new_values]
     ends = [roll.fresh.runs[0].low, roll.fresh.runs[-1].high, *limits]
-    face_reach, sides = max(map(abs, ends)) + (min(ends) <= 0), roll.fresh.size + len(limits)
-    face_bits = log2(roll.fresh.outcomes) * (1 + sum(isinstance(rule, Reroll) for rule in rules))
+    face_reach, sides = max(map(abs, ends)), roll.fresh.size + len(limits)
+    if min(ends) <= 0:
+        face_reach += 1  # a penetrating die counts one less
+    rerolls = len([rule for rule in rules if rolls_again(rule)]) - len(explosions)
+    face_bits = log2(roll.fresh.outcomes) * (1 + rerolls)
     width = 2 if min(ends) < 0 else 1
 
     dice, size, rolls, seconds, memory, truncated = 1, sides, 1.0, 0.0, 0.0, False
@@ -191,21 +226,17 @@ def _exploding(roll: Roll, rules: Sequence[DieRule]) -> DiePlan:
         half = Shape.within(reach, shape.span // 2 + 1, 1, size, shape.bits / 2, truncated)
         product, merging = plans.adding(half, half)[1], prices.tallying(size, size, shape.bits)
         doublings = log2(length) if again.size > 1 or length >= 100 else 0
-        chain = 1e-4 * (1 + doublings) + (product.seconds + merging.seconds) * (
-            5 if doublings else 2
-        )
+        passes = 5 if doublings else 2
+        chain = 1e-4 * (1 + doublings) + (product.seconds + merging.seconds) * passes
         seconds = seconds * (3 if adds_dice(rule) else 1) + chain
         memory = max(product.memory, merging.memory) + 2 * shape.memory
         if not adds_dice(rule):
             seconds += size * 4e-6 * len(rules)
             memory += size * 250
     if roll.counting is not None:
-        shape = _counted(shape, roll.counting, dice if any(map(adds_dice, explosions)) else 1)
-        face_reach = 1 + (roll.counting.failure is not None)
+        dice = dice if any(map(adds_dice, explosions)) else 1
+        face_reach = 1 if roll.counting.failure is None else 2
+        span = dice * face_reach
+        shape = Shape.within(dice, span, 1, span + 1, shape.bits, shape.truncated)
     plan = Plan(shape, seconds, memory, lambda _: roll.worth(roll.fresh, rules))
     return DiePlan(plan, deviation=face_reach * rolls * 0.7)
-
-
-def _counted(shape: Shape, counting: Count, dice: int) -> Shape:
-    span = dice if counting.failure is None else 2 * dice
-    return Shape.within(dice, span, 1, span + 1, shape.bits, shape.truncated)

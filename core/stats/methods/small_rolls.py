@@ -1,26 +1,26 @@
 """Rolls so small that pricing them would take longer than working them out.
 
 These are short sums of numbered dice, each pool with at most one keep, drop or reroll.
+Anything else is declined, and goes to the planner.
 """
 
 from operator import sub
 
 from core.expression import (
-    Drop,
     End,
     Expression,
-    Keep,
     Labelled,
     Negation,
     Number,
     Pool,
     Reroll,
+    Selection,
     Sum,
     kept_ranks,
 )
+from core.faces import Faces
 from core.stats.convolution import even_sum
 from core.stats.distribution import Distribution
-from core.stats.faces import Faces
 from core.stats.methods.keep import keep
 
 # The most that any such roll takes.
@@ -40,7 +40,8 @@ def small_roll(expression: Expression) -> Distribution | None:
     for term in terms:
         sign = 1
         while isinstance(term, (Negation, Labelled)):
-            sign, term = -sign if isinstance(term, Negation) else sign, term.operand
+            sign = -sign if isinstance(term, Negation) else sign
+            term = term.operand
         if isinstance(term, Number):
             bonus += sign * term.value
             continue
@@ -62,11 +63,11 @@ def _of_pool(pool: Pool) -> Distribution | None:
         totals = range(faces[0] * count, faces[-1] * count + 1)
         return Distribution(totals, even_sum(count, len(faces)), len(faces) ** count)
     (rule,) = pool.modifiers
-    if isinstance(rule, (Keep, Drop)):
+    if isinstance(rule, Selection):
         return _ranked(count, faces, kept_ranks(rule, count))
     if isinstance(rule, Reroll):
         fresh = Faces.on(pool.die)
-        return fresh.rerolled(rule, fresh).distribution().repeat(count)
+        return Distribution.of(fresh.rerolled(rule, fresh)).repeat(count)
     return None
 
 

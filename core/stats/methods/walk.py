@@ -21,7 +21,7 @@ from core.expression import End
 from core.stats import plans, prices
 from core.stats.convolution import multisets
 from core.stats.distribution import NOTHING, ZERO, Distribution
-from core.stats.plans import Plan, Shape, doubtful
+from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, Price
 from core.stats.simplify import Window
 
@@ -207,7 +207,9 @@ def plan_walk(members: Sequence[tuple[Plan, int]], window: Window) -> Plan:
         kinds = [Kind(plan.run(deadline)) for plan in inputs]
         return walk(kinds, {(census, window): Fraction(1)}, Distribution.constant, 0, deadline)
 
-    return doubtful(plans.after(inputs, run, shape, price), price.seconds)
+    # How many states a walk will meet is only bounded, and it watches its own deadline.
+    plan = plans.after(inputs, run, shape, price)
+    return plan._replace(doubtful_seconds=plan.doubtful_seconds + price.seconds)
 
 
 def walk_price(steps: float, states: float, branches: float, result: Shape, filled: float) -> Price:

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 from core.expression import Comparison
+from core.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
-from core.stats.faces import Faces
 from core.stats.methods.marking import by_marking
 from core.stats.methods.one_die import Roll
 from core.stats.prices import Deadline

@@ -5,13 +5,14 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from core.expression import only_part
+from core.expression import Acts, only_part
 from core.parser import parse
 from core.roller import roll
-from core.stats import Method, analysis, analyze, expected_seconds
+from core.stats import Method, analysis, analyze, expected_seconds, summarize
 from core.stats.estimates.normal import normal_curve
 from core.stats.estimates.sampling import totals
 from core.stats.prices import Deadline
+from core.stats.simplify import gathered
 from tests.support import small_trees
 
 
@@ -93,3 +94,13 @@ def test_rolls_that_are_all_alike_still_have_a_margin():
 def test_work_that_overruns_its_price_ends_in_an_estimate(monkeypatch):
     monkeypatch.setattr(analysis, "Deadline", lambda _: Deadline(-1))
     assert analyze(parse("5d10dh1dl1"), seconds=0.3).method is Method.ESTIMATED
+
+
+def test_a_modifier_that_acts_jointly_is_left_to_rolling(monkeypatch):
+    # No modifier acts jointly yet, so a clamp is passed off as one.
+    for module in ("core.expression", "core.stats.simplify"):
+        monkeypatch.setattr(f"{module}.acts", lambda _: Acts.JOINTLY)
+    twice = only_part(parse("2d6mi2+2d6mi2")).expression
+    assert gathered(twice.terms) == list(twice.terms)
+    assert summarize(twice) is None
+    assert analyze(twice, seconds=0.1).samples > 0

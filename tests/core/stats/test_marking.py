@@ -4,9 +4,9 @@ import pytest
 from hypothesis import assume, given, settings
 
 from core.expression import only_part
+from core.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
-from core.stats.faces import Faces
 from core.stats.methods.marking import by_marking
 from core.stats.methods.one_die import Roll
 from core.stats.prices import Deadline, OverBudgetError
