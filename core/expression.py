@@ -80,6 +80,7 @@ class Die:
 
 
 FATE = Die(range(-1, 2))
+D20 = Die.numbered(20)
 
 
 @dataclass(frozen=True, slots=True)
@@ -384,9 +385,20 @@ def pools(node: Expression) -> Iterator[Pool]:
         yield from pools(child)
 
 
+def keeps(selection: Selection) -> bool:
+    """Whether the dice that it counts off from its end are those that stay."""
+    match selection:
+        case Keep():
+            return True
+        case Drop():
+            return False
+        case _:
+            assert_never(selection)
+
+
 def kept_ranks(selection: Selection, size: int) -> range:
     """Which of `size` values stay, as positions in rising order."""
-    keeping = isinstance(selection, Keep)
+    keeping = keeps(selection)
     staying = min(selection.count, size) if keeping else max(size - selection.count, 0)
     from_top = keeping == (selection.end is End.HIGHEST)
     return range(size - staying, size) if from_top else range(staying)

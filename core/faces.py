@@ -224,11 +224,3 @@ class Faces(NamedTuple):
 
     def _holding(self, runs: Iterable[Run[int]]) -> Faces:
         return Faces(tuple(runs), self.outcomes, self.truncated)
-
-
-FAR = 10**30
-
-
-def stretch(condition: Condition) -> tuple[int, int]:
-    low, high = matched_by(condition)
-    return max(low, -FAR), min(high, FAR)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from core.expression import Bands, Comparison, Die, Expression, Part, Pool, Target
 
@@ -82,14 +82,14 @@ class Outcome(NamedTuple):
 
     @property
     def success(self) -> bool | None:
-        if not isinstance(self.part.goal, Target) or self.against is None:
+        if self.against is None or (target := self.part.target) is None:
             return None
-        return self.part.goal.comparison.holds(self.total, self.against.total)
+        return target.comparison.holds(self.total, self.against.total)
 
     @property
     def margin(self) -> int | None:
         """How far the total is on the good side of the nearest total that succeeds."""
-        if not isinstance(self.part.goal, Target) or self.against is None:
+        if self.against is None or (target := self.part.target) is None:
             return None
         lead = self.total - self.against.total
         return {
@@ -98,11 +98,15 @@ class Outcome(NamedTuple):
             Comparison.AT_MOST: -lead,
             Comparison.BELOW: -lead - 1,
             Comparison.EQUAL: -abs(lead),
-        }[self.part.goal.comparison]
+        }[target.comparison]
 
     @property
     def band(self) -> int | None:
         """The band that holds the total, counting from 0 for the lowest."""
-        if not isinstance(self.part.goal, Bands):
-            return None
-        return bisect_right(self.part.goal.thresholds, self.total)
+        match goal := self.part.goal:
+            case None | Target():
+                return None
+            case Bands():
+                return bisect_right(goal.thresholds, self.total)
+            case _:
+                assert_never(goal)

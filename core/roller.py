@@ -33,10 +33,10 @@ from core.expression import (
     Reroll,
     Selection,
     Sum,
-    Target,
     children,
     kept_ranks,
     only_part,
+    rolls_again,
 )
 from core.outcome import Outcome, PoolDie, Rolled
 from core.randomizers import Randomizer, SystemRandomizer, draw
@@ -62,8 +62,8 @@ def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
     """One roll of `part`, however often it is to be repeated."""
     source = _SYSTEM if randomizer is None else randomizer
     rolled = _evaluate(part.expression, source)
-    if isinstance(part.goal, Target):
-        return Outcome(part, rolled, _evaluate(part.goal.against, source))
+    if part.goal and (target := part.target):
+        return Outcome(part, rolled, _evaluate(target.against, source))
     return Outcome(part, rolled)
 
 
@@ -71,8 +71,7 @@ def is_large(request: Request) -> bool:
     """Whether rolling it and writing it out may take more than a few milliseconds."""
     steps = 0
     for part in request.parts:
-        against = _steps(part.goal.against) if isinstance(part.goal, Target) else 0
-        steps += part.repeats * (_steps(part.expression) + against)
+        steps += part.repeats * sum(map(_steps, part.expressions))
     return steps > _MOST_QUICK_STEPS
 
 
@@ -80,7 +79,7 @@ def _steps(node: Expression) -> int:
     if not isinstance(node, Pool):
         return 1 + sum(map(_steps, children(node)))
     # A reroll or an explosion may go through most of the faces before it stops.
-    repeating = any(isinstance(each, Reroll | Explode) for each in node.modifiers)
+    repeating = any(map(rolls_again, node.modifiers))
     return node.count * (1 + len(node.modifiers)) * (node.die.sides if repeating else 1)
 
 
@@ -196,7 +195,8 @@ def _explode(die: PoolDie, rule: Explode, fresh: Iterator[int]) -> list[PoolDie]
         compounded = (*die.compounded, *added)
         return [die._replace(value=die.value + sum(added), compounded=compounded, exploded=True)]
     penetrating = rule.kind is Explosion.PENETRATE
+    loss = 1 if penetrating else 0
     return [die._replace(exploded=True)] + [
-        PoolDie(face, face - penetrating, exploded=place < len(added), penetrating=penetrating)
+        PoolDie(face, face - loss, exploded=place < len(added), penetrating=penetrating)
         for place, face in enumerate(added, start=1)
     ]

@@ -9,12 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from math import inf
 from typing import NamedTuple, assert_never
 
-from core.bounds.interval import ZERO, Interval, exactly
-from core.bounds.pool import pool_interval
-from core.bounds.values import Values
+from core.bounds.intervals import ZERO, Interval, Values, exactly
+from core.bounds.pool_ends import pool_interval
 from core.expression import (
     Absolute,
     Check,
@@ -36,6 +34,7 @@ from core.expression import (
     children,
     kept_ranks,
 )
+from core.faces import ENDLESS
 
 
 class Bounds(NamedTuple):
@@ -46,7 +45,7 @@ class Bounds(NamedTuple):
 
     @classmethod
     def of(cls, interval: Interval) -> Bounds:
-        return cls(*(None if abs(end) == inf else int(end) for end in interval))
+        return cls(*(None if abs(end) == ENDLESS else end for end in interval))
 
 
 def bounds(expression: Expression) -> Bounds:
@@ -86,7 +85,7 @@ def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:
 
 
 def _verdicts(left: Interval, comparison: Comparison, right: Interval) -> Interval:
-    differences = Values((left.plus(right.negated()),))
+    differences = Values.of(left.plus(right.negated()))
     return differences.scores(Count(Condition(comparison, 0)))
 
 

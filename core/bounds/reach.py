@@ -8,32 +8,32 @@ that is ruled out here truly cannot come up.
 from collections.abc import Sequence
 from functools import cached_property, partial, reduce
 from math import gcd
+from typing import assert_never
 
 from core.bounds import Bounds, interval_from
-from core.bounds.die import added, adds_dice, chain, changed
-from core.bounds.interval import ZERO, Interval, exactly
-from core.bounds.pool import pool_interval
-from core.bounds.search import search_steps, searched_interval
-from core.bounds.values import Values
+from core.bounds.intervals import ZERO, Interval, Values, added, chain, changed, exactly
+from core.bounds.pool_ends import pool_interval, rules_of, search_steps, searched_interval
 from core.expression import (
     Absolute,
     Check,
     Comparison,
-    Drop,
+    DieRule,
     Explode,
     Expression,
     Extreme,
     Group,
     Keep,
     Labelled,
-    Modifier,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
+    Selection,
     Sum,
+    adds_dice,
     children,
+    kept_ranks,
     pools,
 )
 
@@ -106,11 +106,11 @@ class Reach:
 
     def _values(self, node: Expression) -> Values:
         if isinstance(node, Number):
-            return Values((exactly(node.value),))
+            return Values.of(exactly(node.value))
         detail = self._detail
         if isinstance(node, Pool):
             ends = self._ends(node)
-            return (_pool_values(node, detail) or Values((ends,))).within(ends)
+            return (_pool_values(node, detail) or Values.of(ends)).within(ends)
         operands = [self._values(child) for child in children(node)]
         ends = interval_from(node, [operand.span for operand in operands])
         match node:
@@ -119,19 +119,20 @@ class Reach:
             case Product():
                 return reduce(partial(Values.times, detail=detail), operands)
             case Negation():
-                return Values.of(run.negated() for run in operands[0].runs)
+                return Values.of(*map(Interval.negated, operands[0].intervals))
             case Absolute():
-                return Values.of(run.absolute() for run in operands[0].runs)
+                return Values.of(*map(Interval.absolute, operands[0].intervals))
             case Quotient():
-                return Values.of(
-                    run.over(operands[1].span, node.rounding) for run in operands[0].runs
-                )
+                dividends, divisor = operands[0].intervals, operands[1].span
+                return Values.of(*(each.over(divisor, node.rounding) for each in dividends))
             case Check(comparison=Comparison.EQUAL) if not _can_tie(node, *operands):
-                return Values((ZERO,))
+                return Values.of(ZERO)
             case Extreme() | Group(selections=(Keep(count=1),)):
                 return reduce(Values.__or__, operands).within(ends)
+            case Check() | Group():
+                return Values.of(ends)
             case _:
-                return Values((ends,))
+                assert_never(node)
 
 
 def _size(node: Expression) -> int:
@@ -140,7 +141,7 @@ def _size(node: Expression) -> int:
 
 def _follows_explosion(pool: Pool) -> bool:
     """Whether a rule acts on what an explosion made. Otherwise `pool_interval` is true."""
-    rules = pool.modifiers
+    rules = rules_of(pool)
     if any(isinstance(rule, Explode) for rule in rules[:-1]):
         return True
     return (
@@ -152,7 +153,7 @@ def _follows_explosion(pool: Pool) -> bool:
 
 def _can_tie(check: Check, left: Values, right: Values) -> bool:
     step, residue = _lattice(Sum((check.left, Negation(check.right))))
-    return not (step and residue % step) and any(map(left.within, right.runs))
+    return not (step and residue % step) and any(map(left.within, right.intervals))
 
 
 def _pool_values(pool: Pool, detail: int) -> Values | None:
@@ -161,13 +162,13 @@ def _pool_values(pool: Pool, detail: int) -> Values | None:
         return None
     faces = Values.on(pool.die)
     dice, rules = pool.count, []
-    for rule in pool.modifiers:
-        if not isinstance(rule, Keep | Drop):
+    for rule in rules_of(pool):
+        if not isinstance(rule, Selection):
             rules.append(rule)
         elif any(map(adds_dice, rules)):
             return None
         else:
-            dice = min(dice, rule.count) if isinstance(rule, Keep) else max(dice - rule.count, 0)
+            dice = len(kept_ranks(rule, dice))
     if not dice or sum(map(adds_dice, rules)) > _MOST_FOLLOWED_EXPLOSIONS:
         return None
     total = one = _family(faces, rules, faces, detail // max(len(rules), 1))
@@ -177,10 +178,9 @@ def _pool_values(pool: Pool, detail: int) -> Values | None:
     return total
 
 
-def _family(values: Values, rules: Sequence[Modifier], faces: Values, detail: int) -> Values:
+def _family(values: Values, rules: Sequence[DieRule], faces: Values, detail: int) -> Values:
     """What one die, with all that it adds, can bring to the total."""
     for place, rule in enumerate(rules):
-        assert not isinstance(rule, Keep | Drop)
         if not (isinstance(rule, Explode) and adds_dice(rule)):
             values = changed(values, rule, faces, detail)
         elif exploding := values.meeting(rule.condition):
@@ -211,5 +211,7 @@ def _lattice(node: Expression) -> tuple[int, int]:
                 step = gcd(step * other_step, step * other, residue * other_step)
                 residue *= other
             return step, residue
-        case _:
+        case Pool() | Absolute() | Quotient() | Extreme() | Group() | Check():
             return 1, 0
+        case _:
+            assert_never(node)

@@ -1,19 +1,18 @@
 """Text in, tree out: all of the text is read, or all of it is refused.
 
-The grammar is in `request`, `arithmetic`, `pool` and `modifiers`, from the outside in. Each
-proposes offers freely when it refuses; only those that prove to parse leave this package.
+The grammar is in `request`, `arithmetic` and `pools`, from the outside in. Each proposes offers
+freely when it refuses; only those that prove to parse leave this package.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 
 from core.errors import DicestatError
 from core.expression import Request
 from core.limits import MAX_CHARACTERS
-from core.parser.names import name_completions, name_key
-from core.parser.naming import check_name
-from core.parser.offers import working_offers
+from core.parser.orders import dice_rolled_twice, doubled_dice
 from core.parser.request import read_request
-from core.parser.rewrites import dice_rolled_twice, doubled_dice
+from core.parser.saved_names import check_name, name_completions, name_key
 
 __all__ = [
     "check_name",
@@ -28,6 +27,15 @@ __all__ = [
 # A canonical spelling writes out what was left unsaid, so `d%!` becomes `1d100!`.
 _LONGEST_SPELLING = 10 * MAX_CHARACTERS
 
+# As many as a player will read.
+_MOST_OFFERS = 4
+
+# For each first offer: enough to mend a slip in every one of ten rolls, and a few more.
+_MOST_ATTEMPTS = 16
+
+# Long texts get fewer attempts, so that a refusal never costs much more than a parse.
+_MOST_CHARACTERS_REREAD = 2_000
+
 
 def parse(text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None) -> Request:
     """Read a request, or raise `NotationError`, `LimitError` or `PlatonicError`.
@@ -37,7 +45,9 @@ def parse(text: str, *, platonic: bool = False, saved: Mapping[str, str] | None 
     try:
         return read_request(text, platonic, saved)
     except DicestatError as refusal:
-        refusal.offers = working_offers(refusal, lambda offer: read_request(offer, platonic, saved))
+        refusal.offers = _working_offers(
+            refusal, lambda offer: read_request(offer, platonic, saved)
+        )
         raise
 
 
@@ -50,3 +60,33 @@ def parse_spelling(spelling: str, *, platonic: bool = False) -> Request:
     except DicestatError as refusal:
         refusal.offers = ()
         raise
+
+
+def _working_offers(refusal: DicestatError, read: Callable[[str], object]) -> tuple[str, ...]:
+    """An offer mends one place. Where it stumbles on another, the offers for that are followed."""
+    found = [
+        list(islice(_mended(offer, {refusal.message: choice}, read), _MOST_OFFERS))
+        for choice, offer in enumerate(refusal.offers)
+    ]
+    # Every reading of the first ambiguity gets a turn before any gets a second.
+    by_turns = (texts[turn] for turn in range(_MOST_OFFERS) for texts in found if turn < len(texts))
+    return tuple(dict.fromkeys(by_turns))[:_MOST_OFFERS]
+
+
+def _mended(offer: str, choices: dict[str, int], read: Callable[[str], object]) -> Iterator[str]:
+    """Texts that parse, depth first. A question that comes again gets the answer it got before."""
+    waiting = [(offer, choices)]
+    for _ in range(min(_MOST_ATTEMPTS, _MOST_CHARACTERS_REREAD // (len(offer) + 1))):
+        if not waiting:
+            return
+        text, choices = waiting.pop()
+        try:
+            read(text)
+        except DicestatError as refusal:
+            waiting += [
+                (further, choices | {refusal.message: choice})
+                for choice, further in enumerate(refusal.offers)
+                if choices.get(refusal.message, choice) == choice
+            ][::-1]
+        else:
+            yield text

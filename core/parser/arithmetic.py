@@ -28,14 +28,21 @@ from core.expression import (
 )
 from core.limits import MAX_NESTING
 from core.parser import leftovers
-from core.parser.counting import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, Standing
-from core.parser.cursor import Cursor
-from core.parser.modifiers import read_selections
-from core.parser.names import Names
-from core.parser.pool import read_pool
+from core.parser.ambiguities import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, Standing
+from core.parser.cursor import (
+    COMPARISON,
+    DIE,
+    DIE_LETTER,
+    FUNCTIONS,
+    NEXT_COMPARISON,
+    WORD_END,
+    Cursor,
+    versus,
+)
+from core.parser.pools import read_pool, read_selections
 from core.parser.products import Factor, Products, Ratio, bare, is_zero, negated, stray_decimal
+from core.parser.saved_names import SavedNames
 from core.parser.size import too_deep
-from core.parser.tokens import COMPARISON, DIE, DIE_LETTER, NEXT_COMPARISON, WORD_END, versus
 
 # Every factor is followed by a look for what joins it to the next, so all those share a pattern.
 _JOINT = re.compile(rf"\s*(?:([+-])|(\\?\*|/|x(?=\s*(?:\.?[0-9]|[({{]|-[0-9]|{DIE})))|(\[))")
@@ -57,13 +64,12 @@ _AFTER_MEMBER = re.compile(r"\s*([,)}])")
 
 _CLOSING = {"(": ")", "{": "}"}
 _EXTREMES = {"max": End.HIGHEST, "min": End.LOWEST}
-FUNCTIONS = ("abs", *_EXTREMES, *Rounding)
 
 
 class Arithmetic:
     __slots__ = ("_cursor", "_depth", "_names", "_platonic", "_products")
 
-    def __init__(self, cursor: Cursor, platonic: bool, names: Names | None) -> None:
+    def __init__(self, cursor: Cursor, platonic: bool, names: SavedNames | None) -> None:
         self._cursor = cursor
         self._platonic = platonic
         self._names = names

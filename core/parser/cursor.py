@@ -1,13 +1,44 @@
-"""A place in the clean text, and the way back from there to what was typed.
+"""The text as the grammar sees it: plain characters, a place among them, and shared patterns.
 
-Every position in this package is one in the clean text. Only the cursor translates.
+Only characters that nobody can see are left out, and each clean character remembers where it was
+typed, so that refusals, labels and comments can all refer to the original. Every position in this
+package is one in the clean text. Only the cursor translates.
 """
 
 import re
+from collections.abc import Sequence
+from string import ascii_uppercase
 
 from core.errors import DicestatError, LimitError, NotationError
+from core.expression import Rounding
 from core.limits import MAX_TOTAL
-from core.parser.cleaning import clean
+
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code).lower() for code in range(ord("!"), ord("~") + 1)}
+_INVISIBLE = dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+_PLAIN = {
+    **{letter: letter.lower() for letter in ascii_uppercase + "КД"},
+    **_FULL_WIDTH,
+    **_INVISIBLE,
+    **dict.fromkeys("−–—", "-"),
+    "×": "*",
+    "÷": "/",
+    "≥": ">=",
+    "≤": "<=",
+    "。": ".",
+}
+
+_COMMAND = r"(?:[/!]r(?:oll)?(?![a-z])\s*)"
+_OPENING = re.compile(rf"\s*{_COMMAND}?(?:(?P<ticks>`+)\s*{_COMMAND}?)?")
+
+# Pieces of pattern. Digits are always `[0-9]`: `\d` would read those of other scripts as well.
+WORD_END = r"(?![^\W0-9]|['’])"
+COMPARISON = r"(?:[<>]=?|=)"
+DIE_LETTER = r"[dwкд]"
+DIE = rf"{DIE_LETTER}(?:[0-9%{{]|f{WORD_END})"
+DICE = rf"[0-9]*{DIE}"
+
+NEXT_COMPARISON = re.compile(rf"\s*({COMPARISON})\s*")
+FUNCTIONS = ("abs", "max", "min", *Rounding)
 
 
 class Cursor:
@@ -76,3 +107,37 @@ class Cursor:
         if end <= start:
             return origins[start], origins[start]
         return origins[start], origins[min(end, len(origins)) - 1] + 1
+
+
+def clean(typed: str) -> tuple[str, Sequence[int]]:
+    """The request without its wrapping, and the place in `typed` of each of its characters."""
+    origins: Sequence[int]
+    if typed.isascii():
+        text, origins = typed.lower(), range(len(typed))
+    else:
+        pieces = [_PLAIN.get(character, character) for character in typed]
+        text = "".join(pieces)
+        origins = [place for place, piece in enumerate(pieces) for _ in piece]
+    if text[:1].isalnum() and text[-1].isalnum():
+        return text, origins
+    start, end = _unwrapped(text)
+    return text[start:end], origins[start:end]
+
+
+def _unwrapped(text: str) -> tuple[int, int]:
+    """Where the request lies, inside any spaces, leading command and pair of backticks."""
+    opening = _OPENING.match(text)
+    assert opening is not None
+    text = text.rstrip()
+    ticks = opening["ticks"]
+    if not ticks:
+        return opening.end(), len(text)
+    closed = text.removesuffix(".")
+    if closed.endswith(ticks):
+        return opening.end(), len(closed.removesuffix(ticks).rstrip())
+    return opening.start("ticks"), len(text)
+
+
+def versus(comparison: str) -> str:
+    """How a target with this comparison begins."""
+    return " vs " if comparison == ">=" else f" vs {comparison}"

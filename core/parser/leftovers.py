@@ -1,11 +1,26 @@
-"""Words the refusal when the grammar meets something that has no place where it stands."""
+"""Text for which the grammar has no place.
+
+At the end of a roll it is a comment, unless that could hide part of the roll. Anywhere else it is
+refused, with a guess at what was meant.
+"""
 
 import re
+import unicodedata
 
 from core.errors import DicestatError, NotationError
-from core.parser.cursor import Cursor
-from core.parser.instructions import is_instruction
-from core.parser.tokens import DICE, DIE, DIE_LETTER, REST_OF_PART
+from core.parser.cursor import DICE, DIE, DIE_LETTER, Cursor
+from core.parser.orders import is_instruction, meant_advantage, notation_for
+
+_ENDING = re.compile(r"\s*(?:#([^;]*)|\.\s*\Z|(?=;)|\Z)")
+_TRAILING = re.compile(r"(\s*)([^#;]*)(#?)[^;]*")
+_WORD = re.compile(r"[^\W0-9_]+")
+_WITH = re.compile(r"(?:\bwith|\bw/)\s*\Z")
+_BANG = re.compile(r"\s+!\s*(?=[^\W0-9])")
+_UNSPACED_WORDS = re.compile(r"(?:[,:]\s*)?(?=[^\W0-9]{4}[^0-9;]*(?:;|\Z))")
+# The rest of "2d6+3 slashing + 1d6 fire".
+_KINDS_OF_DAMAGE = re.compile(r"[a-z]{3,}(?:\s*\+\s*[0-9d]++(?:\s+[a-z]{3,})?)+\s*")
+_KIND = re.compile(r"\s+([A-Za-z]{3,})")
+_OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
 
 _TOKEN = re.compile(rf"\s*(?:{DICE}[0-9]*|[^\W0-9]+[0-9]*|[0-9]+|\S)")
 _END = re.compile(r"\s*(?:;|\Z)")
@@ -22,6 +37,72 @@ _DECIMAL = re.compile(r"[.,][0-9]+")
 _WRAPPED = re.compile(r"\s*(?:\[\[(.+)\]\]\s*\Z|!rr\s+(.+))")
 _OR_MORE = re.compile(r"vs\s*[0-9]+\+\Z")
 _REVERSED = re.compile(r"(?<==)[<>=]")
+
+
+def read_comment(cursor: Cursor, expression_end: int) -> str:
+    """Take everything up to the next `;`."""
+    if ending := cursor.take(_ENDING):
+        return cursor.quoted(*ending.span(1)) if ending[1] else ""
+    trailing = cursor.peek(_TRAILING)
+    assert trailing is not None
+    if refusal := stray_term(cursor) or _hidden_meaning(cursor, trailing, expression_end):
+        raise refusal
+    cursor.at = trailing.end()
+    return cursor.quoted(*trailing.span())
+
+
+def _hidden_meaning(
+    cursor: Cursor, trailing: re.Match[str], expression_end: int
+) -> DicestatError | None:
+    start, end = trailing.span(2)
+    as_comment = cursor.edited(trailing.start(), start, " # ")
+    if bang := cursor.peek(_BANG):
+        message = "In Dice Maiden, ! starts a comment. Here # does."
+        return cursor.refusal(message, *bang.span(), " # ")
+    if not trailing[1]:
+        gap = cursor.peek(_UNSPACED_WORDS)
+        return unreadable(cursor, *([cursor.edited(*gap.span(), " # ")] if gap else []))
+    offers = [as_comment]
+    if notation := notation_for(trailing[2]):
+        offers.insert(0, cursor.edited(trailing.start(), start + notation.length, notation.text))
+    if _KINDS_OF_DAMAGE.fullmatch(trailing[2]):
+        labelled = _KIND.sub(r"[\1]", f" {cursor.as_typed(start, end)}")
+        offers.insert(0, cursor.edited(trailing.start(), end, labelled))
+    for word in _WORD.finditer(cursor.text, start, end):
+        if is_instruction(word[0], is_first=word.start() == start):
+            if shorthand := meant_advantage(word[0]) or ("crit" if word[0][:4] == "crit" else ""):
+                offers.insert(0, _moved(cursor, word, shorthand, expression_end))
+            error = NotationError(
+                "This word sounds like an instruction, and as a comment it would do nothing. "
+                "Write it in notation, or put # before it."
+            )
+            return cursor.place(error, *word.span(), *offers)
+    for place in range(start, end):
+        if _is_notation(cursor.text[place]):
+            if place == start and not trailing[2].startswith("("):
+                return unreadable(cursor)
+            error = NotationError(
+                "These words hold a number or an operator, which would be lost. "
+                "If they are a comment, put # before them."
+            )
+            return cursor.place(error, start, end, *offers)
+    return None
+
+
+def _is_notation(character: str) -> bool:
+    if character.isascii():
+        return character.isdigit() or character in _OPERATORS
+    # Numbers of every kind, mathematical symbols, and dashes.
+    category = unicodedata.category(character)
+    return category[0] == "N" or category in ("Sm", "Pd")
+
+
+def _moved(cursor: Cursor, word: re.Match[str], shorthand: str, expression_end: int) -> str:
+    """The request with a shorthand taken out of the words and put where it belongs."""
+    between = cursor.as_typed(expression_end, word.start())
+    if preposition := _WITH.search(cursor.text, expression_end, word.start()):
+        between = cursor.as_typed(expression_end, preposition.start())
+    return cursor.edited(expression_end, word.end(), f" {shorthand}{between.rstrip()}")
 
 
 def missing_term(cursor: Cursor) -> DicestatError:
@@ -108,7 +189,8 @@ def stray_term(cursor: Cursor) -> DicestatError | None:
     if decimal := cursor.peek(_DECIMAL):
         message = "A decimal is written with a point, and only multiplies or divides: 2d6*1.5."
         return cursor.refusal(message, *decimal.span(), has_example=True)
-    if (gap := cursor.peek(_BRACKET)) and any(map(str.isdigit, _rest(cursor))):
+    rest_of_part = cursor.text[at:].partition(";")[0]
+    if (gap := cursor.peek(_BRACKET)) and any(map(str.isdigit, rest_of_part)):
         message = "An operator is missing before this bracket."
         offers = [cursor.edited(at, gap.end(), operator) for operator in "*+"]
         return cursor.place(NotationError(message), gap.end(), gap.end() + 1, *offers)
@@ -147,9 +229,3 @@ def _before_token(cursor: Cursor, message: str, gap: re.Match[str], *joints: str
     assert token is not None
     offers = [cursor.edited(*gap.span(), joint) for joint in joints]
     return cursor.place(NotationError(message), *token.span(), *offers)
-
-
-def _rest(cursor: Cursor) -> str:
-    rest = cursor.peek(REST_OF_PART)
-    assert rest is not None
-    return rest[0]

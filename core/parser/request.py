@@ -9,16 +9,15 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from core.errors import DicestatError, LimitError, NotationError
-from core.expression import Bands, End, Expression, Part, Request, Target
+from core.expression import Bands, End, Expression, Goal, Part, Request
 from core.limits import MAX_CHARACTERS, MAX_PARTS, MAX_REPEATS
+from core.parser.ambiguities import OPENS_ROLL
 from core.parser.arithmetic import Arithmetic
-from core.parser.comments import read_comment
-from core.parser.counting import OPENS_ROLL
-from core.parser.cursor import Cursor
-from core.parser.names import Names
-from core.parser.rewrites import doubled_dice, with_advantage
+from core.parser.cursor import DICE, DIE, DIE_LETTER, WORD_END, Cursor
+from core.parser.leftovers import read_comment
+from core.parser.orders import doubled_dice, with_advantage
+from core.parser.saved_names import SavedNames
 from core.parser.size import Budget
-from core.parser.tokens import DICE, DIE, DIE_LETTER, WORD_END
 
 _REPEAT = re.compile(
     rf"""\s*([0-9]+)(?:
@@ -47,7 +46,7 @@ def read_request(
         message = f"That is too long: the limit is {longest:,} characters."
         raise LimitError(message, text=text, span=(longest, len(text)))
     cursor = Cursor(text)
-    names = Names(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
+    names = SavedNames(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
     arithmetic = Arithmetic(cursor, platonic, names)
     budget = Budget()
     parts: list[Part] = []
@@ -72,11 +71,11 @@ def _spend(budget: Budget, part: Part, number: int) -> None:
     if number > MAX_PARTS:
         raise LimitError(f"That is too many rolls: semicolons can join {MAX_PARTS}.")
     budget.spend(part.expression, part.repeats)
-    if isinstance(part.goal, Target):
-        budget.spend(part.goal.against, part.repeats)
+    if part.goal and (target := part.target):
+        budget.spend(target.against, part.repeats)
 
 
-def _read_part(cursor: Cursor, arithmetic: Arithmetic, names: Names | None) -> Part:
+def _read_part(cursor: Cursor, arithmetic: Arithmetic, names: SavedNames | None) -> Part:
     start = cursor.at
     repeats = _read_repeats(cursor)
     if names:
@@ -115,7 +114,7 @@ def _read_repeats(cursor: Cursor) -> int:
 
 def _read_shorthand_and_goal(
     cursor: Cursor, arithmetic: Arithmetic, expression: Expression, start: int
-) -> tuple[Expression, Target | Bands | None]:
+) -> tuple[Expression, Goal | None]:
     shorthand = cursor.take(_SHORTHAND)
     if shorthand and (more := cursor.peek(_MORE_ARITHMETIC)):
         reordered = cursor.as_typed(*more.span()) + " " + cursor.quoted(*shorthand.span())

@@ -1,10 +1,9 @@
 """Holds a tree to the limits on nesting, dice and totals, and keeps zero out of its divisors.
 
-The limit on totals covers every step of the arithmetic. Dice that explode without end have no
-highest total, so each chain is measured to a length that it passes with a chance below 10^-30.
+The limit on totals covers every step of the arithmetic.
 """
 
-from math import ceil, log10, prod
+from math import prod
 from typing import assert_never
 
 from core.bounds import bounds
@@ -12,9 +11,6 @@ from core.errors import LimitError, NotationError
 from core.expression import (
     Absolute,
     Check,
-    Clamp,
-    Explode,
-    Explosion,
     Expression,
     Extreme,
     Group,
@@ -27,11 +23,8 @@ from core.expression import (
     Sum,
     children,
 )
-from core.faces import lowest_face, matching_faces, top_face
 from core.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
-from core.parser.values import expected_rolls
-
-_NEGLIGIBLE_LOG10 = -30
+from core.parser.pool_checks import expected_rolls, pool_reach
 
 # Expected rolls are floats, and a request exactly at the limit must not be rounded over it.
 _ROUNDING_SLACK = 1e-6
@@ -74,7 +67,7 @@ class Budget:
             self._rolls += expected_rolls(node) * self._repeats
             if not self._rolls <= MAX_DICE + _ROUNDING_SLACK:
                 raise too_many_dice()
-            reach = _pool_reach(node)
+            reach = pool_reach(node)
         elif isinstance(node, Number):
             reach = node.value
         elif isinstance(node, (Negation, Labelled)):
@@ -127,22 +120,3 @@ def _within_limit(reach: int) -> int:
             f"A total could grow too large: at every step it must stay within ±{MAX_TOTAL:,}."
         )
     return reach
-
-
-def _pool_reach(pool: Pool) -> int:
-    face = max(top_face(pool.die), -lowest_face(pool.die))
-    rolls = pool.count
-    for modifier in pool.modifiers:
-        if isinstance(modifier, Clamp):
-            face = max(face, abs(modifier.limit))
-        elif isinstance(modifier, Explode):
-            face += modifier.kind is Explosion.PENETRATE
-            rolls *= _longest_chain(pool, modifier)
-    return rolls if pool.counting else rolls * face
-
-
-def _longest_chain(pool: Pool, rule: Explode) -> int:
-    chance = len(matching_faces(pool.die, rule.condition)) / pool.die.sides
-    if rule.kind is Explosion.ONCE or chance == 0:
-        return 2
-    return 1 + ceil(_NEGLIGIBLE_LOG10 / log10(chance))

@@ -1,7 +1,6 @@
 """Tree in, text out: the canonical spelling of a roll, and how it was read, in words."""
 
-from core.reading.remarks import is_plain_sum, remarks
+from core.reading.description import band_names, describe, describe_target, is_plain_sum, remarks
 from core.reading.spelling import spell
-from core.reading.words import band_names, describe, describe_target
 
 __all__ = ["band_names", "describe", "describe_target", "is_plain_sum", "remarks", "spell"]

@@ -8,6 +8,7 @@ import re
 from typing import assert_never
 
 from core.expression import (
+    D20,
     FATE,
     Absolute,
     Bands,
@@ -36,8 +37,10 @@ from core.expression import (
     Request,
     Reroll,
     Rounding,
+    Selection,
     Sum,
     Target,
+    keeps,
     pools,
 )
 from core.faces import lowest_face, top_face
@@ -51,10 +54,15 @@ def spell(dice: Dice) -> str:
 
 def _part(part: Part) -> str:
     text = _expression(part.expression, False)
-    if isinstance(part.goal, Target):
-        text += _versus(part.goal.comparison) + _target(part.goal.against)
-    elif isinstance(part.goal, Bands):
-        text += " vs " + ",".join(map(str, part.goal.thresholds))
+    match part.goal:
+        case None:
+            pass
+        case Target():
+            text += _versus(part.goal.comparison) + _target(part.goal.against)
+        case Bands():
+            text += " vs " + ",".join(map(str, part.goal.thresholds))
+        case _:
+            assert_never(part.goal)
     if part.repeats > 1:
         text = f"{part.repeats}x {text}"
     if not part.comment:
@@ -179,15 +187,15 @@ def _modifier(modifier: Modifier, die: Die) -> str:
             assert_never(modifier)
 
 
-def _selection(selection: Keep | Drop) -> str:
-    action = "k" if isinstance(selection, Keep) else "d"
+def _selection(selection: Selection) -> str:
+    action = "k" if keeps(selection) else "d"
     return f"{action}{'h' if selection.end is End.HIGHEST else 'l'}{selection.count}"
 
 
 def _count(count: Count, pool: Pool) -> str:
     success, failure = count.success, count.failure
     text = f"cs{success.comparison}{success.number}"
-    if pool.die == Die.numbered(20) and (pool.count == 1 or pool.modifiers):
+    if pool.die == D20 and (pool.count == 1 or pool.modifiers):
         # `cs` is refused on a single d20, and `t` is not.
         text = "t" + text.removeprefix("cs").removeprefix(">=")
     if failure is None:

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import assume, given, settings
 
 from core.bounds import bounds
-from core.bounds.die import adds_dice
 from core.expression import (
     Comparison,
     Condition,
@@ -14,6 +13,7 @@ from core.expression import (
     Product,
     Quotient,
     Reroll,
+    adds_dice,
     only_part,
 )
 from core.parser import parse

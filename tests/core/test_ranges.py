@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from core.bounds import bounds
-from core.bounds.interval import Interval
+from core.bounds.intervals import Interval
 from core.bounds.reach import Reach
 from core.expression import Rounding
 from tests.support.enumeration import tally

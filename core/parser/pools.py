@@ -1,4 +1,4 @@
-"""Reads the modifiers that follow a pool's dice or a group's members.
+"""Reads a pool: its dice, then its modifiers. Every die of every request passes through here.
 
 After a space, only a whole word is a modifier: `1d20 kick` keeps nothing. Spellings that tools
 read in different ways are matched here too, so that `ambiguities` can ask which was meant.
@@ -6,8 +6,9 @@ read in different ways are matched here too, so that `ambiguities` can ask which
 
 import re
 
-from core.errors import NotationError
+from core.errors import LimitError, NotationError, PlatonicError
 from core.expression import (
+    FATE,
     Clamp,
     Comparison,
     Condition,
@@ -23,11 +24,27 @@ from core.expression import (
     Selection,
 )
 from core.faces import lowest_face, top_face
+from core.limits import MAX_DICE, MAX_SIDES
 from core.parser import ambiguities
-from core.parser.counting import OPENING, Standing, Written, inclusive, settle_count
-from core.parser.cursor import Cursor
-from core.parser.rules import NeverAppliesError, Rules, left_by
-from core.parser.tokens import COMPARISON, DIE, DIE_LETTER, NEXT_COMPARISON, WORD_END, versus
+from core.parser.ambiguities import OPENING, Standing, Written, inclusive, settle_count
+from core.parser.cursor import (
+    COMPARISON,
+    DIE,
+    DIE_LETTER,
+    NEXT_COMPARISON,
+    WORD_END,
+    Cursor,
+    versus,
+)
+from core.parser.pool_checks import NeverAppliesError, Rules, left_by
+from core.parser.size import too_many_dice
+from core.platonic import check_die, stand_in
+
+_FACE = re.compile(r"\s*([+-]?[0-9]+)\s*([,}])")
+_CRITICAL_LATER = re.compile(r"[^;#]*?crit")
+
+# Beyond this, a stand-in written out die by die is no help to anyone.
+_MOST_STAND_INS = 10
 
 _SELECTIONS: dict[str, tuple[type[Selection], End]] = {
     "kh": (Keep, End.HIGHEST),
@@ -68,7 +85,65 @@ _FAILURES_NEXT = re.compile(rf"\s*{COMPARISON}\s*-?[0-9]+\s*f{WORD_END}")
 _MORE_DICE = re.compile(rf"{DIE_LETTER}(?!1(?![0-9]))[0-9%f{{]")
 
 
-def read_modifiers(cursor: Cursor, count: int, die: Die, start: int, standing: Standing) -> Pool:
+def read_pool(cursor: Cursor, dice: re.Match[str], standing: Standing, platonic: bool) -> Pool:
+    """The rest of a pool whose `count` and `size` have just been matched as `dice`."""
+    start = dice.start("count")
+    count = int(dice["count"] or 1)
+    die = _read_die(cursor, dice["size"], start)
+    if count == 0:
+        raise cursor.place(LimitError("A roll needs at least one die."), start, cursor.at)
+    if count > MAX_DICE:
+        raise cursor.place(too_many_dice(), start, cursor.at)
+    if platonic:
+        try:
+            check_die(die)
+        except PlatonicError as error:
+            offers = _with_stand_ins(cursor, count, die, start, standing)
+            raise cursor.place(error, start, cursor.at, *offers) from None
+    if cursor.peek(MODIFIER):
+        return _read_modifiers(cursor, count, die, start, standing)
+    return Pool(count, die)
+
+
+def _read_die(cursor: Cursor, size: str, start: int) -> Die:
+    if size == "f":
+        return FATE
+    if size == "{":
+        return _read_faces(cursor, start)
+    sides = 100 if size == "%" else int(size)
+    if not 1 <= sides <= MAX_SIDES:
+        error = LimitError(f"A die has at least one side, and at most {MAX_SIDES:,}.")
+        raise cursor.place(error, start, cursor.at)
+    return Die.numbered(sides)
+
+
+def _read_faces(cursor: Cursor, start: int) -> Die:
+    faces = []
+    while face := cursor.take(_FACE):
+        faces.append(cursor.number(face, 1))
+        if face[2] == "}":
+            return Die(tuple(faces))
+    raise cursor.refusal(
+        "List the faces as whole numbers between braces, as in d{1,1,2,5}.", start, cursor.at + 1
+    )
+
+
+def _with_stand_ins(
+    cursor: Cursor, count: int, die: Die, start: int, standing: Standing
+) -> list[str]:
+    substitute = stand_in(die)
+    if substitute is None or count > _MOST_STAND_INS:
+        return []
+    # A count or a critical would act on the real dice, and the odds would change.
+    is_counted = cursor.peek(NEXT_COMPARISON) and (count > 1 or standing not in OPENING)
+    if is_counted or cursor.peek(_CRITICAL_LATER):
+        return []
+    if count > 1:
+        substitute = "{" + ", ".join([substitute] * count) + "}"
+    return [cursor.edited(start, cursor.at, substitute)]
+
+
+def _read_modifiers(cursor: Cursor, count: int, die: Die, start: int, standing: Standing) -> Pool:
     reader = _PoolReader(cursor, Rules(count, die), standing)
     while (found := cursor.peek(MODIFIER)) and not reader.ends_before(found):
         cursor.at = found.end()
@@ -207,6 +282,6 @@ class _PoolReader:
             offers = []
             if written and isinstance(error, NeverAppliesError):
                 offers = inclusive(self.cursor, written)
-                if isinstance(modifier, Explode):
+                if written.name in _EXPLOSIONS:
                     offers += ambiguities.explosion_then_test(self.cursor, written)
             raise self.cursor.place(error, start, self.cursor.at, *offers) from None

@@ -1,6 +1,7 @@
-"""Saved rolls, which stand in a request as if their dice were written there in parentheses.
+"""The names of saved rolls: what they may be, and how they are read within a request.
 
-A saved roll never holds another's name, so there are no cycles.
+A name stands as if its dice were written there in parentheses. A saved roll never holds another's
+name, so there are no cycles.
 """
 
 import re
@@ -11,15 +12,21 @@ from difflib import get_close_matches
 from core.errors import DicestatError, LimitError, NotationError
 from core.expression import Expression, Part, Request
 from core.limits import MAX_CHARACTERS
-from core.parser.cleaning import clean
-from core.parser.cursor import Cursor
+from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
+from core.parser.orders import is_instruction
+from core.parser.pools import MODIFIER
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
 _IN_A_NAME = r"[^\s!-/:-@\[-^`{-~]"
-NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
+_NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
 # Where a term may start, and as much of a name as has been typed there.
 _NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({_IN_A_NAME}*)\Z")
 _UNTIL_HASH = re.compile(r"[^#;]*")
+
+MAX_NAME = 32
+
+_DICE = re.compile(rf"[0-9]*{DIE_LETTER}(?:[0-9]|f?\Z|f(?=[a-z]{{1,3}}[0-9]))")
+_KEYWORDS = frozenset({"vs", "with", *FUNCTIONS})
 
 
 def name_key(name: str) -> str:
@@ -36,7 +43,7 @@ def name_completions(text: str, names: Iterable[str]) -> dict[str, str]:
     return {name: stem + name for name in names if name_key(name).startswith(key)}
 
 
-class Names:
+class SavedNames:
     """The saved rolls within one request. `saved` has each one's dice under its `name_key`."""
 
     def __init__(
@@ -93,7 +100,7 @@ class Names:
         cursor = self._cursor
         end = cursor.peek(_UNTIL_HASH)
         assert end is not None
-        for word in NAME.finditer(cursor.text, cursor.at, end.end()):
+        for word in _NAME.finditer(cursor.text, cursor.at, end.end()):
             if name_key(word[1]) in self._saved:
                 between = cursor.as_typed(expression_end, word.start())
                 name = cursor.quoted(*word.span())
@@ -106,14 +113,14 @@ class Names:
 
     def misspelt(self, start: int) -> DicestatError | None:
         """The refusal for a word that is nearly the name of a saved roll."""
-        word = NAME.match(self._cursor.text, start)
+        word = _NAME.match(self._cursor.text, start)
         near = get_close_matches(name_key(word[1]), self._saved, 2, 0.7) if word else []
         if not word or not near:
             return None
         return self._cursor.refusal("There is no saved roll of this name.", *word.span(), *near)
 
     def _peek(self) -> re.Match[str] | None:
-        found = self._cursor.peek(NAME)
+        found = self._cursor.peek(_NAME)
         return found if found and name_key(found[1]) in self._saved else None
 
     def _take(self, found: re.Match[str]) -> Request:
@@ -129,3 +136,26 @@ class Names:
             return self._read(dice)
         except DicestatError as error:
             raise self._cursor.place(error, *found.span()) from None
+
+
+def check_name(name: str) -> None:
+    key = name_key(name)
+    if not 0 < len(name) <= MAX_NAME or not key:
+        raise DicestatError(f"A name has from 1 to {MAX_NAME} characters.")
+    if (
+        _DICE.match(key)
+        or MODIFIER.match(key)
+        or key in _KEYWORDS
+        or is_instruction(key, is_first=True)
+    ):
+        raise DicestatError(f"{name} already means something in the notation. Choose another name.")
+    if not key[0].isalpha() or not all(map(_belongs_in_a_name, name)):
+        raise DicestatError(
+            "A name is one word that starts with a letter. It may hold digits and underscores, "
+            "as in great_axe2, but no space, hyphen or other sign."
+        )
+
+
+def _belongs_in_a_name(character: str) -> bool:
+    # Persian and the Indic scripts spell some words with the two joiners.
+    return character in "_\u200c\u200d" or unicodedata.category(character)[0] in "LMN"
