@@ -6,7 +6,7 @@ import io
 import json
 import re
 import shlex
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from enum import Enum
 from fractions import Fraction
 from importlib import import_module
@@ -102,6 +102,17 @@ def _parameters(function):
             if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
                 required.append(each.name)
     return found | {"required": " ".join(required)}
+
+
+def terminal_flags(*command):
+    """The flags that `--help` lists, for `dicestat` and for each command under it."""
+    with redirect_stdout(io.StringIO()) as output, suppress(SystemExit):
+        main([*command, "--help"])
+    listed = re.findall(r"(?m)^  (?:-\w(?: \S+)?, )?(--[\w-]+)", output.getvalue())
+    found = {" ".join(("dicestat", *command)): {flag: {} for flag in listed if flag != "--help"}}
+    for name in re.findall(r"(?m)^    ([a-z][\w-]*)", output.getvalue()):
+        found |= terminal_flags(*command, name)
+    return found
 
 
 def one_shot(command_line):

@@ -8,11 +8,20 @@ Run it at a release, with any new command lines to pin:
 import asyncio
 import json
 import sys
+from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
-from tests.released.interfaces import DATA, one_shot, public_names, recorded, shape, slash_commands
-from tests.standin import Discord
+from tests.released.interfaces import (
+    DATA,
+    one_shot,
+    public_names,
+    recorded,
+    shape,
+    slash_commands,
+    terminal_flags,
+)
+from tests.released.running import running_bot
 
 
 def merged(old, new):
@@ -32,12 +41,12 @@ def add(name, new):
 
 async def registered():
     with TemporaryDirectory() as folder:
-        argv = [sys.executable, "-m", "bot", "serve"]
-        async with Discord(argv, {"DICESTAT_DB": f"{folder}/dicestat.db"}, folder) as discord:
+        async with running_bot(Path(folder)) as discord:
             return discord.commands
 
 
 if __name__ == "__main__":
     add("names", {name: shape(resolve_name(name)) for name in public_names()})
     add("one-shots", {line: one_shot(line) for line in (*recorded("one-shots"), *sys.argv[1:])})
+    add("flags", terminal_flags())
     add("slash-commands", slash_commands(asyncio.run(registered())))

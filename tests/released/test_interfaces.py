@@ -6,7 +6,15 @@ import pytest
 
 from core.errors import DicestatError
 from core.parser import parse
-from tests.released.interfaces import differences, one_shot, recorded, shape, slash_commands
+from tests.released.interfaces import (
+    differences,
+    one_shot,
+    recorded,
+    shape,
+    slash_commands,
+    terminal_flags,
+)
+from tests.released.running import running_bot
 
 NAMES, ONE_SHOTS = recorded("names"), recorded("one-shots")
 
@@ -29,8 +37,12 @@ def test_a_one_shot_command(command_line):
     assert list(differences(ONE_SHOTS[command_line], one_shot(command_line))) == []
 
 
-async def test_the_slash_commands(serving):
-    async with serving() as discord:
+def test_the_terminal_commands_and_their_flags():
+    assert list(differences(recorded("flags"), terminal_flags())) == []
+
+
+async def test_the_slash_commands(tmp_path):
+    async with running_bot(tmp_path) as discord:
         registered = slash_commands(discord.commands)
     assert list(differences(recorded("slash-commands"), registered)) == []
 

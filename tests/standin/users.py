@@ -13,6 +13,7 @@ from tests.standin import rules
 from tests.standin.payloads import (
     ACK_LIMIT,
     APP,
+    EPHEMERAL,
     FILE_LIMIT,
     FOREIGN,
     G1,
@@ -67,6 +68,22 @@ class Users:
         """Fill the modal's inputs in order; None, or no value, keeps what was pre-filled."""
         if not reply.modal:
             raise LookupError(f"no modal in {reply}")
+        data = self._filled(reply.modal, values)
+        return await self._interact(5, "submit", data, reply.source, **self._same_place(reply, how))
+
+    async def click_old(self, custom_id: str, *, private: bool = False, **how: Any) -> Reply:
+        """Press a button under a message that an earlier run of the bot sent."""
+        message = self._blank(str(G1 + 1000), EPHEMERAL if private else 0, None)
+        button = {"type": 2, "style": 2, "label": "Old", "custom_id": custom_id}
+        self._write(message, {"components": [{"type": 1, "components": [button]}]}, [])
+        data = {"custom_id": custom_id, "component_type": 2, "id": button["id"]}
+        return await self._interact(3, f"click {custom_id}", data, message, **how)
+
+    async def submit_old(self, modal: Json, *values: Any, **how: Any) -> Reply:
+        """Fill a modal that an earlier run of the bot opened."""
+        return await self._interact(5, "submit", self._filled(modal, values), None, **how)
+
+    def _filled(self, modal: Json, values: Sequence[Any]) -> Json:
         pending, resolved = deque(values), dict[str, Json]()
 
         def fill(item: Json) -> Json:
@@ -89,13 +106,12 @@ class Users:
             }
 
         data = {
-            "custom_id": reply.modal["custom_id"],
-            "components": [fill(c) for c in reply.modal["components"]],
+            "custom_id": modal["custom_id"],
+            "components": [fill(c) for c in modal["components"]],
         }
         if pending:
             raise ValueError(f"{len(pending)} more values than the modal has inputs")
-        data["resolved"] = resolved
-        return await self._interact(5, "submit", data, reply.source, **self._same_place(reply, how))
+        return data | {"resolved": resolved}
 
     @staticmethod
     def _same_place(reply: Reply, how: Json) -> Json:

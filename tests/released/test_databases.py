@@ -1,0 +1,68 @@
+"""What users stored with an earlier release opens whole. The files in `databases` never change."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import pytest_asyncio
+
+from core.store import Database
+from tests.released.running import running_bot
+from tests.standin import MOD
+
+DATABASES = Path(__file__).parents[1] / "databases"
+FORMAT_1 = DATABASES / "format-1.sqlite"
+on_one_bot = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def discord(tmp_path_factory):
+    async with running_bot(tmp_path_factory.mktemp("format-1"), FORMAT_1) as served:
+        yield served
+
+
+def once_opened(path, query):
+    Database.open(path).close()
+    with closing(sqlite3.connect(path)) as connection:
+        return set(connection.execute(query))
+
+
+def test_every_format_has_a_database(tmp_path):
+    ((newest,),) = once_opened(tmp_path / "new.db", "PRAGMA user_version")
+    formats = {f"format-{number}" for number in range(1, newest + 1)}
+    assert {path.stem for path in DATABASES.iterdir()} == formats
+
+
+def test_an_old_database_ends_up_with_the_schema_of_a_new_one(tmp_path):
+    schema = "SELECT name, sql FROM sqlite_master"
+    old = shutil.copy(FORMAT_1, tmp_path / "old.db")
+    assert once_opened(old, schema) == once_opened(tmp_path / "new.db", schema)
+
+
+@on_one_bot
+async def test_settings_saved_rolls_and_counts(discord):
+    assert "[YES]" in (await discord.slash("platonic status", user=MOD)).text
+    rolled = (await discord.slash("roll", "МЕЧ; trap")).text
+    assert all(text in rolled for text in ("1d20+7 vs 15", "long blade", "2d10"))
+    assert "1d4" in (await discord.slash("roll", "dagger", guild=None)).text
+    assert "30 rolls" in (await discord.slash("luck", sides=6)).text
+
+
+@on_one_bot
+async def test_tables(discord):
+    shown = (await discord.slash("table show", "reaction")).text
+    assert all(text in shown for text in ("Reaction", "2d6", "(15/31)", "(6/31)", "(10/31)"))
+    assert "(3/200)" in (await discord.slash("table show", "loot")).text
+    drawn = (await discord.slash("table roll", "reaction", count=3, unique=True)).text
+    assert all(text in drawn for text in ("Angry", "smiles"))
+    assert "Gold" in drawn or "=1+1" in drawn
+
+
+@on_one_bot
+async def test_what_old_buttons_need(discord):
+    secret = await discord.click_old("show||=8ff9f83bb460d055e6ad7f14", user=MOD)
+    assert "[~~4~~, 4, 4] + 1\n# 9\n✅ **Success**" in secret.text
+    again = await discord.click_old("again||#6fab8c07b273c348f6a44052c3741532")
+    assert " long" * 20 in again.text
