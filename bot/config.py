@@ -1,13 +1,14 @@
 """Settings, from the environment or else from a `.env` in the working folder."""
 
 import io
+import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from core.decoding import decode
@@ -27,6 +28,10 @@ HOW_TO_SET_A_TOKEN = (
 )
 
 _WRAPPING = "\"'`“”‘’<>; \t\u00a0\u200b"
+# A line, or several if a quoted value runs on.
+_STATEMENT = re.compile(
+    r"""(?=\S)(?:[^#=\n]*=[^\S\n]*(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'))?[^\n]*""", re.DOTALL
+)
 
 
 class ConfigError(DicestatError):
@@ -57,9 +62,13 @@ class Config:
                 f"DISCORD_TOKEN is not set. If line {self.stray_token_line} of .env holds the "
                 "bot's token, make that line begin with DISCORD_TOKEN="
             )
+        if not token and Path(".env.txt").exists():
+            raise NoTokenError(
+                "DISCORD_TOKEN is not set. The file .env.txt must be renamed .env. "
+                + HOW_TO_SET_A_TOKEN
+            )
         if not token:
-            misnamed = " The file .env.txt must be renamed .env." * Path(".env.txt").exists()
-            raise NoTokenError(f"DISCORD_TOKEN is not set.{misnamed} {HOW_TO_SET_A_TOKEN}")
+            raise NoTokenError(f"DISCORD_TOKEN is not set. {HOW_TO_SET_A_TOKEN}")
         if token == PLACEHOLDER:
             raise NoTokenError(f"DISCORD_TOKEN is still the placeholder. {HOW_TO_SET_A_TOKEN}")
         if PLACEHOLDER in token:
@@ -136,20 +145,34 @@ def _read_env_file(path: Path) -> tuple[dict[str, str], int | None]:
     values: dict[str, str] = {}
     stray_token_line = None
     # Appending to a file from PowerShell can leave a byte-order mark in the middle.
-    for binding in parse_stream(io.StringIO(text.replace("\ufeff", ""))):
-        source = binding.original.string
-        number = binding.original.line + source[: -len(source.lstrip())].count("\n")
-        if binding.error or (binding.key is not None and binding.value is None):
-            raise ConfigError(
-                f"Line {number} of .env is not of the form NAME=value, or leaves a quote open."
-            )
-        name, value = (binding.key or "").upper(), (binding.value or "").strip()
+    for number, name, value in _assignments(text.replace("\ufeff", "")):
         if name in SETTINGS:
             if value != PLACEHOLDER or not values.get(name):
                 values[name] = value
         elif "DICESTAT" in name:
             # A misspelt DICESTAT_DB would quietly start an empty database somewhere else.
             raise ConfigError(f"Line {number} of .env names none of {', '.join(SETTINGS)}.")
-        elif "TOKEN" in name or (name == "" and re.search(r"DISCORD_TOKEN\s*=\s*\S", source)):
+        elif "TOKEN" in name or (not name and re.search(r"DISCORD_TOKEN\s*=\s*\S", value)):
             stray_token_line = number
     return values, stray_token_line
+
+
+def _assignments(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, name and value. A comment is a value with no name.
+
+    python-dotenv is given one statement at a time, because of a whole file it tells neither the
+    lines nor the repeated names, and skips what it cannot read.
+    """
+    logging.getLogger("dotenv").setLevel(logging.ERROR)  # its warning would always say line 1
+    for statement in _STATEMENT.finditer(text):
+        number = text.count("\n", 0, statement.start()) + 1
+        if re.match(r"(?:export\s+)?#", statement[0]):
+            yield number, "", statement[0]
+            continue
+        parsed = dotenv_values(stream=io.StringIO(statement[0]), interpolate=False)
+        name, value = next(iter(parsed.items()), ("", None))
+        if value is None:
+            raise ConfigError(
+                f"Line {number} of .env is not of the form NAME=value, or leaves a quote open."
+            )
+        yield number, name.upper(), value.strip()

@@ -1,17 +1,13 @@
 """Bytes to text, for files as editors and spreadsheets save them."""
 
-import codecs
+import math
 import re
 
 from core.errors import DicestatError
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+WINDOWS_1252 = "cp1252"
+# UTF-16 is known by its byte order mark. Guessing at it turns short Western files into Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", WINDOWS_1252]
 # Two returns come from writing Windows line ends through a Windows text file.
 _LINE_END = re.compile(r"\r\r\n|\r\n?|[\x85\u2028\u2029]")
 _DOS_END_OF_FILE = "\x1a"
@@ -25,29 +21,30 @@ _NOT_TEXT = {
 
 def decode(data: bytes) -> str:
     """The text, with Unix line ends. No byte is replaced or skipped."""
+    return text_and_encoding(data)[0]
+
+
+def text_and_encoding(data: bytes) -> tuple[str, str]:
+    from charset_normalizer import from_bytes  # slow to load, and most commands read no file
+
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise DicestatError(f"This file is {kind}, not plain text. Save it as CSV or text.")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return with_unix_line_ends(text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE))
-    raise DicestatError("This file is not plain text, or is damaged. Save it as UTF-8 text.")
+    # A table is not prose. With a sample of one byte and no threshold, what counts is whether the
+    # bytes are valid, and not how the text looks: by its looks, UTF-8's `€20` is `â‚¬20`.
+    found = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in str(found):
+        raise DicestatError("This file is not plain text, or is damaged. Save it as UTF-8 text.")
+    text = str(found).lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
+    return with_unix_line_ends(text), found.encoding
 
 
 def with_unix_line_ends(text: str) -> str:
     return _LINE_END.sub("\n", text)
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKED:
-        if data.startswith(mark):
-            return (encoding,)
-    # Unmarked UTF-16 gives itself away: digits, spaces and line ends each have a zero byte.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) / 20:
-        return ("utf-16-be" if even > odd else "utf-16-le",)
-    return ("utf-8", "cp1252")

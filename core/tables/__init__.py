@@ -1,32 +1,47 @@
 """Weighted choices and random tables, with exact chances.
 
-`docs/weighted-choices.md` is a guide to distributions, rollers and validators. A table goes from
-`formats` to a `draft`, through `building` to the `model`, and by its `layout` to a `drawing`.
+`docs/weighted-choices.md` is a guide to distributions, rollers and validators. A file comes in
+by `import_export`, is read by one of the `formats` into a `draft`, and goes through `building` to
+a `table`, and from there to a `drawing`. Each limit stands in the module that it protects.
 """
 
-from core.tables.distributions import Distribution, Validator, Weighted, die, even
-from core.tables.drawing import Draw, Drawer, Drawing, Result, draw
-from core.tables.editing import table_text
-from core.tables.errors import TableError, UnscaledError, quoted
-from core.tables.export import export_table
-from core.tables.layout import Layout, Placed, Source, lay_out
-from core.tables.limits import (
-    MAX_DRAWS,
-    MAX_ENTRIES,
+from core.tables.draft import MAX_ENTRIES
+from core.tables.drawing import MAX_DRAWS, MAX_MODIFIER, Draw, Drawer, Drawing, Result, draw
+from core.tables.errors import TableError, UnscaledError, quoted, some_of
+from core.tables.import_export import (
     MAX_FILE_BYTES,
-    MAX_MODIFIER,
+    TOO_LARGE,
+    export_table,
+    read_choices,
+    read_table,
+    table_text,
+)
+from core.tables.spans import ENDLESS, Span
+from core.tables.table import (
     MAX_NAME,
     MAX_PLACE_BYTES,
     MAX_TABLES,
-    TOO_LARGE,
+    Entry,
+    Layout,
+    Odds,
+    Placed,
+    Source,
+    Table,
+    checked_name,
+    lay_out,
+    linked_keys,
+    name_key,
 )
-from core.tables.model import Entry, Odds, Table
-from core.tables.names import checked_name, linked_keys, name_key
-from core.tables.reading import read_choices, read_table
-from core.tables.rollers import Roller
-from core.tables.spans import ENDLESS, Span
-from core.tables.validators import sums_to_one, unbiased
-from core.tables.wording import some_of
+from core.tables.weighted_choice import (
+    Distribution,
+    Roller,
+    Validator,
+    Weighted,
+    die,
+    even,
+    sums_to_one,
+    unbiased,
+)
 
 __all__ = [
     "ENDLESS",

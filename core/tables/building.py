@@ -1,14 +1,30 @@
-"""Draft to table: the checks that hold for every format."""
+"""Draft to table: the checks that hold for every format, and the chance of each entry.
 
-from core.tables.dice import count_dice
-from core.tables.draft import Draft, check_count, one_line
-from core.tables.errors import TableError
-from core.tables.export import export_table
-from core.tables.limits import MAX_ENTRY_CHARACTERS, MAX_FILE_BYTES
-from core.tables.model import Table
-from core.tables.ranged import ranged_table
-from core.tables.spans import Span
-from core.tables.weighted import weighted_table
+With ranges, chances follow the dice and not the width of a range. With weights, probabilities
+must add up, and plain weights need not.
+"""
+
+import re
+from fractions import Fraction
+from itertools import pairwise
+from math import lcm
+
+from core.tables.draft import Draft, Measure, Row, check_count, one_line
+from core.tables.errors import TableError, UnscaledError, numbered, quoted, some_of
+from core.tables.spans import ENDLESS, Span, merged
+from core.tables.table import Entry, Odds, Table, lay_out
+from core.tables.table_dice import count_dice, infer_dice
+from core.tables.weighted_choice import MAX_DIGITS, exact, is_about_one, percentage, whole_numbers
+
+# Several pages of a book, and small enough that a drawing can hold ten.
+MAX_ENTRY_CHARACTERS = 10_000
+# A draw reads the gaps whole, so they may not grow with the entries.
+MAX_GAPS = 1_000
+
+_ZERO = (Span(0, 0),)
+_ZERO_TOPPED = (10, 100, 1_000, 10_000)
+
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
 
 
 def build_table(draft: Draft, dice: str | None, scale: bool) -> Table:
@@ -18,10 +34,7 @@ def build_table(draft: Draft, dice: str | None, scale: bool) -> Table:
     named = dice or draft.dice
     if named and not draft.rows[0].spans:
         _number_by_dice(draft, named, insist=bool(dice))
-    table = ranged_table(draft, named) if draft.rows[0].spans else weighted_table(draft, scale)
-    if len(export_table(table)) > MAX_FILE_BYTES:
-        raise TableError("This table would be over 1 MB as an export, and could not come back.")
-    return table
+    return _ranged_table(draft, named) if draft.rows[0].spans else _weighted_table(draft, scale)
 
 
 def _check_rows(draft: Draft) -> None:
@@ -58,3 +71,186 @@ def _number_by_dice(draft: Draft, dice: str, *, insist: bool) -> None:
     if insist:
         raise TableError(f"{problem}. Leave out the dice, or give each entry a range.")
     draft.notes.append(f"{problem}. The dice were not used.")
+
+
+def _ranged_table(draft: Draft, dice: str | None) -> Table:
+    rows = [row._replace(spans=_checked_spans(draft, row)) for row in draft.rows]
+    rows = _with_zero_on_top(rows, dice)
+    _refuse_overlaps(draft, rows)
+    shown, odds = _choose_dice(draft, rows, dice)
+    tickets = [sum(map(odds.tickets_in, row.spans)) for row in rows]
+    if not (covered := sum(tickets)):
+        raise TableError(
+            f"No range can come up on {shown}, which rolls {odds.lowest} to {odds.highest}."
+        )
+    unreached = [row.number for row, count in zip(rows, tickets, strict=True) if not count]
+    draft.note(f"Out of reach of {shown} without a modifier", unreached)
+    entries = tuple(
+        Entry(row.text, Fraction(count, covered), row.spans)
+        for row, count in zip(rows, tickets, strict=True)
+    )
+    gaps = lay_out(Table(entries, shown, odds=odds)).gaps
+    if len(gaps) > MAX_GAPS:
+        raise TableError(f"The ranges leave {len(gaps):,} gaps, and the limit is {MAX_GAPS:,}.")
+    if gaps:
+        listed = some_of([gap.show() for gap in gaps])
+        draft.notes.append(f"No entry covers {listed}: a roll in a gap is rolled again.")
+    return Table(entries, shown, tuple(draft.notes), odds)
+
+
+def _checked_spans(draft: Draft, row: Row) -> tuple[Span, ...]:
+    for span in row.spans:
+        if span.low > span.high:
+            raise draft.refusal(row.number, f"the range {span.show()} runs backwards.")
+    return merged(row.spans)
+
+
+def _ends(rows: list[Row]) -> list[int]:
+    return [end for row in rows for span in row.spans for end in span if abs(end) < ENDLESS] or [1]
+
+
+def _with_zero_on_top(rows: list[Row], dice: str | None) -> list[Row]:
+    """A lone `0` or `00` is the top face of a d10 or a d100, unless the table counts from it."""
+    others = [row for row in rows if row.spans != _ZERO]
+    if len(others) == len(rows) or not others:
+        return rows
+    highest = max(row.spans[-1].high for row in others)
+    if dice:
+        _, odds = count_dice(dice)
+        top = odds.tickets if odds == Odds(1, odds.tickets) else 0
+    else:
+        top = 10 ** len(str(highest))
+        comes_last = rows[-1].spans == _ZERO and rows[0].spans < others[-1].spans
+        if not comes_last and highest != top - 1:
+            return rows
+    if top not in _ZERO_TOPPED or highest >= top or min(_ends(others)) < 1:
+        return rows
+    return [row._replace(spans=(Span(top, top),)) if row.spans == _ZERO else row for row in rows]
+
+
+def _refuse_overlaps(draft: Draft, rows: list[Row]) -> None:
+    ordered = sorted((span, row.number) for row in rows for span in row.spans)
+    for (first, one), (second, other) in pairwise(ordered):
+        if second.low <= first.high:
+            shared = Span(second.low, min(first.high, second.high))
+            raise TableError(
+                f"The ranges {first.show()} ({draft.unit} {one}) and {second.show()} "
+                f"({draft.unit} {other}) overlap: both cover {shared.show()}."
+            )
+
+
+def _choose_dice(draft: Draft, rows: list[Row], dice: str | None) -> tuple[str, Odds]:
+    ends = _ends(rows)
+    low, high = min(ends), max(ends)
+    if dice:
+        shown, odds = count_dice(dice, ends)
+        if high + 1 in _ZERO_TOPPED and low == 0 and odds == Odds(1, high + 1):
+            draft.notes.append(f"The ranges start at 0, so {shown} is read as 0 to {high}.")
+            return count_dice(f"{shown}-1")
+        return shown, odds
+    inferred = infer_dice(ends)
+    if inferred is None:
+        where = numbered(draft.unit, (rows[0].number, rows[-1].number))
+        raise TableError(
+            f"The ranges run from {low} to {high} ({where}), which fits no usual dice. "
+            "Name the dice in the header or the dice option, or head the column Weight."
+        )
+    shown, odds = count_dice(inferred, ends)
+    draft.notes.append(f"The dice were inferred from the ranges: {shown}.")
+    return shown, odds
+
+
+def _weighted_table(draft: Draft, scale: bool) -> Table:
+    weights = _read_weights(draft)
+    counts = whole_numbers(weights)
+    if not (tickets := sum(counts)):
+        raise TableError("Every weight is 0, so nothing can be drawn.")
+    if tickets > 10**MAX_DIGITS:
+        raise TableError(f"These weights need more than {MAX_DIGITS} digits to be held exactly.")
+    typed = [row.weight for row in draft.rows]
+    if any(typed):
+        draft.note("No weight, so counted as 1", [r.number for r in draft.rows if not r.weight])
+    draft.note("Never drawn, with a weight of 0", _numbers_of(draft, [not n for n in counts]))
+    total = _total_probability(draft, weights)
+    if total is not None and total != 1:
+        if not is_about_one(total) and not scale:
+            raise UnscaledError(f"The probabilities add up to {percentage(total)}, not 100%.")
+        draft.notes.append(
+            f"The probabilities added up to {percentage(total)}, and were scaled to 100%."
+        )
+        typed = [str(count) for count in counts]
+    entries = tuple(
+        Entry(row.text, Fraction(count, tickets), weight=weight)
+        for row, count, weight in zip(draft.rows, counts, typed, strict=True)
+    )
+    return Table(entries, None, tuple(draft.notes))
+
+
+def _read_weights(draft: Draft) -> list[Fraction]:
+    _refuse_unclear_thousands(draft)
+    weights, denominator = [], 1
+    for row in draft.rows:
+        try:
+            weights.append(exact(row.weight or 1))
+        except TableError as error:
+            raise draft.refusal(row.number, error.message) from None
+        denominator = lcm(denominator, weights[-1].denominator)
+        if denominator > 10**MAX_DIGITS:
+            cause = f"the weights so far need more than {MAX_DIGITS} digits to be held exactly."
+            raise draft.refusal(row.number, cause)
+    return weights
+
+
+def _refuse_unclear_thousands(draft: Draft) -> None:
+    """`1,500` needs another row to show a decimal comma. `1.500` is in doubt only if one does."""
+    doubtful = [(row, _MAYBE_THOUSANDS.fullmatch(row.weight)) for row in draft.rows]
+    has_decimal_commas = any("," in row.weight for row, found in doubtful if not found)
+    for row, found in doubtful:
+        if found and (found[1] == ".") == has_decimal_commas:
+            as_whole = row.weight.replace(found[1], "")
+            as_decimal = row.weight.replace(",", ".") + "0"
+            cause = f"{quoted(row.weight)} could be {as_whole} or {as_decimal}. Write one of those."
+            raise draft.refusal(row.number, cause)
+
+
+def _total_probability(draft: Draft, weights: list[Fraction]) -> Fraction | None:
+    """What the weights add up to as probabilities, or None if they are plain weights."""
+    total = sum(weights, Fraction(0))
+    in_percent = [row.weight.endswith(("%", "％")) for row in draft.rows]
+    if any(in_percent):
+        for row, is_percent, weight in zip(draft.rows, in_percent, weights, strict=True):
+            if not is_percent and weight >= 1:
+                what = quoted(row.weight) if row.weight else "a blank weight"
+                raise draft.refusal(
+                    row.number,
+                    f"{what} cannot be weighed against the percentage of {draft.unit} "
+                    f"{_numbers_of(draft, in_percent)[0]}. Give every entry a percentage, or none.",
+                )
+        return total
+    if draft.measure is not Measure.WEIGHT:
+        _refuse_blank_among_shares(draft, weights)
+    are_shares = max(weights) < 1
+    match draft.measure:
+        case Measure.PERCENT:
+            return total if are_shares and total < 2 else total / 100
+        case Measure.PROBABILITY:
+            return total if max(weights) <= 1 else total / 100
+        case Measure.CHANCE if 80 <= total <= 120:
+            return total / 100
+        case Measure.WEIGHT:
+            return None
+    return total if are_shares else None
+
+
+def _refuse_blank_among_shares(draft: Draft, weights: list[Fraction]) -> None:
+    blanks = [row for row in draft.rows if not row.weight]
+    given = [weight for row, weight in zip(draft.rows, weights, strict=True) if row.weight]
+    if not (blanks and given and max(given) < 1):
+        return
+    if draft.measure is Measure.PROBABILITY or is_about_one(sum(given, Fraction(0))):
+        cause = f"{quoted(blanks[0].text)} has no probability, although the others have."
+        raise draft.refusal(blanks[0].number, cause)
+
+
+def _numbers_of(draft: Draft, chosen: list[bool]) -> list[int]:
+    return [row.number for row, is_chosen in zip(draft.rows, chosen, strict=True) if is_chosen]

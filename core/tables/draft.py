@@ -1,16 +1,29 @@
-"""What every format is read into: rows that still remember where they came from."""
+"""What every format is read into: rows of bare words that remember where they came from."""
 
+import html
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from core.tables.errors import TableError
-from core.tables.limits import MAX_ENTRIES
+from core.tables.errors import TableError, numbered
 from core.tables.spans import Span
-from core.tables.wording import numbered
+
+MAX_ENTRIES = 10_000
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f\u200b\ufeff]+")
+
+_BREAK = re.compile(r"</?(?:p|br|div|li|ul|ol|tr|td|th|table|hr|h[1-6])\b[^<>]{0,500}+>", re.I)
+_STYLE = re.compile(
+    r"</?(?:a|b|i|u|s|em|strong|span|img|sup|sub|code|font|section|blockquote|tbody|thead)"
+    r"(?=[\s/>])[^<>]{0,500}+>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_MARKDOWN_LINK = re.compile(r"(?<!\[)\[([^\[\]]{1,200}+)\]\([^()]{0,500}+\)")
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)([^*_`]{1,500}+)(?<=\S)\1(?![\w*])")
+_OBSIDIAN_DICE = re.compile(r"`dice: ?([^`]{1,100}+)`")
+_ESCAPED = re.compile(r"\\([-\\`*_{}\[\]()#+.!|<>~])")
 
 
 class Row(NamedTuple):
@@ -57,3 +70,28 @@ def check_count(entries: int) -> None:
 
 def one_line(text: str) -> str:
     return _BLANKS.sub(" ", text).strip()
+
+
+def without_markdown(text: str) -> str:
+    """Narrower than CommonMark, to which `2d4*10 and 1d6*5` is `2d410 and 1d65` with emphasis."""
+    text = _OBSIDIAN_DICE.sub(r"\1", text)
+    text = _EMPHASIS.sub(r"\2", _MARKDOWN_LINK.sub(r"\1", text))
+    return without_html(_ESCAPED.sub(r"\1", text))
+
+
+def without_html(text: str) -> str:
+    """Only known tags go. An HTML parser would also take the `<name>` from `<name> is here`."""
+    text = _STYLE.sub("", _BREAK.sub(" ", text))
+    return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+
+
+def unquoted(text: str) -> str:
+    inside = text[1:-1]
+    if len(text) > 2 and text[0] + text[-1] in ('""', "“”") and '"' not in inside.replace('""', ""):
+        return inside.replace('""', '"')
+    return text
+
+
+def with_description(text: str) -> str:
+    """Files for Foundry's table importer put `###` between an entry and its description."""
+    return text.replace(" ### ", ": ", 1)

@@ -15,15 +15,20 @@ from core.parser import parse
 from core.parser.size import Budget
 from core.randomizers import Randomizer, SystemRandomizer
 from core.roller import roll_once
-from core.tables import limits
-from core.tables.dice import by_digits, is_plain
-from core.tables.errors import TableError, quoted
-from core.tables.layout import Source, source_of
-from core.tables.mentions import MENTION
-from core.tables.model import Entry, Table
-from core.tables.names import LINK, name_key
-from core.tables.picking import picks
-from core.tables.wording import some_of
+from core.tables.errors import TableError, quoted, some_of
+from core.tables.spans import Span, merged
+from core.tables.table import LINK, Entry, Odds, Source, Table, name_key, source_of
+from core.tables.table_dice import MENTION, by_digits, is_plain
+from core.tables.weighted_choice import Roller
+
+MAX_DRAWS = 100
+MAX_MODIFIER = 1_000_000
+# For a whole drawing. A step is a draw from a linked table, or dice inside an entry.
+MAX_STEPS = 1_000
+MAX_LINK_DEPTH = 20
+MAX_DRAWN_CHARACTERS = 100_000
+# Of different dice in one drawing. Intricate dice are slow to read, and a draw holds the store.
+MAX_DICE_CHARACTERS = 5_000
 
 _ACTIVE = re.compile(
     rf"{LINK.pattern}|\[\[(?P<inline>(?:[^\[\]]|\[[^\[\]]{{0,50}}+\]){{1,200}}+)\]\]"
@@ -31,6 +36,7 @@ _ACTIVE = re.compile(
     re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+Lookup: TypeAlias = Callable[[str], Source | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +47,6 @@ class Result:
 
 
 Piece: TypeAlias = str | Result
-Lookup: TypeAlias = Callable[[str], Source | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +100,7 @@ class Drawer:
 
     def draw(self, source: Source, *, count: int, unique: bool, modifier: int) -> Drawing:
         _check_request(source, count, modifier)
-        stream = picks(source, self._randomizer, modifier=modifier, unique=unique)
+        stream = _picks(source, self._randomizer, modifier=modifier, unique=unique)
         picked = list(islice(stream, count))
         if not picked:
             raise TableError(f"With a modifier of {modifier:+}, every roll lands in a gap.")
@@ -114,10 +119,8 @@ class Drawer:
 
     def _expand(self, text: str, path: tuple[str, ...]) -> Iterator[Piece]:
         self._characters += len(text)
-        if self._characters > limits.MAX_DRAWN_CHARACTERS:
-            raise LimitError(
-                f"These draws come to more than {limits.MAX_DRAWN_CHARACTERS:,} characters."
-            )
+        if self._characters > MAX_DRAWN_CHARACTERS:
+            raise LimitError(f"These draws come to more than {MAX_DRAWN_CHARACTERS:,} characters.")
         at = 0
         for found in _ACTIVE.finditer(text):
             yield text[at : found.start()]
@@ -137,11 +140,11 @@ class Drawer:
         key = name_key(name)
         if key in path:
             raise TableError(f"The table {quoted(name)} leads back to itself.")
-        if len(path) == limits.MAX_LINK_DEPTH:
-            raise LimitError(f"These tables link more than {limits.MAX_LINK_DEPTH} deep.")
+        if len(path) == MAX_LINK_DEPTH:
+            raise LimitError(f"These tables link more than {MAX_LINK_DEPTH} deep.")
         if key not in self._linked:
             source = self._lookup(name)
-            self._linked[key] = picks(source, self._randomizer) if source else None
+            self._linked[key] = _picks(source, self._randomizer) if source else None
         if stream := self._linked[key]:
             entry, _ = next(stream)
             yield from self._expand(entry.text, (*path, key))
@@ -158,10 +161,9 @@ class Drawer:
             return None
         except DicestatError:
             part = None
-        if self._dice_characters > limits.MAX_DICE_CHARACTERS:
+        if self._dice_characters > MAX_DICE_CHARACTERS:
             raise LimitError(
-                f"The dice in these draws come to more than {limits.MAX_DICE_CHARACTERS:,} "
-                "characters."
+                f"The dice in these draws come to more than {MAX_DICE_CHARACTERS:,} characters."
             )
         if part is None or not is_plain(part):
             self._leave("Left as written, because it is not one roll within the limits", dice)
@@ -177,9 +179,9 @@ class Drawer:
 
     def _step(self) -> None:
         self._steps += 1
-        if self._steps > limits.MAX_STEPS:
+        if self._steps > MAX_STEPS:
             raise LimitError(
-                f"These draws multiply too far: the limit is {limits.MAX_STEPS:,} rolls and "
+                f"These draws multiply too far: the limit is {MAX_STEPS:,} rolls and "
                 "linked draws in all."
             )
 
@@ -190,10 +192,10 @@ class Drawer:
 
 
 def _check_request(source: Source, count: int, modifier: int) -> None:
-    if not 1 <= count <= limits.MAX_DRAWS:
-        raise LimitError(f"The number of draws must be from 1 to {limits.MAX_DRAWS}.")
-    if abs(modifier) > limits.MAX_MODIFIER:
-        raise LimitError(f"A modifier must be within ±{limits.MAX_MODIFIER:,}.")
+    if not 1 <= count <= MAX_DRAWS:
+        raise LimitError(f"The number of draws must be from 1 to {MAX_DRAWS}.")
+    if abs(modifier) > MAX_MODIFIER:
+        raise LimitError(f"A modifier must be within ±{MAX_MODIFIER:,}.")
     if modifier and source.dice is None:
         raise TableError("This table has weights and no ranges, so there is no roll to modify.")
 
@@ -219,3 +221,45 @@ def _joined(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
         alike = list(run)
         joined += ["".join(map(str, alike))] if is_text else alike
     return tuple(joined)
+
+
+class _Remaining:
+    """The distribution of a modified roll, given that it avoids some totals."""
+
+    def __init__(self, odds: Odds, modifier: int) -> None:
+        self.tickets = odds.tickets
+        self._odds = odds
+        self._modifier = modifier
+        self._withdrawn: tuple[Span, ...] = ()
+
+    def avoid(self, totals: Iterable[Span]) -> None:
+        below, modifier = self._odds.tickets_below, self._modifier
+        runs = [Span(below(low - modifier), below(high + 1 - modifier) - 1) for low, high in totals]
+        self._withdrawn = merged([*self._withdrawn, *(run for run in runs if run.low <= run.high)])
+        self.tickets = self._odds.tickets - sum(high + 1 - low for low, high in self._withdrawn)
+
+    def item_at(self, ticket: int, /) -> int:
+        for low, high in self._withdrawn:
+            if ticket < low:
+                break
+            ticket += high + 1 - low
+        return self._odds.item_at(ticket) + self._modifier
+
+
+def _picks(
+    source: Source, randomizer: Randomizer, *, modifier: int = 0, unique: bool = False
+) -> Iterator[tuple[Entry, int]]:
+    """Each entry with the total that led to it, for as long as any can come up.
+
+    Gaps, and entries already drawn, lose their tickets beforehand. That gives the same chances as
+    rolling again, with one call on the randomizer however little of the table is left.
+    """
+    remaining = _Remaining(source.odds, modifier)
+    remaining.avoid(source.gaps)
+    roller = Roller(remaining, randomizer)
+    while remaining.tickets:
+        total = roller.roll()
+        entry, reach = source.find(total)
+        yield entry, total
+        if unique:
+            remaining.avoid(reach)

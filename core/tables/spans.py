@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from core.tables.limits import MAX_RANGES_AN_ENTRY
+MAX_RANGES_AN_ENTRY = 50
 
 # The open end of `12+`. No roll and no modifier comes near it.
 ENDLESS = 10**18
@@ -89,9 +89,11 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
 def _span(found: re.Match[str]) -> Span:
     if found["compare"]:
         bound, sign = _number(found["bound"]), found["compare"].lower()
-        if sign in (">=", "≥", ">", "over", "above"):
-            return Span(bound + (sign not in (">=", "≥")), ENDLESS)
-        return Span(-ENDLESS, bound - (sign in ("<", "under", "below")))
+        if sign in (">=", "≥"):
+            return Span(bound, ENDLESS)
+        if sign in (">", "over", "above"):
+            return Span(bound + 1, ENDLESS)
+        return Span(-ENDLESS, bound - 1 if sign in ("<", "under", "below") else bound)
     low = _number(found["low"])
     if found["upward"] or found["onward"]:
         return Span(low, ENDLESS)

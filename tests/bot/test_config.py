@@ -16,7 +16,7 @@ def env_file(tmp_path, monkeypatch):
     return tmp_path / ".env"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "line",
     [
@@ -31,6 +31,12 @@ def env_file(tmp_path, monkeypatch):
 def test_env_files_as_people_save_them(env_file, line, encoding):
     env_file.write_bytes(f"{line.format(SECRET)}\r\n# café\r\n".encode(encoding))
     assert Config.load().token == SECRET
+
+
+def test_the_settings_of_other_programs_are_left_alone(env_file):
+    key = 'KEY="first\nDICESTAT_X==\n# last" # it\'s mine'
+    env_file.write_text(f"{key}\nDISCORD_TOKEN={SECRET}\nDICESTAT_DB=${{KEY}}.db")
+    assert Config.load().values == {"DISCORD_TOKEN": SECRET, "DICESTAT_DB": "${KEY}.db"}
 
 
 def test_the_environment_wins(env_file, monkeypatch):
@@ -58,6 +64,7 @@ def test_a_file_that_notepad_misnamed_is_pointed_out(env_file):
     [
         (f"# mine\n\n{SECRET}\n", "Line 3"),
         (f'DISCORD_TOKEN="{SECRET}\n', "Line 1"),
+        (f'KEY="a\nb"\nDISCORD_TOKEN {SECRET}\nOTHER=1', "Line 3"),
         (f"DISCORD_TOKEN={SECRET} {SECRET}", "a space"),
     ],
 )

@@ -1,20 +1,56 @@
-"""Which columns of a grid hold the rolls or the weights, and which the text."""
+"""Lines of cells, and which of their columns hold the rolls or the weights, and which the text."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from core.tables.draft import Measure
 from core.tables.errors import TableError
-from core.tables.export import unguarded
 from core.tables.formats import headers
-from core.tables.formats.cells import Line, is_key
-from core.tables.mentions import dice_named
 from core.tables.spans import follows, read_spans
-from core.tables.weights import is_weight
+from core.tables.table_dice import dice_named
+from core.tables.weighted_choice import is_weight
+
+MAX_COLUMNS = 200
+
+# A spreadsheet would run the first kind as a formula. Our reader would take the second for a sum.
+_NEEDS_GUARD = re.compile(r"'*+(?:[-=+@＝＋－＠]|totals?:?$)", re.IGNORECASE)
 
 # Enough rows to judge a column by.
 SAMPLE = 200
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+NO_HEADER = Line(0, [])
+
+
+def is_key(cell: str) -> bool:
+    """Whether a cell could decide the chance of its row."""
+    return bool(cell) and (is_weight(cell) or bool(read_spans(unguarded(cell))))
+
+
+def too_wide(number: int) -> TableError:
+    return TableError(f"Line {number}: there are more than {MAX_COLUMNS} columns.")
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+
+
+def guarded(cell: str) -> str:
+    return f"'{cell}" if _NEEDS_GUARD.match(cell) else cell
 
 
 class Key(NamedTuple):

@@ -4,11 +4,10 @@ import json
 import re
 from typing import Any
 
-from core.tables.draft import Draft, Measure, Row, check_count
-from core.tables.errors import TableError
-from core.tables.formats.markup import link_to, without_foundry_markup
+from core.tables.draft import Draft, Measure, Row, check_count, without_html
+from core.tables.errors import TableError, numbered
 from core.tables.spans import Span, read_spans
-from core.tables.wording import numbered
+from core.tables.table import checked_name
 
 _OPENING = re.compile(r'\A\s*+(?=[{\[])|(?=(?:\[\s*+)?\{\s*+")')
 _RESULTS = re.compile(r'(?<!")"results" ?: ?\[')
@@ -18,6 +17,11 @@ _YAML_RESULTS = re.compile(r"^results:\n *+- \w++:", re.MULTILINE)
 _TEXT_FIELDS = ("name", "text", "result", "content", "item", "label")
 # Numbers stay text, so that 0.1 is exact and a million digits cost nothing.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
+
+_DOCUMENT = re.compile(r"[@&](\w{1,20})\[([^\[\]]{1,200}+)\](?:\{([^{}]{1,200}+)\})?")
+_ROLL = re.compile(
+    r"\[\[/[a-z]{1,12} ((?:[^\[\]]|\[[^\[\]]{0,50}+\]){1,200}+)\]\](?:\{([^{}]{1,200}+)\})?"
+)
 
 
 def read_json(text: str) -> Draft | None:
@@ -73,7 +77,7 @@ def _results(data: Any, draft: Draft) -> list[Any]:
 
 def _row(draft: Draft, number: int, result: Any) -> Row:
     if isinstance(result, str):
-        return Row(number, without_foundry_markup(result))
+        return Row(number, _without_markup(result))
     if not isinstance(result, dict):
         raise draft.refusal(number, "it is neither text nor a result with text.")
     return Row(number, _text(result), _spans(draft, number, result), _field(result, "weight"))
@@ -82,12 +86,12 @@ def _row(draft: Draft, number: int, result: Any) -> Row:
 def _text(result: dict[str, Any]) -> str:
     """Up to version 12 it is in `text`. From 13 it is in `name`, `description` or both."""
     given = (_field(result, key) for key in _TEXT_FIELDS)
-    name = without_foundry_markup(next(filter(None, given), ""))
-    description = without_foundry_markup(_field(result, "description"))
+    name = _without_markup(next(filter(None, given), ""))
+    description = _without_markup(_field(result, "description"))
     target = (_field(result, key) for key in ("collection", "documentCollection", "documentUuid"))
     is_text = _field(result, "type") in ("0", "text")
     if name and not is_text and any("rolltable" in each.lower() for each in target):
-        name = link_to(name)
+        name = _link_to(name)
     if description.startswith(name) or not description:
         return description or name
     return f"{name}: {description}"
@@ -107,3 +111,31 @@ def _spans(draft: Draft, number: int, result: dict[str, Any]) -> tuple[Span, ...
 def _field(record: dict[str, Any], key: str) -> str:
     value = record.get(key)
     return value.strip() if isinstance(value, str) else ""
+
+
+def _without_markup(text: str) -> str:
+    return _ROLL.sub(_roll, _DOCUMENT.sub(_document, without_html(text)))
+
+
+def _link_to(name: str) -> str:
+    """A link, or the bare name if no table could be saved under it."""
+    try:
+        return f"[[table:{checked_name(name)}]]"
+    except TableError:
+        return name
+
+
+def _document(found: re.Match[str]) -> str:
+    kind, target, label = found.groups()
+    name = label or (target if kind == "RollTable" else target.rpartition(".")[2])
+    return _link_to(name) if kind == "RollTable" or (label and "RollTable." in target) else name
+
+
+def _roll(found: re.Match[str]) -> str:
+    formula, label = found[1].partition("#")[0].strip(), found[2]
+    if not found[0].startswith(("[[/r ", "[[/roll ", "[[/gmr", "[[/br ", "[[/blindroll ")):
+        return label or formula
+    # A label such as "2d4 days" holds the dice itself, and is rolled as any entry is.
+    if label and re.search(r"d\d", label):
+        return label
+    return f"[[{formula}]] {label}" if label else f"[[{formula}]]"

@@ -1,21 +1,26 @@
-"""Rows of cells, from CSV or Markdown, to a draft. Each line is an entry, a note or a refusal."""
+"""Rows of cells, from CSV or Markdown, to a draft. Each line is an entry, a note or a refusal.
+
+Rows that do not fit the header are mended here: subheadings, further tables, stray separators.
+"""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.tables.draft import Draft, Row, check_count
-from core.tables.errors import quoted
-from core.tables.export import unguarded
+from core.tables.draft import Draft, Row, check_count, with_description
+from core.tables.errors import quoted, some_of
 from core.tables.formats import headers
-from core.tables.formats.cells import Line
-from core.tables.formats.columns import Key, find_key, key_columns, text_columns
-from core.tables.formats.margins import drop_title, drop_total
-from core.tables.formats.markup import with_description
-from core.tables.formats.repairs import fitted, only_entries, with_rolls_rejoined
-from core.tables.mentions import dice_named
-from core.tables.spans import Span, read_spans
-from core.tables.wording import some_of
+from core.tables.formats.columns import (
+    Key,
+    Line,
+    find_key,
+    is_key,
+    key_columns,
+    text_columns,
+    unguarded,
+)
+from core.tables.spans import Span, follows, read_spans
+from core.tables.table_dice import dice_named
 
 _DATE = re.compile(r"(?i)\d+[-/. ][a-z]{3}\b.*|[a-z]{3}[-/. ]\d+|\d+[-/.]\d+[-/.]\d+.*")
 
@@ -35,14 +40,14 @@ def read_grid(grid: Grid, dice: str | None) -> Draft:
     key = find_key(header, body, key_columns(body), has_dice)
     _read_heading(draft, grid, key)
     if key and not key.measure and key.high_column is None:
-        body = only_entries(draft, header, grid.body, key.column)
+        body = _only_entries(draft, header, grid.body, key.column)
         if grid.separator == ", ":
-            body = with_rolls_rejoined(header, body, key.column)
+            body = _with_rolls_rejoined(header, body, key.column)
     numeric = key_columns(body)
     width = len(header.cells) or max((len(line.cells) for line in body), default=0)
     blocks = _blocks(header, body, numeric, key, width)
     if len(blocks) == 1 and header.cells:
-        body = [fitted(draft, line, width, key, grid.separator) for line in body]
+        body = [_fitted(draft, line, width, key, grid.separator) for line in body]
     used: set[int | None] = set()
     for block_key, columns in blocks:
         keys = {block_key.column, block_key.high_column} if block_key else set()
@@ -57,9 +62,9 @@ def read_grid(grid: Grid, dice: str | None) -> Draft:
                 text = _text(grid, line, texts)
                 draft.rows.append(_row(draft, line, block_key, text))
     _note_columns(draft, header, body, key, [at for at in range(width) if at not in used])
-    drop_total(draft)
+    headers.drop_total(draft)
     if not header.cells:
-        drop_title(draft)
+        headers.drop_title(draft)
     draft.rows = [row._replace(text=unguarded(row.text)) for row in draft.rows]
     return draft
 
@@ -155,3 +160,63 @@ def _note_columns(
         said.append(f"Left out: {some_of(unused)}.")
     if said:
         draft.notes.append(" ".join(said))
+
+
+def _only_entries(draft: Draft, header: Line, body: Sequence[Line], column: int) -> list[Line]:
+    """Without subheadings, and up to where a header starts the numbers afresh."""
+    spans = [read_spans(line.cell(column)) for line in body]
+    kept = []
+    for place, line in enumerate(body):
+        is_repeat = line.cells == header.cells
+        if not spans[place] and 0 < place < len(body) - 1:
+            cell, before, after = line.cell(column), spans[place - 1], spans[place + 1]
+            restarts = before and after and after[0].low < before[-1].high
+            if restarts and (is_repeat or headers.names_rolls(cell)):
+                draft.note("Skipped, as another table", [each.number for each in body[place:]])
+                break
+            if line.filled == [cell] and cell[0].isupper() and follows(after, before):
+                draft.skipped.append(line.number)
+                continue
+        if not is_repeat:
+            kept.append(line)
+    return kept
+
+
+def _with_rolls_rejoined(header: Line, body: list[Line], column: int) -> list[Line]:
+    """In CSV typed by hand, `11,12` lacks its quotes. It is two rolls if no other row has 12."""
+    width = len(header.cells) or min((len(line.cells) for line in body), default=0)
+    taken = {span.low for line in body for span in read_spans(line.cell(column))}
+
+    def rejoined(line: Line) -> Line:
+        end = column + 1
+        while end <= column + len(line.cells) - width and line.cell(end).isdecimal():
+            later = read_spans(line.cell(end))
+            if not follows(later, read_spans(line.cell(end - 1))) or later[0].low in taken:
+                break
+            end += 1
+        if end == column + 1:
+            return line
+        cells = line.cells
+        return Line(line.number, [*cells[:column], ",".join(cells[column:end]), *cells[end:]])
+
+    return [rejoined(line) for line in body]
+
+
+def _fitted(draft: Draft, line: Line, width: int, key: Key | None, separator: str) -> Line:
+    """A line with more cells than the header has a separator that lacks its quotes."""
+    cells = line.cells
+    if not any(cells[width:]):
+        return line
+    while not cells[-1]:
+        cells = cells[:-1]
+    key_is_last = key is not None and key.column == width - 1
+    neighbour = cells[-2] if key_is_last else line.cell(key.column + 1 if key else 0)
+    if width != 2 or (key and is_key(neighbour)):
+        raise draft.refusal(
+            line.number,
+            f"there are {len(cells)} cells under a header of {width}. "
+            f"Put quotes round any cell that holds {quoted(separator.strip() or 'a tab')}.",
+        )
+    if key_is_last:
+        return Line(line.number, [separator.join(cells[:-1]), cells[-1]])
+    return Line(line.number, [cells[0], separator.join(cells[1:])])

@@ -1,12 +1,12 @@
-"""What the words at the top of a column, or above a table, say about it."""
+"""What stands round the entries: the words at the top of a column, titles, and a last total."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.tables.dice import infer_dice
 from core.tables.draft import Draft, Measure, Row
-from core.tables.mentions import dice_named
+from core.tables.table_dice import dice_named, infer_dice
+from core.tables.weighted_choice import is_about_one, rough_sum
 
 _MEASURES = {
     Measure.PERCENT: r"(?<!d)%|\b(?:percent(?:age)?|pct)\b",
@@ -29,6 +29,8 @@ BOOKKEEPING = re.compile(r"(?:page|cost|price|value|level|cr|xp|hp|ac|year|quant
 COUNTER = re.compile(r"#|no\.?|nr\.?|n|id|index|row|number|", re.IGNORECASE)
 LOW = re.compile(r"(?:roll|range)?[ _]?(?:min(?:imum)?|low|from|start)[ _]?(?:roll)?", re.I)
 HIGH = re.compile(r"(?:roll|range)?[ _]?(?:max(?:imum)?|high|to|end)[ _]?(?:roll)?", re.I)
+
+_TOTAL = re.compile(r"totals?:?", re.IGNORECASE)
 
 
 def measure_named(header: str) -> Measure | None:
@@ -83,3 +85,27 @@ def count_off(numbers: Sequence[int]) -> bool:
     mostly_rise = 2 * steps.count(1) > len(steps) or (len(steps) > 1 and min(steps) > 0)
     is_dense = 2 * steps.count(1) >= len(steps)
     return mostly_rise and is_dense and (len(steps) > 3 or infer_dice(numbers) is not None)
+
+
+def drop_title(draft: Draft) -> None:
+    """A first line with no weight is a title if the chances below it leave it no room."""
+    if len(draft.rows) < 3 or draft.rows[0].weight:
+        return
+    first, *others = draft.rows
+    weights = [row.weight for row in others]
+    total = rough_sum(weights)
+    is_full = is_about_one(total) or (total > 1 and all(each.endswith("%") for each in weights))
+    if is_full and all(weight and rough_sum([weight]) < 1 for weight in weights):
+        draft.rows = others
+        draft.skipped.append(first.number)
+
+
+def drop_total(draft: Draft) -> None:
+    """A spreadsheet often ends with the sum of its weights."""
+    if len(draft.rows) < 3 or not _TOTAL.fullmatch(draft.rows[-1].text):
+        return
+    *others, last = draft.rows
+    total = rough_sum(row.weight or "1" for row in others)
+    if total and is_about_one(rough_sum([last.weight]) / total):
+        draft.rows = others
+        draft.note("Skipped, as the sum of the weights", [last.number])

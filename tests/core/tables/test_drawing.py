@@ -5,7 +5,7 @@ import pytest
 from core.errors import LimitError
 from core.tables import MAX_DRAWS, Result, TableError, draw, read_choices, read_table
 from core.tables.drawing import Drawer
-from core.tables.layout import source_of
+from core.tables.table import source_of
 from tests.support.enumeration import Scripted, every_result, showing
 
 MOODS = read_table("2d6\n2-6 a\n7 b\n8-12 c")

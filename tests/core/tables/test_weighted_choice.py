@@ -5,7 +5,7 @@ import pytest
 
 from core.randomizers import SeededRandomizer
 from core.tables import Roller, TableError, Weighted, die, even, sums_to_one, unbiased
-from core.tables.weights import exact
+from core.tables.weighted_choice import exact
 from tests.support.enumeration import every_result
 
 KINDS = ("sunny", "rain", "cloudy", "snow")

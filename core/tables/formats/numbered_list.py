@@ -7,14 +7,21 @@ the sequence and reads as prose, such as the `10 gold pieces` of a wrapped sente
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from core.tables.draft import Draft, Row
+from core.tables.draft import Draft, Row, one_line, with_description, without_markdown
 from core.tables.errors import quoted
 from core.tables.formats import headers
-from core.tables.formats.inline import split_weight
-from core.tables.formats.list_lines import ListLine, read_lines
-from core.tables.formats.markup import with_description
-from core.tables.spans import read_spans
+from core.tables.formats.choices import split_weight
+from core.tables.spans import ENDLESS, Span, follows, leading_spans, read_spans
+
+_OPENER = re.compile(r"(?:[-*+•◦▪] |[•◦▪])?[(\[#]?(?=\S)")
+_CLOSER = re.compile(r"(?P<mark>\.?[)\]]|[.:](?!\d)| ?[-–—=|:](?= ))? ?")
+_THOUSANDS = re.compile(r"\d{1,2},\d{3}")
+_DASHES = ("-", "–", "—")
+_SPACED_DASH = re.compile(r"\d+ [-–—] ")
+_OR_LESS = re.compile(r"\d+[-–] ")
+_NOT_PROSE = re.compile(r"[-=_*`~ ]*")
 
 _INNER_ROLL = re.compile(r"(?<= )(\d{1,4}(?:[-–]\d{1,4})?)[.):]? (?=\S)")
 _ARTICLE = re.compile(r"(?:an?|some) ", re.IGNORECASE)
@@ -24,8 +31,72 @@ _SHORT_LINE = 20
 _PARAGRAPH = 100
 
 
+class ListLine(NamedTuple):
+    number: int
+    whole: str
+    spans: tuple[Span, ...] = ()
+    text: str = ""
+    mark: str = ""  # the punctuation or the tab that closes its roll
+
+    def follows(self, earlier: "ListLine") -> bool:
+        return follows(self.spans, earlier.spans)
+
+    @property
+    def is_range(self) -> bool:
+        return self.spans[0].low != self.spans[-1].high
+
+
+def _read_lines(texts: Sequence[str]) -> list[ListLine]:
+    """The lines that are neither empty nor a rule."""
+    lines = [_line(number, text) for number, text in enumerate(texts, start=1) if text.strip()]
+    return _with_dashes_read([line for line in lines if not _NOT_PROSE.fullmatch(line.whole)])
+
+
+def _line(number: int, raw: str) -> ListLine:
+    whole = without_markdown(raw)
+    before, tab, after = raw.strip().partition("\t")
+    if tab and (spans := read_spans(one_line(before))):
+        return ListLine(number, whole, spans, without_markdown(after), tab)
+    opener = _OPENER.match(whole)
+    body = whole[opener.end() :] if opener else whole
+    readings = [] if _THOUSANDS.match(body) else leading_spans(body)
+    for spans, end in reversed(readings):
+        is_percentile = spans[0].low < spans[0].high and body.startswith("%", end)
+        closer = _CLOSER.match(body, end + 1 if is_percentile else end)
+        if closer and (closer[0] or end == len(body)):
+            return ListLine(
+                number, whole, spans, body[closer.end() :], (closer["mark"] or "").strip()
+            )
+    return ListLine(number, whole)
+
+
+def _with_dashes_read(lines: list[ListLine]) -> list[ListLine]:
+    """A dash may join a range, lead to the text or mean "or less". The other lines tell which."""
+    rolled = [line for line in lines if line.spans]
+    dashes_lead = any(line.mark in _DASHES and not line.is_range for line in rolled[1:])
+    dashes_lead |= (
+        bool(rolled)
+        and _SPACED_DASH.match(rolled[0].whole) is not None
+        and rolled[0].mark in _DASHES
+    )
+
+    def reread(line: ListLine) -> ListLine:
+        found = _SPACED_DASH.match(line.whole)
+        if found and line.spans and not line.mark:
+            low, high = line.spans[0]
+            if dashes_lead or high < low:
+                return ListLine(
+                    line.number, line.whole, (Span(low, low),), line.whole[found.end() :], "-"
+                )
+        if _OR_LESS.match(line.whole) and not dashes_lead and len(rolled) > 1 and line is rolled[0]:
+            return line._replace(spans=(Span(-ENDLESS, line.spans[0].high),), mark="")
+        return line
+
+    return [reread(line) for line in lines]
+
+
 def read_numbered(texts: Sequence[str], dice: str | None) -> Draft | None:
-    lines = read_lines(texts)
+    lines = _read_lines(texts)
     starts = _entry_starts(lines)
     if not starts or (len(starts) == len(lines) and not any(line.text for line in lines)):
         return None
@@ -164,7 +235,7 @@ def _is_numbered(entries: list[ListLine], line_count: int, has_dice: bool) -> bo
     """Whether the numbers are rolls, and not part of a plain list's entries."""
     ranges = sum(entry.is_range for entry in entries)
     if len(entries) == 1:
-        return line_count <= 1 + has_dice and bool(has_dice or ranges or entries[0].mark)
+        return line_count <= 2 if has_dice else line_count <= 1 and bool(ranges or entries[0].mark)
     lows = [entry.spans[0].low for entry in entries]
     if not has_dice and all(split_weight(entry.whole).weight for entry in entries):
         return all(entry.mark for entry in entries) and headers.count_off(lows)

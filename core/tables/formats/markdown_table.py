@@ -1,20 +1,21 @@
-"""A Markdown table amid prose. Of several, the first that is made for rolling is taken."""
+"""A Markdown table amid prose. Of several, the first that is made for rolling is taken.
+
+A CommonMark parser would lose text in silence: it drops the cells beyond the header's, cuts
+`[[note|alias]]` in two, and finds no table where pasting has put empty lines between the rows.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from core.tables.draft import Draft, Row
+from core.tables.draft import Draft, Row, without_markdown
 from core.tables.errors import TableError
 from core.tables.formats import headers
-from core.tables.formats.cells import NO_HEADER, Line, is_key, too_wide
-from core.tables.formats.columns import key_columns
+from core.tables.formats.columns import MAX_COLUMNS, NO_HEADER, Line, is_key, key_columns, too_wide
 from core.tables.formats.grid import Grid, read_grid
-from core.tables.formats.markup import without_markdown
-from core.tables.formats.numbered import read_numbered
-from core.tables.limits import MAX_COLUMNS
-from core.tables.mentions import dice_named
+from core.tables.formats.numbered_list import read_numbered
 from core.tables.spans import read_spans
+from core.tables.table_dice import dice_named
 
 _RULE = re.compile(r"[\s>|:+-]*+")
 _CELL = re.compile(r"((?:\[\[[^\[\]]{0,200}+\]\]|\\.?|[^|\\])*+)\|?")

@@ -1,4 +1,4 @@
-"""The dice of a table: inferred from the ranges, and counted exactly."""
+"""The dice of a table: found amid words or inferred from the ranges, and counted exactly."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,38 @@ from core.parser import parse
 from core.reading import spell
 from core.stats import Method, analyze, expected_seconds
 from core.tables.errors import TableError, quoted
-from core.tables.limits import MAX_DIGITS, MAX_UNEVEN_TOTALS
-from core.tables.model import Odds
+from core.tables.table import Odds
+from core.tables.weighted_choice import MAX_DIGITS
+
+# A draw reads the odds of the dice whole.
+MAX_UNEVEN_TOTALS = 2_000
+
+_POOL = r"\d{0,9}+d(?:\d{1,9}+|%)(?:[kd][hl]\d{0,4}+)?"
+_CONSTANT = r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9}+)(?![.,/]?\d|%)"
+# Narrower than the notation, so that the prose round the dice is never taken for arithmetic.
+_DICE = (
+    rf"(?<!\w)(?<!\d\.){_POOL}(?: ?[-+−–*x×] ?(?:{_POOL}|{_CONSTANT})){{0,9}}"
+    r"(?=(?:[cseghpx]p|ft)?(?!\w))"
+)
+_PLACE = (
+    r"(?:room|area|hex|square|cell|map|level|zone|sector|section|location|chamber|door|gate|deck"
+    r"|table|appendix|page|handout|module|vitamin)(?:e?s)?"
+)
+_CAPITAL = r"(?-i:D)\d{1,3}+\b"
+_NO_WORD_NEXT = r"(?! ?[\w+*×])"
+# Maps number their rooms D1, D2, D3. "D6 goblins" and "roll a D6" are dice all the same.
+_LABEL = (
+    rf"\b{_PLACE} {_CAPITAL}(?:(?:,? (?:and|or|to) |, |[-–/]){_CAPITAL}){{0,20}}+"
+    rf"|\b{_PLACE} d\d{{1,3}}+{_NO_WORD_NEXT}"
+    rf"|\b(?:see|at|in|into|from|(?<!up )to) {_CAPITAL}{_NO_WORD_NEXT}"
+)
+
+# Links and labels are matched only so that nothing inside them is taken for dice.
+MENTION = re.compile(rf"https?://\S++|{_LABEL}|(?P<dice>{_DICE})", re.IGNORECASE)
+
+_LOOKS_LIKE_DICE = re.compile(r"(?<![a-z])[dw][\d%f{]", re.IGNORECASE)
+_DOUBLE_ZERO = re.compile(r"\bd00\b", re.IGNORECASE)
+_GERMAN_DIE = re.compile(r"\b(\d++)w(?=\d)", re.IGNORECASE)
 
 _DIGIT_DICE = re.compile(r"1?d(44|66|88|666)", re.IGNORECASE)
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20)
@@ -20,6 +50,16 @@ _LONGEST_DICE = 100
 
 # Dice that a table is written for take a thousandth of this.
 _MOST_SECONDS = 0.5
+
+
+def dice_named(text: str) -> str | None:
+    """The dice that a header or a title names, as in `Roll (2d6)`."""
+    if not _LOOKS_LIKE_DICE.search(text):
+        return None
+    if _is_one_roll(text):
+        return text
+    text = _GERMAN_DIE.sub(r"\1d", _DOUBLE_ZERO.sub("d100", text))
+    return next((found["dice"] for found in MENTION.finditer(text) if found["dice"]), None)
 
 
 def by_digits(dice: str) -> str | None:
@@ -59,7 +99,7 @@ def count_dice(dice: str, ends: Sequence[int] = ()) -> tuple[str, Odds]:
     return shown, _analysed(part, shown)
 
 
-def is_one_roll(text: str) -> bool:
+def _is_one_roll(text: str) -> bool:
     if len(text) > _LONGEST_DICE:
         return False
     try:

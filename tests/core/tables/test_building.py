@@ -1,10 +1,10 @@
 import pytest
 
-from core.tables import TableError, read_table
+from core.tables import TableError, UnscaledError, read_table
 from tests.support.tables import chances, notes, read
 
 
-def csv(ranges, header="Roll"):
+def ranges_csv(ranges, header="Roll"):
     rows = (f"{cell};{text}" for cell, text in zip(ranges.split("|"), "abcdef", strict=False))
     return "\n".join([f"{header};Result", *rows])
 
@@ -36,12 +36,12 @@ def csv(ranges, header="Roll"):
     ],
 )
 def test_chances_follow_the_dice(ranges, header, dice, expected):
-    table = read_table(csv(ranges, header))
+    table = read_table(ranges_csv(ranges, header))
     assert (table.dice, chances(table)) == (dice, expected.split())
 
 
 def test_the_option_outranks_the_header():
-    assert chances(read_table(csv("2|3-12", "d12"), dice="2d6")) == ["1/36", "35/36"]
+    assert chances(read_table(ranges_csv("2|3-12", "d12"), dice="2d6")) == ["1/36", "35/36"]
 
 
 def test_dice_number_a_plain_list():
@@ -51,11 +51,11 @@ def test_dice_number_a_plain_list():
 
 
 def test_notes():
-    assert "inferred" in notes(csv("2-6|7-12"))
-    assert notes(csv("2-6|7-12", "2d6")) == ""
-    assert notes(csv("11-16|21-66", "d66")) == ""
-    assert "covers 3-4 and 6: a roll in a gap is rolled again" in notes(csv("1-2|5", "d6"))
-    assert "without a modifier: line 3" in notes(csv("1-4|5+", "d4"))
+    assert "inferred" in notes(ranges_csv("2-6|7-12"))
+    assert notes(ranges_csv("2-6|7-12", "2d6")) == ""
+    assert notes(ranges_csv("11-16|21-66", "d66")) == ""
+    assert "covers 3-4 and 6: a roll in a gap is rolled again" in notes(ranges_csv("1-2|5", "d6"))
+    assert "without a modifier: line 3" in notes(ranges_csv("1-4|5+", "d4"))
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_notes():
         ("1||3-4", "d4", "Line 3.*no range"),
     ],
 )
-def test_refusals(ranges, header, cause):
+def test_ranges_that_are_refused(ranges, header, cause):
     with pytest.raises(TableError, match=cause):
-        read_table(csv(ranges, header))
+        read_table(ranges_csv(ranges, header))
 
 
 @pytest.mark.parametrize(
@@ -89,9 +89,72 @@ def test_refusals(ranges, header, cause):
 )
 def test_unusable_dice(dice, cause):
     with pytest.raises(TableError, match=cause):
-        read_table(csv("1-3|4+"), dice=dice)
+        read_table(ranges_csv("1-3|4+"), dice=dice)
 
 
 def test_the_limit_on_gaps():
     with pytest.raises(TableError, match="1,001 gaps"):
         read_table("d2002,Result\n" + "".join(f"{2 * n + 1},x\n" for n in range(1001)))
+
+
+def weights_csv(weights, header="Weight"):
+    rows = (f"thing {place};{cell}" for place, cell in enumerate(weights.split("|")))
+    return "\n".join([f"Name;{header}", *rows])
+
+
+@pytest.mark.parametrize(
+    ("weights", "header", "expected"),
+    [
+        ("3||2", "Weight", "1/2 1/6 1/3"),
+        ("1|2|3", "Weight", "1/6 1/3 1/2"),
+        ("0,5|0,25", "Weight", "2/3 1/3"),
+        ("1,500|0,5", "Weight", "3/4 1/4"),
+        ("1.5%|98.5%", "Weight", "3/200 197/200"),
+        ("25|75", "Chance (%)", "1/4 3/4"),
+        ("1|3", "Chance", "1/4 3/4"),
+        ("1/9|8/9", "Probability", "1/9 8/9"),
+        ("33.3%|33.3%|33.3%", "Chance", "1/3 1/3 1/3"),
+        ("0|4", "Weight", "0 1"),
+    ],
+)
+def test_weights(weights, header, expected):
+    assert chances(read_table(weights_csv(weights, header))) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("weights", "header"),
+    [
+        ("10%|15%|25%|30%|10%|15%", "Weight"),
+        ("10|15|25|30|10|15", "Percent"),
+        ("10|15|25|30|10|15", "Chance"),
+        (".1|.15|.25|.3|.1|.15", "Probability"),
+    ],
+)
+def test_probabilities_must_add_up(weights, header):
+    with pytest.raises(UnscaledError, match="105%"):
+        read_table(weights_csv(weights, header))
+    scaled = read_table(weights_csv(weights, header), scale=True)
+    assert chances(scaled) == ["2/21", "1/7", "5/21", "2/7", "2/21", "1/7"]
+    assert "scaled" in scaled.notes[0]
+
+
+def test_one_point_is_forgiven_and_no_more():
+    assert "99%, and were scaled" in notes(weights_csv("50%|49%"))
+    with pytest.raises(UnscaledError, match=r"98\.9%"):
+        read_table(weights_csv("50%|48.9%"))
+
+
+@pytest.mark.parametrize(
+    ("weights", "cause"),
+    [
+        ("1|-2", "Line 3.*negative"),
+        ("1|lots|2", "Line 3.*not a number"),
+        ("1|1e9999999|2", "Line 3.*not a number"),
+        ("1,500|20", "Line 2.*1500 or 1.5"),
+        ("50%|50", "Line 3.*percentage of line 2"),
+        ("|".join(f"1/{n}" for n in range(2, 500)), "digits"),
+    ],
+)
+def test_weights_that_are_refused(weights, cause):
+    with pytest.raises(TableError, match=cause):
+        read_table(weights_csv(weights))

@@ -4,23 +4,27 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.tables.dice import count_dice
-from core.tables.draft import Draft, Row, check_count, one_line
+from core.tables.draft import (
+    Draft,
+    Row,
+    check_count,
+    one_line,
+    unquoted,
+    with_description,
+    without_markdown,
+)
 from core.tables.errors import TableError
-from core.tables.formats import headers, inline
-from core.tables.formats.choices import draft_of_choices
-from core.tables.formats.inline import Pair, split_weight
-from core.tables.formats.margins import drop_title
-from core.tables.formats.markup import unquoted, with_description, without_markdown
-from core.tables.mentions import dice_named
+from core.tables.formats import choices, headers
+from core.tables.formats.choices import Pair, draft_of_choices, split_by, split_weight
 from core.tables.spans import follows, read_spans
-from core.tables.weights import is_weight
+from core.tables.table_dice import count_dice, dice_named
+from core.tables.weighted_choice import is_weight
 
 _BULLET = re.compile(r"(?:[-*+–]|1\.) |[•◦▪·] ?")
 _HEADING = re.compile(r"#{1,6} ")
 _RULE = re.compile(r"[-=_*`~]{3,}")
 _SEPARATOR = re.compile(r"[;|]|,(?! ?\d)")
-_RANGE_LAST = inline.trailing(r"\d{1,4}(?: ?[-–] ?\d{1,4}|\+)?")
+_RANGE_LAST = choices.trailing(r"\d{1,4}(?: ?[-–] ?\d{1,4}|\+)?")
 # A list in which only a few lines have a second cell: `Rats,3`. `Arrows, 20` is text.
 _LONE_CELL = re.compile(r"(?<=[^\d\s,;])[,;\t](?=\d{1,9}(?:\.\d{1,9})? *+$)")
 
@@ -47,7 +51,7 @@ def read_plain(texts: Sequence[str]) -> Draft:
     headers.read_titles(draft, [row for row in titles if row.number < first])
     draft.skipped += [row.number for row in titles if row.number > first]
     _take_keys(draft)
-    drop_title(draft)
+    headers.drop_title(draft)
     return draft
 
 
@@ -129,9 +133,9 @@ def _take_keys(draft: Draft) -> None:
     texts = [row.text for row in draft.rows]
     if pairs := _under_header(draft):
         del draft.rows[0]
-    elif not (pairs := inline.loose_weights(texts) or _ranges_last(texts)):
+    elif not (pairs := choices.loose_weights(texts) or _ranges_last(texts)):
         pairs = [split_weight(text) for text in texts]
-        draft.notes += inline.numbers_kept(texts)
+        draft.notes += choices.numbers_kept(texts)
     keys = [pair.weight for pair in pairs]
     are_ranges = not all(map(is_weight, keys)) and all(map(read_spans, keys))
     draft.rows = [
@@ -146,9 +150,9 @@ def _under_header(draft: Draft) -> list[Pair] | None:
     words = header.split()
     if not texts or not 2 <= len(words) <= 3 or any(map(str.isdigit, header)):
         return None
-    for word, pattern in ((words[-1], inline.NUMBER_LAST), (words[0], inline.NUMBER_FIRST)):
+    for word, pattern in ((words[-1], choices.NUMBER_LAST), (words[0], choices.NUMBER_FIRST)):
         if measure := headers.measure_named(word):
-            pairs = inline.split_by(pattern, texts)
+            pairs = split_by(pattern, texts)
             if 2 * sum(bool(pair.weight) for pair in pairs) > len(pairs):
                 draft.measure = measure
                 return pairs
@@ -157,7 +161,7 @@ def _under_header(draft: Draft) -> list[Pair] | None:
 
 def _ranges_last(texts: list[str]) -> list[Pair] | None:
     """`Rats 1-4`, `Orcs 5-6`. Not `Levels 1-4`, `Levels 5-6`, where the range is the entry."""
-    pairs = inline.split_by(_RANGE_LAST, texts)
+    pairs = split_by(_RANGE_LAST, texts)
     spans = [read_spans(pair.weight) for pair in pairs]
     go_on = all(follows(later, earlier) for earlier, later in pairwise(spans))
     differ = len({pair.text for pair in pairs}) > 1

@@ -1,0 +1,128 @@
+"""A file or pasted text to a table, and back. The format is told by the content.
+
+Whatever is written here reads back as the same table.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from core.decoding import WINDOWS_1252, text_and_encoding, with_unix_line_ends
+from core.errors import DicestatError
+from core.tables.building import build_table
+from core.tables.draft import Draft
+from core.tables.errors import TableError
+from core.tables.formats.choices import draft_of_choices
+from core.tables.formats.columns import guarded
+from core.tables.formats.foundry import read_json
+from core.tables.formats.markdown_table import read_markdown
+from core.tables.formats.numbered_list import read_numbered
+from core.tables.formats.plain_list import read_plain
+from core.tables.formats.spreadsheet import read_spreadsheet
+from core.tables.table import Table
+from core.tables.weighted_choice import whole_numbers
+
+MAX_FILE_BYTES = 2**20
+TOO_LARGE = "This is too large: the limit for a table is 1 MB."
+# Room for a full table whose entries are wrapped, or spaced out with empty lines.
+MAX_LINES = 100_000
+
+_NOT_UNICODE = (
+    "This file is not Unicode, so it was read as Windows-1252. If any letters look wrong, "
+    "choose UTF-8 under Save As (in Excel, “CSV UTF-8”) and import it again."
+)
+# Code fences and terminal colours come along with pasted text. Lines keep their numbers.
+_WRAPPING = re.compile(r"^```\w*+[ \t]*+$|\x1b\[[\d;]*+m", re.MULTILINE)
+
+
+def read_table(source: bytes | str, *, dice: str | None = None, scale: bool = False) -> Table:
+    """Read every row, or raise `TableError`. `scale` accepts probabilities of any sum."""
+    dice = (dice or "").strip() or None
+    text, notes = _text_of(source)
+    text = _WRAPPING.sub("", text)
+    draft = read_json(text) or _read_lines(text, dice)
+    draft.notes[:0] = notes
+    return _exportable(build_table(draft, dice, scale))
+
+
+def read_choices(text: str, *, scale: bool = False) -> Table:
+    """Choices typed on one line, such as `sunny: 1/9, rain: 8/9`."""
+    text, _ = _text_of(text)
+    return _exportable(build_table(draft_of_choices(text), None, scale))
+
+
+def _text_of(source: bytes | str) -> tuple[str, list[str]]:
+    """The text, and a note if its letters are in doubt."""
+    if len(source) > MAX_FILE_BYTES:
+        raise TableError(TOO_LARGE)
+    if isinstance(source, str):
+        return with_unix_line_ends(source.lstrip("\ufeff")), []
+    try:
+        text, encoding = text_and_encoding(source)
+    except DicestatError as error:
+        raise TableError(error.message) from None
+    return text, [_NOT_UNICODE] if encoding == WINDOWS_1252 else []
+
+
+def _exportable(table: Table) -> Table:
+    if len(export_table(table)) > MAX_FILE_BYTES:
+        raise TableError("This table would be over 1 MB as an export, and could not come back.")
+    return table
+
+
+def _read_lines(text: str, dice: str | None) -> Draft:
+    lines = text.split("\n")
+    if len(lines) > MAX_LINES:
+        raise TableError(f"This has more than {MAX_LINES:,} lines.")
+    return (
+        read_markdown(lines, dice)
+        or read_spreadsheet(text, dice)
+        or read_numbered(lines, dice)
+        or read_plain(lines)
+    )
+
+
+def export_table(table: Table) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    return _as_csv(table).encode("utf-8-sig")
+
+
+def _as_csv(table: Table) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow([guarded(table.dice or "Weight"), "Result"])
+    # Text is always quoted, or a spreadsheet that splits at semicolons could find a formula in it.
+    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for key, entry in zip(_keys(table), table.entries, strict=True):
+        writer.writerow([int(key) if key.isdecimal() else guarded(key), guarded(entry.text)])
+    return output.getvalue()
+
+
+def _keys(table: Table) -> list[str]:
+    """Never `1-5` or `1/9`, which a spreadsheet turns into dates."""
+    if table.dice:
+        return [" or ".join(span.show(" to ") for span in entry.spans) for entry in table.entries]
+    if all(entry.weight.isdecimal() for entry in table.entries):
+        return [entry.weight for entry in table.entries]
+    return [str(count) for count in whole_numbers([entry.chance for entry in table.entries])]
+
+
+def table_text(table: Table) -> str:
+    for lines in _plain_forms(table):
+        text = "\n".join(lines)
+        with suppress(DicestatError):
+            if read_table(text) == table:
+                return text
+    return _as_csv(table).rstrip("\n")
+
+
+def _plain_forms(table: Table) -> Iterator[list[str]]:
+    entries = table.entries
+    if table.dice:
+        yield [table.dice, *(f"{entry.rolls}: {entry.text}" for entry in entries)]
+        return
+    yield [f"{entry.text}: {entry.weight}" if entry.weight else entry.text for entry in entries]
+    counts = whole_numbers([entry.chance for entry in entries])
+    yield [f"{entry.text}: {count}" for entry, count in zip(entries, counts, strict=True)]

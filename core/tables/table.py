@@ -1,0 +1,175 @@
+"""A table that has been read, the name it is saved under, and which entry each total leads to.
+
+Its chances add up to 1, and its ranges do not overlap. Once it is laid out, every whole number is
+either in a gap or in the reach of exactly one entry. A table of weights is laid out as one large
+die, so that both kinds are stored and drawn from in the same way.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from core.tables.errors import TableError
+from core.tables.spans import ENDLESS, Span, merged
+from core.tables.weighted_choice import whole_numbers
+
+# What one place may keep.
+MAX_TABLES = 200
+MAX_PLACE_BYTES = 20 * 2**20
+MAX_NAME = 50
+
+LINK = re.compile(r"\[\[ ?table ?:(?P<name>[^\[\]]{1,200}+)\]\]", re.IGNORECASE)
+
+# Persian, Indic scripts and emoji need these two. Other invisible characters only deceive.
+_JOINERS = "\u200c\u200d"
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The distribution of a table's dice, with tickets in the order of the totals.
+
+    One die lists no totals, and so may be of any size. Otherwise `ends[i]` counts the tickets
+    up to and including those of `totals[i]`.
+    """
+
+    lowest: int
+    tickets: int
+    totals: tuple[int, ...] = ()
+    ends: tuple[int, ...] = ()
+
+    @property
+    def highest(self) -> int:
+        return self.item_at(self.tickets - 1)
+
+    @property
+    def every_total(self) -> Sequence[int]:
+        return self.totals or range(self.lowest, self.highest + 1)
+
+    def item_at(self, ticket: int, /) -> int:
+        return self.totals[bisect_right(self.ends, ticket)] if self.totals else self.lowest + ticket
+
+    def tickets_below(self, total: int) -> int:
+        if not self.totals:
+            return min(max(total - self.lowest, 0), self.tickets)
+        place = bisect_left(self.totals, total)
+        return self.ends[place - 1] if place else 0
+
+    def tickets_in(self, span: Span) -> int:
+        return self.tickets_below(span.high + 1) - self.tickets_below(span.low)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`text` is one line. `chance` is given that gaps are rolled again."""
+
+    text: str
+    chance: Fraction
+    spans: tuple[Span, ...] = ()
+    weight: str = field(default="", compare=False)  # as typed, so that an edit shows it that way
+
+    @property
+    def rolls(self) -> str:
+        return ", ".join(span.show() for span in self.spans)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`dice` and `odds` are None for a table of weights. `notes` say how it was read."""
+
+    entries: tuple[Entry, ...]
+    dice: str | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    odds: Odds | None = field(default=None, repr=False)
+
+
+class Placed(NamedTuple):
+    """An entry, and every total that leads to it."""
+
+    entry: Entry
+    reach: tuple[Span, ...]
+
+
+class Source(NamedTuple):
+    """All that a draw needs of a table. `find` is never asked about a gap."""
+
+    dice: str | None
+    odds: Odds
+    gaps: tuple[Span, ...]
+    find: Callable[[int], Placed]
+
+
+class Layout(NamedTuple):
+    odds: Odds
+    gaps: tuple[Span, ...]
+    reaches: list[tuple[Span, ...]]  # one for each entry
+
+    def slots(self) -> list[tuple[int, int]]:
+        """The lowest total of each range, rising, with the position of its entry."""
+        return sorted(
+            (span.low, position) for position, reach in enumerate(self.reaches) for span in reach
+        )
+
+
+def lay_out(table: Table) -> Layout:
+    if table.odds is not None:
+        return _by_ranges(table.entries, table.odds)
+    ends = [0, *accumulate(whole_numbers([entry.chance for entry in table.entries]))]
+    reaches = [(Span(low, end - 1),) if low < end else () for low, end in pairwise(ends)]
+    return Layout(Odds(0, ends[-1]), (), list(reaches))
+
+
+def source_of(table: Table) -> Source:
+    layout = lay_out(table)
+    slots = layout.slots()
+
+    def find(total: int) -> Placed:
+        _, position = slots[bisect_right(slots, total, key=lambda slot: slot[0]) - 1]
+        return Placed(table.entries[position], layout.reaches[position])
+
+    return Source(table.dice, layout.odds, layout.gaps, find)
+
+
+def _by_ranges(entries: Sequence[Entry], odds: Odds) -> Layout:
+    reaches = [list(entry.spans) for entry in entries]
+    owned = sorted((span, place) for place, entry in enumerate(entries) for span in entry.spans)
+    (first, lowest_entry), (last, highest_entry) = owned[0], owned[-1]
+    bottom, top = min(first.low, odds.lowest), max(last.high, odds.highest)
+    gaps = [Span(bottom, first.low - 1), Span(last.high + 1, top)]
+    reaches[lowest_entry].append(Span(-ENDLESS, bottom - 1))
+    reaches[highest_entry].append(Span(top + 1, ENDLESS))
+    for (before, place), (after, _) in pairwise(owned):
+        between = Span(before.high + 1, after.low - 1)
+        # Totals that the dice skip, such as 17 to 20 on a d66, are no fault of the table.
+        is_skipped = odds.lowest < between.low < odds.highest and not odds.tickets_in(between)
+        (reaches[place] if is_skipped else gaps).append(between)
+    return Layout(odds, _tidied(gaps), [_tidied(reach) for reach in reaches])
+
+
+def _tidied(spans: list[Span]) -> tuple[Span, ...]:
+    return merged(span for span in spans if span.low <= span.high)
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, width or spacing."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(folded.encode(errors="replace").decode().split())
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if not name.strip(_JOINERS + " ") or len(name) > MAX_NAME:
+        raise TableError(f"A table's name has from 1 to {MAX_NAME} characters.")
+    if "[" in name or "]" in name:
+        raise TableError("A name cannot hold square brackets, which would end [[table:name]].")
+    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _JOINERS for c in name):
+        raise TableError("A name cannot hold invisible characters.")
+    return name
+
+
+def linked_keys(table: Table) -> set[str]:
+    return {name_key(link["name"]) for entry in table.entries for link in LINK.finditer(entry.text)}
