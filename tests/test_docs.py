@@ -1,55 +1,111 @@
-"""The docs name everything that exists, and their examples hold."""
+"""The docs name everything that exists, and their examples, and those of /help, hold."""
 
-import argparse
 import doctest
 import re
 from pathlib import Path
 
 import pytest
-from discord import app_commands
 
-from bot.cogs import COGS
-from bot.config import SETTINGS
-from bot.terminal.arguments import build_parser
+from tests.released.interfaces import slash_commands, terminal_flags
+from tests.released.running import running_bot
+from tests.standin import OTHER
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+SETTING = r"\b(?:DICESTAT|DISCORD)_[A-Z_]+\b"
+TABLE = "Gold: 3\nGems: 1"
+# What a player would pick in Discord's client, where an example can only hint at it.
+PICKED = {"True": True, "False": False, "@someone": OTHER, "…": ("loot.txt", TABLE.encode())}
 
 
 def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def test_every_slash_command_and_option_is_documented():
+def innermost(commands):
+    """Without the groups, such as `table`."""
+    return {
+        name: command
+        for name, command in commands.items()
+        if not any(other.startswith(f"{name} ") for other in commands)
+    }
+
+
+async def test_every_slash_command_and_option_is_documented(tmp_path):
+    async with running_bot(tmp_path) as discord:
+        commands = innermost(slash_commands(discord.commands))
     sections = read("docs/commands.md").split("\n### ")
-    for cog in COGS:
-        for command in cog().walk_app_commands():
-            if isinstance(command, app_commands.Group):
-                continue
-            name = f"/{command.qualified_name}"
-            (section,) = [text for text in sections if name in text.splitlines()[0].split(", ")]
-            for option in command.parameters:
-                assert f"`{option.display_name}`" in section, name
+    for name, command in commands.items():
+        (section,) = [text for text in sections if f"/{name}" in text.splitlines()[0].split(", ")]
+        assert [each for each in command["options"] if f"`{each}`" not in section] == [], name
 
 
-def terminal_words(parser):
-    for action in parser._actions:
-        yield from (flag for flag in action.option_strings if flag not in ("-h", "--help"))
-        if isinstance(action, argparse._SubParsersAction):
-            for command in action.choices.values():
-                yield command.prog
-                yield from terminal_words(command)
+def options_typed(text, names):
+    """Options go by name, as Discord shows them, or else the text is the first option."""
+    unnamed, *pieces = re.split(rf"(?:^| )({'|'.join(names)}):", text)
+    named = zip(pieces[::2], pieces[1::2], strict=True)
+    return ({names[0]: unnamed} if unnamed else {}) | {k: PICKED.get(v, v) for k, v in named}
+
+
+async def test_every_example_in_help_runs(tmp_path):
+    async with running_bot(tmp_path) as discord:
+        commands = innermost(slash_commands(discord.commands))
+        topics = [None, *commands["help"]["options"]["topic"]["choices"]]
+        pages = [(await discord.slash("help", topic)).text for topic in topics]
+        examples = re.findall(r"`/([^`]+)`", "\n".join(pages))
+        assert len(examples) >= 46
+        refusal_colour = (await discord.slash("roll", "2d6r1")).embeds[0]["color"]
+        for example in examples:
+            (name,) = [name for name in commands if f"{example} ".startswith(f"{name} ")]
+            options = options_typed(example[len(name) + 1 :], list(commands[name]["options"]))
+            reply = await discord.slash(name, options=options)
+            if reply.modal:
+                reply = await discord.submit(reply, TABLE)
+            is_warning = reply.ephemeral and reply.embeds[0].get("color") == refusal_colour
+            is_question = any(button["label"] == "Cancel" for button in reply.buttons)
+            assert is_question or not is_warning, f"/{example}: {reply.text}"
+
+
+def commands_named(passage, commands):
+    """Those that its code names, with or without `dicestat`. A group stands for its members."""
+    named = set()
+    for code in re.findall(r"`(?:dicestat\b ?)?([^`]*)`", passage):
+        typed = f"dicestat {code} "
+        longest = max((name for name in commands if typed.startswith(f"{name} ")), key=len)
+        if longest != "dicestat":
+            named |= {name for name in commands if f"{name} ".startswith(f"{longest} ")}
+    return named
+
+
+def documented_flags(page, commands):
+    """A flag is documented for the commands that its paragraph, or its row of a table, names.
+
+    A row for a flag that names none speaks of each command that has a row or a heading there.
+    """
+    heads = re.findall(r"(?m)^(?:#+ |\| `)(dicestat [^`\n]+)", page)
+    introduced = commands_named("".join(f"`{head}`" for head in heads), commands)
+    for passage in re.split(r"\n\n|\n(?=\|)", page):
+        named = commands_named(passage, commands)
+        if not named and passage.startswith("| `--"):
+            named = introduced
+        for flag in re.findall(r"(?<![\w-])--\w[\w-]*", passage):
+            yield from ((name, flag) for name in named)
+        yield from (("dicestat", flag) for flag in re.findall(r"`dicestat (--[\w-]+)", passage))
 
 
 def test_every_terminal_command_and_flag_is_documented():
-    docs = "".join(map(read, PAGES))
-    assert [word for word in terminal_words(build_parser()) if word not in docs] == []
+    commands, pages = terminal_flags(), list(map(read, PAGES))
+    docs = "\n".join(pages)
+    assert [name for name in commands if not re.search(rf"{name}(?![\w-])", docs)] == []
+    documented = {pair for page in pages for pair in documented_flags(page, commands)}
+    assert {(name, flag) for name in commands for flag in commands[name]} - documented == set()
 
 
-@pytest.mark.parametrize("setting", SETTINGS)
-def test_every_setting_is_documented(setting):
-    assert f"`{setting}`" in read("docs/discord-setup.md")
-    assert f"{setting}=" in read(".env.example")
+def test_the_settings_are_those_that_are_documented():
+    source = "\n".join(map(read, (ROOT / "bot").rglob("*.py")))
+    settings = set(re.findall(SETTING, source))
+    assert settings == set(re.findall(rf"`({SETTING})`", read("docs/discord-setup.md")))
+    assert settings == set(re.findall(rf"({SETTING})=", read(".env.example")))
 
 
 def test_the_readme_lists_every_page():
