@@ -1,11 +1,13 @@
 """The roller, driven through every sequence of draws, against the statistics."""
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from core.parser import parse
 from core.stats import analyze
 from tests.support.enumeration import tally
-from tests.support.grammar import accepted, small_expressions
+from tests.support.grammar import accepted, endless_expressions, small_expressions
 
 # Endless dice are followed this far, and the rest of the chance is left unassigned.
 MOST_DRAWS = 6
@@ -22,11 +24,15 @@ def test_the_full_tally_equals_the_statistics(text):
     assert stats.mean == sum(total * chance for total, chance in chances.items())
 
 
-@settings(max_examples=40)
-@given(accepted(small_expressions(endless=True)))
-def test_a_partial_tally_brackets_the_statistics(text):
-    dice = parse(text)
-    chances, stats = tally(dice, MOST_DRAWS), analyze(dice)
+@pytest.mark.parametrize("rule", ["!", "!!", "!p", "rr"])
+@settings(max_examples=15)
+@given(st.data())
+def test_a_partial_tally_brackets_the_statistics(rule, data):
+    dice = parse(data.draw(accepted(endless_expressions(rule))))
+    chances = tally(dice, MOST_DRAWS)
     unassigned = 1 - sum(chances.values())
+    # With nothing left over the dice were not endless, and with too much any odds would fit.
+    assume(0 < unassigned < 0.25)
+    stats = analyze(dice)
     for total, chance in chances.items():
         assert chance - CUT_OFF <= stats.chance_of(total) <= chance + unassigned + CUT_OFF

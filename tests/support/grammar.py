@@ -49,25 +49,36 @@ def pools(*, counts, sizes, most_modifiers, endless):
     return st.one_of([joined(counts, dice(*size, most_modifiers, endless)) for size in sizes])
 
 
-def dice(size, faces, most_modifiers, endless):
-    low, high = st.sampled_from(faces[:-1]), st.sampled_from(faces[1:])
-    condition = st.one_of(
+def conditions(faces):
+    return st.one_of(
         joined("=", st.sampled_from(faces)),
-        joined(either("<=", ">"), low),
-        joined(either(">=", "<"), high),
+        joined(either("<=", ">"), st.sampled_from(faces[:-1])),
+        joined(either(">=", "<"), st.sampled_from(faces[1:])),
     )
-    modifiers = [
+
+
+def finite_modifiers(faces):
+    low, high = st.sampled_from(faces[:-1]), st.sampled_from(faces[1:])
+    return [
         joined(either("kh", "kl", "k"), st.integers(1, 3)),
         either("dl1", "dh1", "pl1", "ph"),
-        joined("ro", condition),
-        joined("xo", maybe(condition)),
+        joined("ro", conditions(faces)),
+        joined("xo", maybe(conditions(faces))),
         joined(either("mi", "min"), high) | joined(either("ma", "max"), low),
     ]
+
+
+def counts_of(faces):
+    condition, high = conditions(faces), st.sampled_from(faces[1:])
+    return joined("cs", condition, maybe(joined("f", condition))) | joined("t", high)
+
+
+def dice(size, faces, most_modifiers, endless):
+    modifiers, condition = finite_modifiers(faces), conditions(faces)
     if endless:
         modifiers += [joined("rr", condition), joined(either("!", "!!", "!p"), maybe(condition))]
-    count = joined("cs", condition, maybe(joined("f", condition))) | joined("t", high)
     rules = st.lists(st.one_of(modifiers), max_size=most_modifiers).map("".join)
-    return joined(f"d{size}", rules, rarely(count))
+    return joined(f"d{size}", rules, rarely(counts_of(faces)))
 
 
 def combinations(left, right):
@@ -117,17 +128,31 @@ parts = joined(
 requests = st.lists(parts, min_size=1, max_size=2).map("; ".join)
 
 
-def small_expressions(*, endless=False):
+def small_pools(counts, most_modifiers):
+    return pools(counts=counts, sizes=SMALL_SIZES, most_modifiers=most_modifiers, endless=False)
+
+
+small_terms = small_pools(st.integers(1, 2), 1) | st.integers(1, 4).map(str)
+
+
+def small_expressions():
     """Few enough dice for the roller to be driven through every sequence of draws."""
-
-    def small_pools(counts, most_modifiers):
-        return pools(
-            counts=counts, sizes=SMALL_SIZES, most_modifiers=most_modifiers, endless=endless
-        )
-
-    term = small_pools(st.integers(1, 2), 1) | st.integers(1, 4).map(str)
     whole = small_pools(st.integers(1, 3), 2) | small_pools(st.integers(1, 2), 3)
-    return whole | combinations(term, term) | wrappings(combinations(term, term))
+    pairs = combinations(small_terms, small_terms)
+    return whole | pairs | wrappings(pairs)
+
+
+def endless_expressions(rule):
+    """Small ones that all have `rule`, such as `!` or `rr`, alone or among other modifiers."""
+
+    def pool(size, faces):
+        other = maybe(st.one_of(finite_modifiers(faces)))
+        condition = conditions(faces) if rule == "rr" else maybe(conditions(faces))
+        dice = joined(st.integers(1, 2), f"d{size}")
+        return joined(dice, other, rule, condition, other, rarely(counts_of(faces)))
+
+    endless = st.one_of([pool(*size) for size in SMALL_SIZES])
+    return either(endless, combinations(endless, small_terms)).flatmap(lambda chosen: chosen)
 
 
 FRAGMENTS = """
