@@ -10,12 +10,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from math import gcd, inf
-from typing import Generic, NamedTuple, TypeVar, assert_never, cast
+from typing import Generic, NamedTuple, TypeAlias, TypeVar, assert_never, cast
 
 from core.expression import Clamp, Comparison, Condition, Count, Die, Reroll
 
 # The end of a run that has none. Every other end is an exact `int`.
 ENDLESS = cast("int", inf)
+
+# A run, or just its two ends.
+Span: TypeAlias = tuple[int, ...]
 
 Weight = TypeVar("Weight", int, float)
 
@@ -135,15 +138,20 @@ def merged(runs: Iterable[Run[int]]) -> tuple[Run[int], ...]:
     return tuple(result)
 
 
-def covering(spans: Iterable[Sequence[int]]) -> tuple[Run[int], ...]:
-    """The fewest runs that hold the same values as these runs or pairs of ends, each once."""
-    ends: list[list[int]] = []
-    for span in sorted(map(tuple, spans)):
-        if ends and span[0] <= ends[-1][1] + 1:
-            ends[-1][1] = max(ends[-1][1], span[1])
-        else:
-            ends.append([span[0], span[1]])
-    return tuple([Run(low, high, 1) for low, high in ends])
+def covering(spans: Iterable[Span]) -> list[Run[int]]:
+    """The fewest runs that hold the same values as these, each once."""
+    rising = sorted(spans)
+    if not rising:
+        return []
+    runs = []
+    low, high = rising[0][:2]
+    for span in rising:
+        if span[0] > high + 1:
+            runs.append(Run(low, high, 1))
+            low, high = span[0], span[1]
+        elif span[1] > high:
+            high = span[1]
+    return [*runs, Run(low, high, 1)]
 
 
 class Faces(NamedTuple):

@@ -23,7 +23,18 @@ from core.expression import (
     Reroll,
     Rounding,
 )
-from core.faces import ENDLESS, Run, by_score, covering, matched_by, runs_on, shifted, split, within
+from core.faces import (
+    ENDLESS,
+    Run,
+    Span,
+    by_score,
+    covering,
+    matched_by,
+    runs_on,
+    shifted,
+    split,
+    within,
+)
 
 
 class Interval(NamedTuple):
@@ -34,8 +45,7 @@ class Interval(NamedTuple):
         return Interval(_add(self.low, other.low), _add(self.high, other.high))
 
     def times(self, other: Interval) -> Interval:
-        corners = [_multiply(left, right) for left in self for right in other]
-        return Interval(min(corners), max(corners))
+        return Interval(*_product(self, other))
 
     def over(self, divisor: Interval, rounding: Rounding) -> Interval:
         """A divisor of 0 is passed over, so that the parser can go on to refuse it."""
@@ -120,10 +130,10 @@ class Values:
         return Values(shifted(self.runs, amount))
 
     def plus(self, other: Values, detail: int) -> Values:
-        return _paired(self.intervals, other.intervals, Interval.plus, detail)
+        return _paired(self.runs, other.runs, _sum, detail)
 
     def times(self, other: Values, detail: int) -> Values:
-        return _paired(self._singly(detail), other._singly(detail), Interval.times, detail)
+        return _paired(self._singly(detail), other._singly(detail), _product, detail)
 
     def within(self, interval: tuple[int, int]) -> Values:
         return Values(within(self.runs, *interval))
@@ -141,38 +151,48 @@ class Values:
         scores = [score for score, part in by_score(self.runs, counting) if part] or [0]
         return Interval(min(scores), max(scores))
 
-    def _singly(self, detail: int) -> list[Interval]:
-        """The same values, with those nearest to 0 each in an interval of its own."""
+    def _singly(self, detail: int) -> list[Span]:
+        """The same values, with those nearest to 0 each in a span of its own."""
         nearest = min(max(self.span.low, 0), self.span.high)
         low, high = nearest - detail, nearest + detail
         near = within(self.runs, low, high)
+        singles = [(value, value) for run in near for value in range(run.low, run.high + 1)]
         return [
-            *self.within((-ENDLESS, low - 1)).intervals,
-            *(exactly(value) for run in near for value in range(run.low, run.high + 1)),
-            *self.within((high + 1, ENDLESS)).intervals,
+            *within(self.runs, -ENDLESS, low - 1),
+            *singles,
+            *within(self.runs, high + 1, ENDLESS),
         ]
 
 
+def _sum(left: Span, right: Span) -> Span:
+    return _add(left[0], right[0]), _add(left[1], right[1])
+
+
+def _product(left: Span, right: Span) -> Span:
+    corners = [_multiply(first, second) for first in left[:2] for second in right[:2]]
+    return min(corners), max(corners)
+
+
 def _paired(
-    left: Sequence[Interval],
-    right: Sequence[Interval],
-    operation: Callable[[Interval, Interval], Interval],
+    left: Sequence[Span],
+    right: Sequence[Span],
+    operation: Callable[[Span, Span], Span],
     detail: int,
 ) -> Values:
     """Every run with every run, once enough gaps are filled to leave about `detail` pairs."""
     few, many = sorted((left, right), key=len)
     few = _blurred(few, isqrt(detail))
     many = _blurred(many, detail // max(len(few), 1))
-    return Values.of(*[operation(first, second) for first in few for second in many])
+    return Values(covering([operation(first, second) for first in few for second in many]))
 
 
-def _blurred(runs: Sequence[Interval], most: int) -> Sequence[Interval]:
+def _blurred(runs: Sequence[Span], most: int) -> Sequence[Span]:
     """The `most` runs nearest to 0, and on each side one that covers the rest."""
     if len(runs) <= most + 2:
         return runs
     start = min(max(bisect_left(runs, (0,)) - most // 2, 0), len(runs) - most)
     below, above = (
-        [side[0].hull(side[-1])] if side else [] for side in (runs[:start], runs[start + most :])
+        [(side[0][0], side[-1][1])] if side else [] for side in (runs[:start], runs[start + most :])
     )
     return [*below, *runs[start : start + most], *above]
 
