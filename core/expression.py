@@ -168,10 +168,6 @@ def are_die_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[DieRule]]
     return all(acts(modifier) is Acts.ALONE for modifier in modifiers)
 
 
-def are_selections(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[Selection]]:
-    return all(acts(modifier) is Acts.BY_RANK for modifier in modifiers)
-
-
 def adds_dice(modifier: Modifier) -> bool:
     match modifier:
         case Explode():
