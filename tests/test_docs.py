@@ -52,7 +52,8 @@ async def test_every_example_in_help_runs(tmp_path):
         commands = innermost(slash_commands(discord.commands))
         topics = [None, *commands["help"]["options"]["topic"]["choices"]]
         pages = [(await discord.slash("help", topic)).text for topic in topics]
-        examples = re.findall(r"`/([^`]+)`", "\n".join(pages))
+        # A zero-width space after each @ keeps the reply from mentioning anyone.
+        examples = re.findall(r"`/([^`]+)`", "\n".join(pages).replace("\u200b", ""))
         assert len(examples) >= 46
         refusal_colour = (await discord.slash("roll", "2d6r1")).embeds[0]["color"]
         for example in examples:
