@@ -1,22 +1,16 @@
-"""The `dicestat` command. It imports only what the chosen command needs, so as to start quickly."""
+"""The `dicestat` command. discord.py, rich and matplotlib are imported only where they are used."""
 
 import argparse
-import inspect
 import io
 import json
 import os
 import sys
 from collections.abc import Sequence
 
-from bot.charts.model import View
-from bot.replies.charts import in_view
 from bot.replies.problems import refusal
-from bot.terminal.arguments import parse_arguments
-from bot.terminal.commands import Answer, Commands
-from bot.terminal.files import write_chart, write_csv
-from bot.terminal.records import error_record
+from bot.replies.records import error_record
+from bot.terminal.one_shot import answer_once, parse_arguments
 from core.errors import DicestatError
-from core.randomizers import SeededRandomizer
 
 EXIT_CANNOT_RUN = 1
 EXIT_BAD_INPUT = 2
@@ -53,25 +47,11 @@ def _run(arguments: argparse.Namespace) -> int:
 
         print(f"dicestat {version('dicestat')}")
         return 0
-    if arguments.command in (None, "serve", "backup"):
+    if arguments.word in (None, "serve", "backup"):
         return _host(arguments)
-    commands = Commands(is_platonic=arguments.platonic)
-    if arguments.seed is not None:
-        commands.randomizer = SeededRandomizer(arguments.seed)
-    if arguments.command == "console":
-        return _open_console(commands)
-    command = getattr(commands, arguments.command)
-    options = {name: getattr(arguments, name) for name in inspect.signature(command).parameters}
-    answer = command(**options)
-    if "view" in arguments:
-        answer = answer._replace(
-            reply=in_view(answer.reply, View(arguments.view.replace("-", " ")))
-        )
-    if getattr(arguments, "chart", None):
-        write_chart(answer.reply, arguments.chart)
-    if getattr(arguments, "csv", None):
-        write_csv(commands.parse(arguments.dice), arguments.csv)
-    _print(answer, as_json=arguments.json)
+    if arguments.word == "console":
+        return _open_console(arguments.platonic, arguments.seed)
+    answer_once(arguments)
     return 0
 
 
@@ -80,7 +60,7 @@ def _host(arguments: argparse.Namespace) -> int:
 
     try:
         config = Config.load()
-        if arguments.command == "backup":
+        if arguments.word == "backup":
             from core.store.backup import back_up
 
             back_up(config.database, arguments.file)
@@ -88,30 +68,20 @@ def _host(arguments: argparse.Namespace) -> int:
             return 0
         token = config.token
 
-        from bot.serve import serve
+        from bot.gateway.serve import serve
 
         serve(token, config, back_off=arguments.back_off)
     except DicestatError as error:
         print(error.message, file=sys.stderr)
-        if isinstance(error, NoTokenError) and arguments.command is None:
+        if isinstance(error, NoTokenError) and arguments.word is None:
             print("Until then, here is the console, which needs no token.\n", file=sys.stderr)
-            return _open_console(Commands())
+            return _open_console()
         return EXIT_CANNOT_RUN
     return 0
 
 
-def _open_console(commands: Commands) -> int:
+def _open_console(platonic: bool = False, seed: int | None = None) -> int:
     from bot.terminal.console import run_console
 
-    run_console(commands)
+    run_console(platonic=platonic, seed=seed)
     return 0
-
-
-def _print(answer: Answer, *, as_json: bool) -> None:
-    if as_json:
-        for record in answer.records:
-            print(json.dumps(record))
-    else:
-        from bot.terminal.display import show
-
-        show(answer.reply)

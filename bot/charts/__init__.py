@@ -1,6 +1,6 @@
 """Charts: described as plain data, then drawn as a picture."""
 
-from bot.charts.model import Chart
+from bot.charts.kinds import Chart
 
 
 def draw(chart: Chart, file_format: str = "png") -> bytes:

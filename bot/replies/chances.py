@@ -1,9 +1,20 @@
-"""Chances from a report, worded with no more certainty than its method gives."""
+"""Reports as words and charts, with no more certainty than their method gives."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
 
+from bot.charts.kinds import Label, Mark, Series, Totals, View, Zone
 from bot.numbers import chance_in_full, decimal, percent, whole
+from bot.replies.buttons import Button, Payload, SendCsv, ShowOdds
+from bot.replies.cards import Card, File, Reply, line
+from bot.replies.chart_text import VIEW_WORDS, bars
+from core.bounds import bounds
+from core.expression import Bands, Part, Request, Target
 from core.odds import Method, Report
+from core.reading import band_names, describe_target, spell
+from core.stats.statistics import successes
 
 # Explosions are cut off at 1e-12, so a bounded chance near that size has no good digits.
 _SMALLEST_BOUNDED = Fraction(1, 10**9)
@@ -39,3 +50,82 @@ def _estimate(chance: Fraction, margin: float) -> str:
     if 1 - chance < margin < chance:
         return f"over {percent(chance - Fraction(margin)).lstrip('>')} (estimated)"
     return f"{percent(chance)} (estimated, ± {decimal(100 * margin)} points)"
+
+
+def label(part: Part) -> Label:
+    spelling = spell(Part(part.expression, part.goal))
+    return Label(part.comment or spelling, spelling)
+
+
+def series(name: Label, report: Report) -> Series:
+    return Series(name, report.curve, report.mean, report.minimum, report.maximum)
+
+
+def odds_chart(
+    part: Part, report: Report, view: View = View.EXACTLY, mark: Mark | None = None
+) -> Totals:
+    return Totals(label(part), (series(label(part), report),), view, _zones(part), mark)
+
+
+def in_view(reply: Reply, view: View) -> Reply:
+    """The same reply, with its charts of totals switched to `view`."""
+    cards = tuple(
+        card._replace(chart=card.chart._replace(view=view), spells_out_chart=False)
+        if isinstance(card.chart, Totals) and card.chart.view is not view
+        else card
+        for card in reply.cards
+    )
+    return reply._replace(cards=cards)
+
+
+def view_buttons(showing: Callable[[View], Payload], current: View) -> tuple[Button, ...]:
+    return tuple(
+        Button(words.capitalize(), showing(view), prominent=view is current)
+        for view, words in VIEW_WORDS.items()
+    )
+
+
+def odds_buttons(parts: Sequence[Part], current: View = View.EXACTLY) -> tuple[Button, ...]:
+    spelling = spell(Request(tuple(parts)))
+    return (*view_buttons(partial(ShowOdds, spelling), current), Button("CSV", SendCsv(spelling)))
+
+
+def view_reply(parts: Sequence[Part], reports: Sequence[Report], view: View) -> Reply:
+    cards = []
+    for part, report in zip(parts, reports, strict=True):
+        chart = odds_chart(part, report, view)
+        title, note = label(part).fallback, method_note(report)
+        cards.append(Card(title, tuple(bars(chart)), (), note, chart=chart, spells_out_chart=True))
+    return Reply(tuple(cards), buttons=odds_buttons(parts, view))
+
+
+def csv_reply(parts: Sequence[Part], tables: Sequence[tuple[Method, bytes]]) -> Reply:
+    names = [f"odds-{n}.csv" for n in range(1, len(parts) + 1)] if parts[1:] else ["odds.csv"]
+    lines = []
+    for name, part, (method, table) in zip(names, parts, tables, strict=True):
+        grouped = (
+            ", with totals grouped so that the file fits" if table.startswith(b"from,") else ""
+        )
+        lines.append(line(f"{name}: {spell(part.expression)} ({method}{grouped})"))
+    files = tuple(File(name, table) for name, (_, table) in zip(names, tables, strict=True))
+    return Reply((Card("The chance of each total", tuple(lines)),), files)
+
+
+def _zones(part: Part) -> tuple[Zone, ...]:
+    goal = part.goal
+    if isinstance(goal, Bands):
+        edges = pairwise([None, *goal.thresholds, None])
+        return tuple(
+            Zone(name, low, None if above is None else above - 1)
+            for name, (low, above) in zip(band_names(goal), edges, strict=True)
+        )
+    against = _constant(goal) if isinstance(goal, Target) else None
+    if not isinstance(goal, Target) or against is None:
+        return ()
+    return (Zone(describe_target(goal).capitalize(), *successes(goal.comparison, against)),)
+
+
+def _constant(target: Target) -> int | None:
+    """A target that is itself rolled has no one place on the axis."""
+    low, high = bounds(target.against)
+    return low if low == high else None

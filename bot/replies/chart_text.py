@@ -4,11 +4,13 @@ from fractions import Fraction
 from itertools import groupby
 from typing import assert_never
 
-from bot.charts.model import Chart, Series, Shares, Totals, Trend, View, spacing
+from bot.charts.kinds import Chart, Series, Shares, Totals, Trend, View, spacing
 from bot.numbers import bar, decimal, percent, whole
-from bot.replies.model import Block, Grid, bold, line
-from bot.replies.plain import columns, printable, shortened
+from bot.replies.cards import Block, Grid, bold, line
+from bot.replies.unstyled import columns, printable, shortened
 from core.odds import Bin, Curve
+
+VIEW_WORDS = {View.EXACTLY: "exactly", View.AT_LEAST: "at least", View.AT_MOST: "at most"}
 
 _MOST_ROWS = 26
 _MOST_MERGED_ROWS = 18
@@ -40,7 +42,8 @@ def alt_text(chart: Chart) -> str:
             rolls = " ".join(map(_described, chart.series))
             zones = "".join(f" Shaded: {zone.name}." for zone in chart.zones)
             mark = f" {chart.mark.name}: {whole(chart.mark.total)}." if chart.mark else ""
-            return f"Chart of the chance of {chart.view} each total. {rolls}{zones}{mark}"
+            view = VIEW_WORDS[chart.view]
+            return f"Chart of the chance of {view} each total. {rolls}{zones}{mark}"
         case Trend():
             (first, highest), (last, lowest) = chart.points[0], chart.points[-1]
             return (
@@ -73,7 +76,8 @@ def _series(chart: Totals, series: Series) -> list[Block]:
         chance = chart.view.chance(totals)
         rows.append((_span(totals, chart.view), _percent(chance, totals, series, chart), chance))
     name = f"{series.label.text}: chance" if len(chart.series) > 1 else "Chance"
-    return [line(bold(f"{name} of {chart.view} this {chart.axis.lower()}")), grid(rows)]
+    heading = f"{name} of {VIEW_WORDS[chart.view]} this {chart.axis.lower()}"
+    return [line(bold(heading)), grid(rows)]
 
 
 def _percent(chance: float, totals: Bin, series: Series, chart: Totals) -> str:

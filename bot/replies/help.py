@@ -1,11 +1,11 @@
-"""The reply to /help. A test runs every example."""
+"""The replies to /help, whose every example a test runs, and to /platonic."""
 
 from typing import NamedTuple
 
-from bot.replies.model import Card, Reply, bold, code, joined, line
-from bot.replies.settings import platonic_state
+from bot.replies.cards import Card, Reply, bold, code, joined, line, notice
 from core.errors import DicestatError
 from core.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
+from core.platonic import PLATONIC_SIZES
 
 
 class Topic(NamedTuple):
@@ -148,4 +148,25 @@ def help_reply(topic_name: str | None, platonic: bool) -> Reply:
                 " deletes yours.",
             )
         )
-    return Reply((Card(topic.title, tuple(body), footer=platonic_state(platonic)),), private=True)
+    return Reply((Card(topic.title, tuple(body), footer=platonic_state(platonic)),))
+
+
+def platonic_state(enabled: bool) -> str:
+    return f"Force Platonic Sizes Only [{'YES' if enabled else 'NO'}]"
+
+
+def platonic_status(enabled: bool) -> Reply:
+    return notice(_meaning(enabled), title=platonic_state(enabled))
+
+
+def platonic_switched(enabled: bool, changed: bool) -> Reply:
+    """A change is announced to all. Asking for what already holds concerns the asker alone."""
+    news = f"The Platonic rule is {'now' if changed else 'already'} {'on' if enabled else 'off'}."
+    return notice(f"{news} {_meaning(enabled)}", title=platonic_state(enabled), private=not changed)
+
+
+def _meaning(enabled: bool) -> str:
+    if not enabled:
+        return "Dice of any size are allowed."
+    *others, last = sorted(PLATONIC_SIZES)
+    return f"Only dice with {', '.join(map(str, others))} or {last} sides are allowed."

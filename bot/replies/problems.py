@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.replies.model import Block, Button, Card, File, Grid, Reply, Tone, code, joined, line
-from bot.replies.plain import columns, printable
+from bot.replies.buttons import Button, Payload
+from bot.replies.cards import Block, Card, File, Grid, Reply, Tone, code, joined, line
+from bot.replies.unstyled import columns, printable
 from core.errors import DicestatError, LimitError, NotationError
 from core.tables import UnscaledError
 
@@ -24,18 +25,16 @@ def refusal(
         body.append(line("Did you mean ", *offers, "?"))
     elif isinstance(error, UnscaledError) and not buttons:
         body.append(line("To keep the proportions and scale them to 100%, use ", code(scale_with)))
-    elif _is_about_dice(error) and "2d6" not in error.message:
+    elif _is_about_dice(error) and not error.has_example:
         body.append(line("For example: ", code("2d6+3"), " or ", code("4d6kh3")))
     return Reply((Card(body=tuple(body), tone=Tone.PROBLEM),), private=True, buttons=buttons)
 
 
-def offer_buttons(
-    error: DicestatError, action: str, choice: str = "", subject: Callable[[str], str] = str
-) -> tuple[Button, ...]:
+def offer_buttons(error: DicestatError, taking: Callable[[str], Payload]) -> tuple[Button, ...]:
     """A button for each reading. Long ones are numbered, because their labels get cut."""
     numbered = any(len(offer) > _LONGEST_LABEL for offer in error.offers)
     return tuple(
-        Button(f"({number}) {offer}" if numbered else offer, action, subject(offer), choice)
+        Button(f"({number}) {offer}" if numbered else offer, taking(offer))
         for number, offer in enumerate(error.offers, start=1)
     )
 
@@ -60,7 +59,7 @@ def _pointer(text: str, start: int, end: int) -> Grid:
     text = printable(text)
     first = 0 if len(text) <= _EXCERPT else max(0, start - _LEAD_IN)
     last = first + _EXCERPT
-    before = "…" * (first > 0) + text[first:start]
+    before = ("…" if first else "") + text[first:start]
     fault = text[start : min(end, last)]
-    excerpt = before + text[start:last] + "…" * (last < len(text))
+    excerpt = before + text[start:last] + ("…" if last < len(text) else "")
     return Grid((excerpt, " " * columns(before) + "^" * max(1, columns(fault))))

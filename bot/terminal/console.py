@@ -1,51 +1,75 @@
-"""The menu, which also takes slash commands and bare dice."""
+"""The menu, which also takes commands and bare dice, and asks what Discord would in a form."""
 
 import logging
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 
-from bot.replies.problems import apology, refusal
-from bot.replies.settings import platonic_state
-from bot.terminal.commands import Answer, Commands
+from bot.commands.about import PlatonicOff, PlatonicOn
+from bot.commands.calculating import Stats
+from bot.commands.declaring import Command, press
+from bot.replies.buttons import Cancel
+from bot.replies.cards import Form
+from bot.replies.help import platonic_state
+from bot.replies.problems import apology, handing_back, refusal
 from bot.terminal.display import show
-from bot.terminal.slash import run_slash
+from bot.terminal.sitting import Sitting, database_path, finish
+from bot.terminal.typed_commands import FIRST_WORDS, read_command
 from core.errors import DicestatError
+from core.parser import name_key
+from core.store import tables
 
 log = logging.getLogger(__name__)
 
-_ENTER_KEYS = set("1EeDdRr")
-_SWITCH_KEYS = set("2FfPpSsOo")
-_QUIT_KEYS = set("3Qq")
+_ENTER_KEYS = set("1edr")
+_SWITCH_KEYS = set("2fpso")
+_QUIT_WORDS = {"3", "q", "quit", "exit", "/quit", "/exit"}
+_MENU_WORDS = {"", "menu", "?"}
 # A bare number is an expression too, but at a menu it is far more likely a slip.
 _LOOKS_LIKE_DICE = re.compile(r"(?i)[dwкдｄ][\d%{]|(?<![a-z])df(?![a-z])|\d\s*d(?![a-z])")
 _HINT = "Choose 1, 2 or 3, or type dice such as 3d12, or a command such as /roll 2d4 or /help."
+_LINES_OF_HISTORY = 1_000
 
 
-def run_console(commands: Commands) -> None:
-    if sys.stdin.isatty():
-        with suppress(ImportError):
-            import readline  # noqa: F401 (importing it gives `input` line editing and history)
-    try:
-        while (choice := _choose(commands)) not in _QUIT_KEYS:
-            if choice in _ENTER_KEYS:
-                choice = _ask("Dice, such as 3d12: ")
-                _answer(commands, choice, is_dice=True)
-            elif choice in _SWITCH_KEYS:
-                _answer(commands, "/platonic off" if commands.is_platonic else "/platonic on")
-            else:
-                _answer(commands, choice)
+def run_console(*, platonic: bool = False, seed: int | None = None) -> None:
+    with closing(Sitting(platonic=platonic, seed=seed, remembers=True)) as sitting, _history():
+        try:
+            _show_menu(sitting)
+            while (typed := _ask("> ")).lower() not in _QUIT_WORDS:
+                _take(sitting, typed)
+                print()
+        except (EOFError, KeyboardInterrupt):
             print()
-    except (EOFError, KeyboardInterrupt):
-        print()
 
 
-def _choose(commands: Commands) -> str:
+@contextmanager
+def _history() -> Iterator[None]:
+    """Importing readline gives `input` line editing. Windows has its own, and no such module."""
+    saving: Callable[[], None] | None = None
+    with suppress(ImportError, DicestatError, OSError):
+        if sys.stdin.isatty():
+            import readline
+
+            path = database_path().with_suffix(".history")
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+            saving = lambda: readline.write_history_file(path)  # noqa: E731
+            readline.set_history_length(_LINES_OF_HISTORY)
+            readline.read_history_file(path)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if saving:
+                saving()
+
+
+def _show_menu(sitting: Sitting) -> None:
     print("Dice Statistics Menu")
     print("1) Enter Die Roll")
-    print(f"2) {platonic_state(commands.is_platonic)}")
+    print(f"2) {platonic_state(sitting.platonic)}")
     print("3) Quit")
-    return _ask("> ")
 
 
 def _ask(prompt: str) -> str:
@@ -55,25 +79,75 @@ def _ask(prompt: str) -> str:
     return typed.lstrip("\ufeff").strip()
 
 
-def _answer(commands: Commands, typed: str, *, is_dice: bool = False) -> None:
+def _take(sitting: Sitting, typed: str) -> None:
+    if typed.lower() in _MENU_WORDS:
+        _show_menu(sitting)
+    elif typed.lower() in _ENTER_KEYS:
+        dice = _ask("Dice, such as 3d12: ")
+        _answer(sitting, lambda: _command(sitting, dice, is_dice=True))
+    elif typed.lower() in _SWITCH_KEYS:
+        _answer(sitting, PlatonicOff if sitting.platonic else PlatonicOn)
+    else:
+        _answer(sitting, lambda: _command(sitting, typed, is_dice=False))
+
+
+def _command(sitting: Sitting, typed: str, *, is_dice: bool) -> Command:
+    word = re.split(r"\W", typed, maxsplit=1)[0]
+    if name_key(word) in finish(sitting.saved_rolls()) and word.lower() not in FIRST_WORDS:
+        return Stats(typed)
+    if typed.startswith("/") or word.lower() in FIRST_WORDS:
+        stored = []
+        if sitting.has_stored_anything:
+            with suppress(DicestatError):
+                stored = finish(sitting.read(tables.listing, sitting.caller.place))
+        return read_command(typed, [table.name for table in stored])
+    if is_dice or _LOOKS_LIKE_DICE.search(typed):
+        return Stats(typed)
+    raise DicestatError(_HINT)
+
+
+def _answer(sitting: Sitting, chosen: Callable[[], Command]) -> None:
+    sitting.submitted = None
     try:
-        show(_interpret(commands, typed, is_dice).reply)
+        _converse(sitting, chosen())
     except DicestatError as error:
-        show(refusal(error))
+        reply = refusal(error)
+        show(handing_back(reply, sitting.submitted) if sitting.submitted else reply)
     except KeyboardInterrupt:
         if not sys.stdin.isatty():
             raise
         print("\nStopped.")
-    except BrokenPipeError:
+    except (BrokenPipeError, EOFError):
         raise
     except Exception:
         log.exception("The command failed")
         show(apology())
 
 
-def _interpret(commands: Commands, typed: str, is_dice: bool) -> Answer:
-    if typed.startswith("/"):
-        return run_slash(commands, typed)
-    if is_dice or _LOOKS_LIKE_DICE.search(typed):
-        return commands.stats(typed)
-    raise DicestatError(_HINT)
+def _converse(sitting: Sitting, command: Command) -> None:
+    answer = sitting.run(command.answer(sitting))
+    while True:
+        if isinstance(answer, Form):
+            sitting.submitted = _fill_in(answer)
+            pressed = answer.submit.payload
+        else:
+            show(answer.reply)
+            if not answer.reply.is_question:
+                return
+            yes = answer.reply.buttons[0]
+            agreed = _ask(f"{yes.label}? [y/N] ").lower() in ("y", "yes")
+            pressed = yes.payload if agreed else Cancel()
+        answer = sitting.run(press(sitting, pressed))
+
+
+def _fill_in(form: Form) -> str:
+    print(form.title)
+    print(f"It now reads:\n{form.text}" if form.text else f"For example:\n{form.hint}")
+    print(f"\n{form.submit.label}. Type or paste it all, and end with a line that is only a dot.")
+    lines = []
+    with suppress(EOFError):
+        while (typed := input()).strip() != ".":
+            lines.append(typed)
+    if not "".join(lines).strip():
+        raise DicestatError("Nothing was typed, so nothing was changed.")
+    return "\n".join(lines)

@@ -8,9 +8,9 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, Style, Styled, Tone, line
 from bot.replies.chart_text import bars
-from bot.replies.model import Block, Card, Field, Grid, Reply, Span, Style, Styled, Tone
-from bot.replies.plain import printable, span_text
+from bot.replies.unstyled import printable, span_text
 
 _STYLES = {Style.BOLD: "bold", Style.STRUCK: "dim strike", Style.CODE: "cyan"}
 _BORDERS = {Tone.NEUTRAL: "blue", Tone.GOOD: "green", Tone.BAD: "red", Tone.PROBLEM: "yellow"}
@@ -21,7 +21,7 @@ def show(reply: Reply, *, stderr: bool = False) -> None:
     for card in reply.cards:
         # A refusal is left unboxed and unwrapped, so that it can be searched for and copied.
         if card.tone is Tone.PROBLEM:
-            for block in card.body:
+            for block in ([line(card.title)] if card.title else []) + list(card.body):
                 console.print(_block(block), style=_BORDERS[card.tone], soft_wrap=True)
         else:
             console.print(Panel.fit(Group(*_card(card)), border_style=_BORDERS[card.tone]))

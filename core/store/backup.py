@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import mkstemp
 
 from core.errors import StoreError
-from core.store.failures import DAMAGED, explained
 from core.store.migrations import APPLICATION_ID
+from core.store.sqlite_file import DAMAGED, explained
 
 _APPLICATION_ID_IN_HEADER = slice(68, 72)
 

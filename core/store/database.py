@@ -1,6 +1,8 @@
-"""Running transactions, and never acknowledging one that the next start would not find.
+"""Opening the database, bringing it up to date, and running transactions on it.
 
-A file that cannot be written is opened for reading, and takes writes once the cause is mended.
+A file that is damaged, foreign or from a newer release is refused before anything is written. One
+that cannot be written is opened for reading, and takes writes once the cause is mended. No
+transaction is acknowledged that the next start would not find.
 """
 
 import sqlite3
@@ -11,23 +13,26 @@ from typing import Concatenate, ParamSpec, Self, TypeAlias, TypeVar
 
 from core.errors import StoreError
 from core.store import migrations
-from core.store.connections import (
+from core.store.backup import back_up
+from core.store.sqlite_file import (
+    DAMAGED,
+    OWNER_ONLY,
+    REPLACED,
+    DatabaseFile,
+    beside,
     can_only_be_read,
     configure,
     connect,
     connect_without_log,
+    create_if_new,
+    explained,
+    inode_of,
+    is_damage,
     is_sound,
+    let_logs_be_written,
+    size_of,
     transaction,
 )
-from core.store.failures import DAMAGED, REPLACED, explained, is_damage
-from core.store.files import (
-    DatabaseFile,
-    beside,
-    create_if_new,
-    inode_of,
-    let_logs_be_written,
-)
-from core.store.preparing import checked_version, prepare
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -50,12 +55,12 @@ class Database:
             let_logs_be_written(path)
             database = cls(DatabaseFile(path.absolute(), inode_of(path)))
             try:
-                database._adopt(connect(path), lambda new: prepare(new, path, what_failed))
+                database._adopt(connect(path), lambda new: _prepare(new, path, what_failed))
             except sqlite3.Error as error:
                 if not can_only_be_read(path, error):
                     raise
                 with closing(connect_without_log(path)) as connection:
-                    if checked_version(connection, path, what_failed) < len(migrations.MIGRATIONS):
+                    if _checked_version(connection, path, what_failed) < len(migrations.MIGRATIONS):
                         raise
         return database
 
@@ -143,3 +148,45 @@ class Database:
             # Cached pages would hide damage to those on disk.
             connection.execute("PRAGMA shrink_memory")
             yield connection
+
+
+def _prepare(connection: sqlite3.Connection, path: Path, what_failed: str) -> None:
+    version = _checked_version(connection, path, what_failed)
+    for file in (path, beside(path, "wal"), beside(path, "shm")):
+        if file.exists() and file.stat().st_mode & 0o077:
+            file.chmod(file.stat().st_mode & OWNER_ONLY)
+    configure(connection)
+    if version < len(migrations.MIGRATIONS):
+        _migrate(connection, path)
+
+
+def _checked_version(connection: sqlite3.Connection, path: Path, what_failed: str) -> int:
+    version, application, tables = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if version > len(migrations.MIGRATIONS):
+        raise StoreError(
+            f"{what_failed}: it is from a newer release of dicestat (format {version}, and this "
+            f"release reads up to {len(migrations.MIGRATIONS)}). Upgrade dicestat."
+        )
+    if application != migrations.APPLICATION_ID and (application or tables or version):
+        raise StoreError(f"{what_failed}: it belongs to another program.")
+    # SQLite takes a file of one byte for an empty database.
+    if size_of(path) == 1 or not is_sound(connection):
+        raise StoreError(f"{what_failed}: {DAMAGED}.")
+    return int(version)
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    with transaction(connection, "IMMEDIATE"):
+        # Read again under the lock: another shard may have got here first.
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        steps = migrations.MIGRATIONS[version:]
+        if version and steps:
+            back_up(path, path.with_name(f"{path.name}.format-{version}.bak"))
+        for step in steps:
+            for statement in step:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {migrations.APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {version + len(steps)}")

@@ -8,9 +8,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from sqlite3 import Connection
 
-from core.tables.layout import Layout, Placed, Source
-from core.tables.model import Entry, Odds, Table
-from core.tables.spans import ENDLESS, Span
+from core.tables import ENDLESS, Entry, Layout, Odds, Placed, Source, Span, Table
 
 
 def write_contents(connection: Connection, table_id: int, table: Table, layout: Layout) -> None:

@@ -10,13 +10,25 @@ from core.callers import Caller, Place
 from core.errors import LimitError, NotAllowedError
 from core.randomizers import Randomizer
 from core.store.table_rows import as_json, read_contents, read_source, write_contents
-from core.tables import Drawing, Table, TableError, export_table
-from core.tables.drawing import Drawer
-from core.tables.errors import quoted
-from core.tables.layout import Source, lay_out
-from core.tables.limits import MAX_FILE_BYTES, MAX_NAME, MAX_PLACE_BYTES, MAX_TABLES, TOO_LARGE
-from core.tables.names import checked_name, linked_keys, name_key
-from core.tables.wording import some_of
+from core.tables import (
+    MAX_FILE_BYTES,
+    MAX_NAME,
+    MAX_PLACE_BYTES,
+    MAX_TABLES,
+    TOO_LARGE,
+    Drawer,
+    Drawing,
+    Source,
+    Table,
+    TableError,
+    checked_name,
+    export_table,
+    lay_out,
+    linked_keys,
+    name_key,
+    quoted,
+    some_of,
+)
 
 
 class Listed(NamedTuple):

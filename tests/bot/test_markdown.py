@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.markdown import length, render, render_within
-from bot.replies.model import Grid, bold, code, large, line, struck
+from bot.gateway.escaping import render, render_within
+from bot.replies.cards import Grid, bold, code, large, length, line, struck
 
 
 @pytest.mark.parametrize(

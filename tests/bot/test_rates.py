@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rates import SERVER_BURST, USER_BURST, USER_PER_SECOND, Rates
+from bot.work.rates import SERVER_BURST, USER_BURST, USER_PER_SECOND, Rates
 from core.callers import Caller
 from core.errors import BusyError
 

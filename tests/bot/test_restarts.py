@@ -1,10 +1,10 @@
-from bot.restarts import Restarts
+from bot.gateway.serve import Restarts
 
 
 def test_each_failure_doubles_the_wait_until_a_run_ends_well(tmp_path):
     restarts = Restarts(tmp_path / "count")
     assert [restarts.begin() for _ in range(4)] == [0, 5, 10, 20]
-    restarts.forgive()
+    restarts.reset()
     assert restarts.begin() == 0
 
 

@@ -1,4 +1,7 @@
-"""Reading simcord's results."""
+"""Getting replies, and reading simcord's results."""
+
+from bot.terminal.sitting import Sitting
+from bot.terminal.typed_commands import read_command
 
 
 class PlantedError(Exception):
@@ -16,3 +19,8 @@ def text_of(result):
 
 def fields_of(result):
     return {field.name: field.value for field in result.response.embeds[0].fields}
+
+
+def reply_to(typed):
+    sitting = Sitting()
+    return sitting.run(read_command(typed).answer(sitting)).reply

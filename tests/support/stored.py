@@ -2,7 +2,7 @@
 
 from core.callers import Caller
 from core.parser import parse
-from core.store import faces, keepsakes, saved_rolls, secrets, settings, tables
+from core.store import button_subjects, face_counts, saved_rolls, secrets, settings, tables
 from core.store.secrets import Secret
 from core.tables import read_table
 
@@ -13,10 +13,10 @@ def store_everything(connection, caller, now=0):
     tag = f"{caller.user_id}in{caller.server_id}"
     if caller.server_id:
         settings.set_platonic(connection, caller.place, True)
-    keepsakes.keep(connection, caller, {tag: f"1d6 # private words of {caller.user_id}"}, now)
+    button_subjects.keep(connection, caller, {tag: f"1d6 # private words of {caller.user_id}"}, now)
     secrets.keep(connection, caller, tag, Secret(caller.user_id, WITNESS, "1d6", "{}", now))
     saved_rolls.save(connection, caller, "sword", parse("1d20+7"), shared=False)
-    faces.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
+    face_counts.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
     tables.save(connection, caller, f"loot{tag}", read_table("1-2 Gold\n3-6 Gems"), replace=False)
 
 

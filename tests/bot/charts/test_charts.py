@@ -4,18 +4,18 @@ import sys
 import pytest
 
 from bot.charts import draw
-from bot.charts.model import Label, View, Zone
-from bot.charts.style import drawable
+from bot.charts.kinds import Label, View, Zone
+from bot.charts.picture import drawable
 from bot.replies.chart_text import alt_text, bars
-from bot.replies.plain import blocks_text, cards_text
-from bot.terminal.commands import Commands
+from bot.replies.unstyled import blocks_text, cards_text
+from tests.support.messages import reply_to
 
 # A letter that the font lacks, or a layout that does not fit, is only a warning to matplotlib.
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def chart_of(dice):
-    return Commands().stats(dice).reply.cards[0].chart
+    return reply_to(f"/stats {dice}").cards[0].chart
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_awkward_shapes_and_labels_are_drawn(dice):
 
 @pytest.mark.parametrize("view", View)
 def test_a_comparison_names_every_roll(view):
-    chart = Commands().compare("2d6 # _axe; 1d6! # 剣; 7; 20d50").reply.cards[0].chart
+    chart = reply_to("/compare 2d6 # _axe; 1d6! # 剣; 7; 20d50").cards[0].chart
     svg = draw(chart._replace(view=view), "svg").decode()
     assert all(f"<!-- {name} -->" in svg for name in ("_axe", "1d6!", "7", "20d50"))
 
@@ -76,17 +76,17 @@ def test_long_text_bars_are_merged_evenly():
     ],
 )
 def test_the_sentence_of_a_comparison(dice, sentence):
-    assert sentence in cards_text(Commands().compare(dice).reply.cards)
+    assert sentence in cards_text(reply_to(f"/compare {dice}").cards)
 
 
 def test_the_bot_itself_never_loads_matplotlib():
-    script = "import sys, bot.serve; sys.exit('matplotlib' in sys.modules)"
+    script = "import sys, bot.gateway.serve; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
 
 
 def test_a_table_is_drawn_with_its_chances(tmp_path):
     (tmp_path / "loot").write_text("$x^$: 3\n剣: 1\nNothing: 0", encoding="utf-8")
-    chart = Commands().table_show(str(tmp_path / "loot")).reply.cards[0].chart
+    chart = reply_to(f"/table show file:{tmp_path / 'loot'}").cards[0].chart
     svg = draw(chart, "svg").decode()
     assert all(f"<!-- {text} -->" in svg for text in ("$x^$", "75%", "Entry 2", "25%", "0%"))
     assert "剣 25%" in alt_text(chart)

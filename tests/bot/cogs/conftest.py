@@ -5,8 +5,8 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
-from bot.client import DiceBot
-from bot.storage import Storage
+from bot.gateway.client import DiceBot
+from bot.gateway.storage import Storage
 from core.errors import DicestatError
 from core.store import Database
 from tests.support.messages import PlantedError
@@ -37,8 +37,8 @@ class Table:
 @pytest.fixture
 def new_bot(tmp_path, monkeypatch):
     # simcord does not wait for other processes. Workers and charts are tested in tests/process.
-    monkeypatch.setattr("bot.workers.calculator.INSTANT_SECONDS", 60)
-    monkeypatch.setattr("bot.workers.painter.Painter.paint", AsyncMock(return_value=None))
+    monkeypatch.setattr("bot.work.calculator.INSTANT_SECONDS", 60)
+    monkeypatch.setattr("bot.work.painter.Painter.paint", AsyncMock(return_value=None))
     storages = []
 
     def make():

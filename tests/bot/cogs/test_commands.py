@@ -58,7 +58,7 @@ async def test_bad_input_is_answered_in_private(table):
 
 
 async def test_an_unexpected_error_gets_an_apology_and_a_traceback(table, monkeypatch, caplog):
-    monkeypatch.setattr("bot.cogs.games.flip", Mock(side_effect=PlantedError))
+    monkeypatch.setattr("bot.commands.rolling.flip", Mock(side_effect=PlantedError))
     result = await table.slash("flip")
     assert result.ephemeral
     assert "Sorry" in text_of(result)

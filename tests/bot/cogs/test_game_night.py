@@ -50,7 +50,7 @@ async def test_sent_messages_cost_no_memory(env, table):
 
 
 async def test_a_button_whose_text_is_no_longer_kept_says_so(table, monkeypatch):
-    monkeypatch.setattr("core.store.keepsakes.LIFETIME_SECONDS", -1)
+    monkeypatch.setattr("core.store.button_subjects.LIFETIME_SECONDS", -1)
     result = await table.slash("roll", dice="1d6 # " + "long " * 30)
     assert "expired" in text_of(await table.click(result, "Again"))
 
@@ -170,7 +170,7 @@ async def test_luck_counts_natural_faces_of_public_rolls(env, table, new_bot):
     await table.slash("stats", dice="7d6")
     await table.slash("roll", dice="5d6+3d20", by=table.other)
     assert "d6 · 60 rolls" in text_of(await table.slash("luck"))
-    await env.bot.tally.flush()
+    await env.bot.services.tally.flush()
     await env.restart_bot(new_bot())
     server = text_of(await table.slash("luck", server=True))
     assert re.search(r"d6 · 65 rolls.* uneven (?s:.*)Too few rolls to tell: d20 \(3\)", server)

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bot.replies.plain import blocks_text, cards_text
 from bot.replies.problems import refusal
 from bot.replies.rolls import roll_reply
+from bot.replies.unstyled import blocks_text, cards_text
 from core.errors import NotationError
 from core.parser import parse
 from core.roller import roll_all

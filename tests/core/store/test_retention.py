@@ -5,7 +5,7 @@ import pytest
 from core.callers import Caller, server_place
 from core.errors import DicestatError, ExpiredError, LimitError
 from core.parser import parse
-from core.store import Database, keepsakes, retention, saved_rolls, secrets, settings, tables
+from core.store import Database, button_subjects, retention, saved_rolls, secrets, settings, tables
 from tests.support.stored import WITNESS, callers, rows, store_everything
 
 DAY = 24 * 3600
@@ -74,20 +74,20 @@ def test_the_servers_of_other_shards_are_left_alone(database):
 
 def test_what_buttons_need_expires(database):
     key, bob = f"{BOB}in10", Caller(BOB, 10)
-    for module in (keepsakes, secrets):
+    for module in (button_subjects, secrets):
         database.write(module.expire, 29 * DAY)
-    assert database.read(keepsakes.recall, key, 29 * DAY)
+    assert database.read(button_subjects.recall, key, 29 * DAY)
     assert database.read(secrets.look, bob, key, 29 * DAY)
-    assert database.read(keepsakes.recall, key, 30 * DAY) is None
+    assert database.read(button_subjects.recall, key, 30 * DAY) is None
     with pytest.raises(ExpiredError):
         database.read(secrets.look, bob, key, 30 * DAY)
-    for module in (keepsakes, secrets):
+    for module in (button_subjects, secrets):
         database.write(module.expire, 30 * DAY)
     assert database.read(rows)["keepsakes"] == database.read(rows)["secrets"] == []
 
 
 def test_a_user_cannot_fill_the_disk_with_buttons(database, monkeypatch):
-    monkeypatch.setattr(keepsakes, "MOST_KEPT", 2)
+    monkeypatch.setattr(button_subjects, "MOST_KEPT", 2)
     monkeypatch.setattr(secrets, "MOST_KEPT", 2)
     database.write(store_everything, Caller(ANN, 12), now=1)
     for table in ("keepsakes", "secrets"):
@@ -96,7 +96,7 @@ def test_a_user_cannot_fill_the_disk_with_buttons(database, monkeypatch):
 
 
 def test_nor_with_a_few_long_texts(database, monkeypatch):
-    monkeypatch.setattr(keepsakes, "MOST_CHARACTERS", len(f"1d6 # private words of {ANN}"))
+    monkeypatch.setattr(button_subjects, "MOST_CHARACTERS", len(f"1d6 # private words of {ANN}"))
     monkeypatch.setattr(secrets, "MOST_CHARACTERS", len("{}"))
     database.write(store_everything, Caller(ANN, 12), now=1)
     for table in ("keepsakes", "secrets"):

@@ -1,0 +1,56 @@
+"""The slash commands that Discord is told about: a cog for each family, and where it is offered."""
+
+from discord import app_commands
+from discord.ext.commands import Cog, GroupCog
+
+from bot.commands import about, calculating, consulting, players, rolling, table_editing
+from bot.gateway.slash import everywhere, servers_only, slash
+
+
+class Rolls(Cog):
+    roll = everywhere(slash(rolling.Roll))
+    doubles = everywhere(slash(rolling.Doubles))
+    flip = everywhere(slash(rolling.Flip))
+    pick = everywhere(slash(consulting.Pick))
+
+
+class Odds(Cog):
+    stats = everywhere(slash(calculating.Stats))
+    compare = everywhere(slash(calculating.Compare))
+    attack = everywhere(slash(calculating.Attack))
+
+
+@everywhere
+class Tables(GroupCog, name="table", description="Random tables, with exact chances"):
+    create = slash(table_editing.CreateTable)
+    import_ = slash(table_editing.ImportTable)
+    roll = slash(consulting.RollTable)
+    show = slash(consulting.ShowTable)
+    list_ = slash(consulting.ListTables)
+    edit = slash(table_editing.EditTable)
+    export = slash(consulting.ExportTable)
+    delete = slash(table_editing.DeleteTable)
+
+
+@everywhere
+class Saved(GroupCog, name="saved", description="Rolls that you keep by name"):
+    set_ = slash(players.SaveRoll)
+    list_ = slash(players.ListRolls)
+    delete = slash(players.DeleteRoll)
+
+
+class Players(Cog):
+    luck = everywhere(slash(players.Luck))
+    forget = everywhere(slash(players.Forget))
+    help = everywhere(slash(about.Help))
+
+
+@servers_only
+@app_commands.default_permissions(moderate_members=True)
+class Platonic(GroupCog, name="platonic", description="Limit this server to real dice"):
+    on = slash(about.PlatonicOn)
+    off = slash(about.PlatonicOff)
+    status = slash(about.PlatonicStatus)
+
+
+COGS: tuple[type[Cog], ...] = (Rolls, Odds, Tables, Saved, Players, Platonic)

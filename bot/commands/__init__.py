@@ -1,0 +1,1 @@
+"""Every command, written once against a `Context`. Nothing here imports discord.py."""

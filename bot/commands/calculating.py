@@ -1,0 +1,136 @@
+"""/stats, /compare and /attack, and the buttons under them."""
+
+from dataclasses import asdict
+
+from bot.commands.context import Context
+from bot.commands.declaring import Command, Face, on_press, option
+from bot.commands.suggestions import contenders_being_typed, dice_being_typed
+from bot.replies.attacks import attack_reply
+from bot.replies.buttons import (
+    AttackOffer,
+    Button,
+    CompareOffer,
+    SendCsv,
+    ShowComparison,
+    ShowOdds,
+    StatsOffer,
+)
+from bot.replies.chances import csv_reply, view_reply
+from bot.replies.comparisons import compare_reply
+from bot.replies.problems import offer_buttons
+from bot.replies.records import attack_record, compare_record, stats_record
+from bot.replies.roll_odds import stats_reply, summary_reply
+from bot.work.jobs import attack_job, compare_job, csv_job, odds_job
+from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
+from core.compare import contenders, read_contenders
+from core.errors import DicestatError, NotAllowedError
+from core.roller import is_large, roll_once
+from core.stats import summarize
+
+# Under the 10 MiB that any server takes. A boosted one takes more, but nobody reads more.
+MOST_CSV_BYTES = 8 * 2**20
+
+
+class Stats(Command, name="stats"):
+    """The exact odds of a roll"""
+
+    dice: str = option(
+        "Such as 3d12, 1d20+5 vs 15 or 4d6kh3", suggest=dice_being_typed, phrase=True
+    )
+    private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        return offer_buttons(error, lambda offer: StatsOffer(offer, self.private))
+
+    async def run(self, context: Context) -> None:
+        request = await context.parse(self.dice)
+        parts, large = request.parts, is_large(request)
+        samples = await context.work(
+            lambda: [roll_once(part, context.randomizer) for part in parts], is_large=large
+        )
+        context.manner.meanwhile = lambda: summary_reply(
+            samples, [summarize(part.expression) for part in parts]
+        )
+        reports = await context.calculate(odds_job(request))
+        reply = await context.work(lambda: stats_reply(samples, reports), is_large=large)
+        await context.send(reply, lambda: list(map(stats_record, samples, reports)))
+
+
+@on_press(StatsOffer)
+async def take_stats_offer(context: Context, pressed: StatsOffer) -> None:
+    await Stats(pressed.typed, pressed.private).answer(context)
+
+
+@on_press(ShowOdds, in_place=True)
+async def show_odds(context: Context, pressed: ShowOdds) -> None:
+    request = context.reread(pressed.spelling)
+    reports = await context.calculate(odds_job(request))
+    await context.send(view_reply(request.parts, reports, pressed.view), wait_for_charts=True)
+
+
+@on_press(SendCsv)
+async def send_csv(context: Context, pressed: SendCsv) -> None:
+    request = context.reread(pressed.spelling)
+    if context.file_bytes == 0:
+        raise NotAllowedError("The bot lacks the permission Attach Files here.")
+    files = await context.calculate(csv_job(request, min(context.file_bytes, MOST_CSV_BYTES)))
+    await context.send(csv_reply(request.parts, files))
+
+
+class Compare(Command, name="compare"):
+    """Which of several rolls is better"""
+
+    dice: str = option(
+        "Two to six rolls, such as 2d6 # greatsword; 1d12 # greataxe",
+        suggest=contenders_being_typed,
+        phrase=True,
+    )
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        return offer_buttons(error, CompareOffer)
+
+    async def run(self, context: Context) -> None:
+        saved = await context.saved_rolls()
+        parts = read_contenders(self.dice, platonic=context.platonic, saved=saved)
+        contest = await context.calculate(compare_job(parts))
+        await context.send(compare_reply(parts, contest), lambda: [compare_record(parts, contest)])
+
+
+@on_press(CompareOffer)
+async def take_compare_offer(context: Context, pressed: CompareOffer) -> None:
+    await Compare(pressed.typed).answer(context)
+
+
+@on_press(ShowComparison, in_place=True)
+async def show_comparison(context: Context, pressed: ShowComparison) -> None:
+    parts = contenders(context.reread(pressed.spelling))
+    contest = await context.calculate(compare_job(parts))
+    await context.send(compare_reply(parts, contest, pressed.view), wait_for_charts=True)
+
+
+class Attack(Command, name="attack"):
+    """The chance to hit, and the damage per round (fifth edition)"""
+
+    bonus: str = option("The attack bonus, such as 7 or 7+1d4")
+    ac: int = option("The target's armour class", within=(0, MAX_AC))
+    damage: str = option("The damage of a hit, such as 2d6+4")
+    advantage: bool = option("Roll two d20, and keep the higher", default=False)
+    disadvantage: bool = option("Roll two d20, and keep the lower", default=False)
+    crit: int = option("The lowest face that is a critical hit (20)", default=20, within=(2, 20))
+    attacks: int = option("Attacks in a round (1)", default=1, within=(1, MAX_ATTACKS))
+    hp: int | None = option("The target's hit points", default=None, within=(1, MAX_HP))
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        faulty = "bonus" if error.text == self.bonus else "damage"
+        return offer_buttons(error, lambda offer: AttackOffer(asdict(self) | {faulty: offer}))
+
+    async def run(self, context: Context) -> None:
+        saved = await context.saved_rolls()
+        attack = read_attack(**asdict(self), platonic=context.platonic, saved=saved)
+        odds = await context.calculate(attack_job(attack))
+        await context.send(attack_reply(attack, odds), lambda: [attack_record(odds)])
+
+
+@on_press(AttackOffer)
+async def take_attack_offer(context: Context, pressed: AttackOffer) -> None:
+    await Attack(**pressed.options).answer(context)

@@ -1,0 +1,150 @@
+"""All that a command may ask of its surroundings. Discord and the terminal each supply one."""
+
+import logging
+import sys
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
+
+from bot.replies.buttons import Button
+from bot.replies.cards import Form, Reply
+from bot.replies.records import Record
+from bot.work.jobs import Job
+from core.callers import Caller
+from core.errors import DicestatError, StoreError
+from core.expression import Request
+from core.parser import parse, parse_spelling
+from core.randomizers import Randomizer
+from core.store import saved_rolls
+from core.store.database import Operation
+
+P = ParamSpec("P")
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# How often each (sides, face) came up.
+Faces: TypeAlias = Counter[tuple[int, int]]
+# The result as JSON, worked out only if it is asked for.
+Records: TypeAlias = Callable[[], Sequence[Record]]
+
+# Text up to this long is always read in a few milliseconds.
+_SHORT_TEXT = 100
+
+
+class UndeliveredError(Exception):
+    """A reply probably did not arrive."""
+
+
+@dataclass(slots=True)
+class Manner:
+    """How the answer will be given. Discord must be told early if the answer is slow.
+
+    `in_place`: it replaces the message that was clicked, if that is private too. `meanwhile` gives
+    something better to show than "thinking". `remedies` gives the buttons under a refusal.
+    """
+
+    private: bool = False
+    in_place: bool = False
+    meanwhile: Callable[[], Reply | None] = lambda: None
+    remedies: Callable[[DicestatError], tuple[Button, ...]] = lambda error: ()
+
+
+class Context(ABC):
+    # The page that a list opens on. None, where no button could turn it, is the whole list.
+    first_page: ClassVar[int | None] = 0
+    randomizer: Randomizer | None = None
+    # The text of the form that is being sent, if one is.
+    submitted: str | None = None
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self.manner = Manner()
+
+    @property
+    @abstractmethod
+    def caller_name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def platonic(self) -> bool: ...
+
+    @property
+    def file_bytes(self) -> int:
+        """The largest file that a reply can have."""
+        return sys.maxsize
+
+    @abstractmethod
+    async def set_platonic(self, enabled: bool) -> bool:
+        """Returns whether that was a change."""
+
+    @abstractmethod
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+
+    @abstractmethod
+    async def write(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T: ...
+
+    @abstractmethod
+    async def work(self, work: Callable[[], T], *, is_large: bool = True) -> T:
+        """Run plain Python that may take more than a few milliseconds."""
+
+    @abstractmethod
+    async def calculate(self, job: Job[T]) -> T: ...
+
+    @abstractmethod
+    def count_faces(self, faces: Faces) -> None:
+        """Add a public roll to the caller's luck."""
+
+    @abstractmethod
+    async def counted_faces(self, user_id: int | None) -> Faces:
+        """Of one player in the caller's place, or of all."""
+
+    @abstractmethod
+    async def forget_caller(self) -> None: ...
+
+    @abstractmethod
+    async def send(
+        self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
+    ) -> None:
+        """May raise `UndeliveredError`."""
+
+    @abstractmethod
+    async def open_form(self, form: Form) -> None: ...
+
+    def require_moderator(self, action: str) -> None:
+        self.caller.require_moderator(action)
+
+    def signed(self, reply: Reply) -> Reply:
+        """With the caller's name on it, where others could not otherwise tell whose it is."""
+        return reply
+
+    async def saved_rolls(self) -> dict[str, str]:
+        """Rolling goes on without them if they cannot be read."""
+        try:
+            return await self.read(saved_rolls.usable, self.caller)
+        except StoreError as error:
+            log.error("%s", error.message)
+            return {}
+
+    async def parse(self, typed: str) -> Request:
+        """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
+        with suppress(DicestatError):
+            request = await self._parse(typed, {})
+            if not any(part.comment for part in request.parts):
+                return request
+        return await self._parse(typed, await self.saved_rolls())
+
+    def reread(self, spelling: str) -> Request:
+        """Dice that a button has kept, under the Platonic rule as it is now."""
+        return parse_spelling(spelling, platonic=self.platonic)
+
+    async def _parse(self, typed: str, saved: dict[str, str]) -> Request:
+        longest = max(map(len, (typed, *saved.values())))
+        return await self.work(
+            lambda: parse(typed, platonic=self.platonic, saved=saved),
+            is_large=longest > _SHORT_TEXT,
+        )

@@ -1,0 +1,142 @@
+"""How a command, its options and the handler of a button are declared.
+
+A command is a frozen dataclass whose fields are its options. The cogs, the console and the command
+line all build their own forms of it from that one declaration.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import MISSING, dataclass, field, fields
+from enum import Enum, auto
+from typing import (
+    Any,
+    ClassVar,
+    NamedTuple,
+    NewType,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+)
+
+from bot.commands.context import Context
+from bot.replies.buttons import Button, Payload
+from core.errors import DicestatError
+
+Pressed = TypeVar("Pressed", bound=Payload)
+
+UserId = NewType("UserId", int)
+Handler: TypeAlias = Callable[[Context, Pressed], Awaitable[None]]
+# Yields ever better suggestions, each a label under its value. The last to come in time is shown.
+Suggester: TypeAlias = Callable[[Context, str], AsyncIterator[dict[str, str]]]
+
+
+class Upload(NamedTuple):
+    """A file that has been named, and is not fetched until it is read."""
+
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+
+
+class Face(Enum):
+    DISCORD = auto()
+    TERMINAL = auto()
+
+
+class Option(NamedTuple):
+    """`kind` is str, int, bool, `UserId` or `Upload`. A `phrase` may have several words."""
+
+    name: str
+    kind: Any
+    default: Any
+    help: str
+    within: tuple[int, int] | None
+    choices: Sequence[str]
+    suggest: Suggester | None
+    phrase: bool
+    only: Face | None
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is MISSING
+
+
+def option(
+    help: str,
+    *,
+    default: Any = MISSING,
+    within: tuple[int, int] | None = None,
+    choices: Sequence[str] = (),
+    suggest: Suggester | None = None,
+    phrase: bool = False,
+    only: Face | None = None,
+) -> Any:
+    details = (help, within, choices, suggest, phrase, only)
+    return field(default=default, metadata={"details": details})
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(option,))
+class Command(ABC):
+    """The first line of a command's docstring is what users are told about it."""
+
+    slash_name: ClassVar[str]
+    summary: ClassVar[str]
+    _options: ClassVar[list[Option]]
+
+    def __init_subclass__(cls, *, name: str) -> None:
+        cls.slash_name, cls.summary = name, (cls.__doc__ or name).splitlines()[0]
+        made: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
+        cls._options = [
+            Option(each.name, _kind(each.type), each.default, *each.metadata["details"])
+            for each in fields(made)
+        ]
+
+    @classmethod
+    def options(cls, face: Face) -> list[Option]:
+        return [each for each in cls._options if each.only in (None, face)]
+
+    @property
+    def private(self) -> bool:
+        """Whether only the caller sees the answer. An option of this name takes its place."""
+        return False
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        """The buttons to put under a refusal."""
+        return ()
+
+    async def answer(self, context: Context) -> None:
+        context.manner.private, context.manner.remedies = self.private, self.remedies
+        await self.run(context)
+
+    @abstractmethod
+    async def run(self, context: Context) -> None: ...
+
+
+def _kind(annotation: Any) -> Any:
+    """`int | None` is an int that may be left out."""
+    return next(iter(get_args(annotation)), annotation)
+
+
+_HANDLERS: dict[type[Payload], Handler[Any]] = {}
+
+
+def on_press(
+    kind: type[Pressed], *, private: bool | Callable[[Pressed], bool] = True, in_place: bool = False
+) -> Callable[[Handler[Pressed]], Handler[Pressed]]:
+    """Declare what a button does. If that is to answer a command, the command sets the privacy."""
+
+    def register(handler: Handler[Pressed]) -> Handler[Pressed]:
+        async def answer(context: Context, pressed: Pressed) -> None:
+            context.manner.private = private(pressed) if callable(private) else private
+            context.manner.in_place = in_place
+            await handler(context, pressed)
+
+        _HANDLERS[kind] = answer
+        return handler
+
+    return register
+
+
+async def press(context: Context, pressed: Payload) -> None:
+    await _HANDLERS[type(pressed)](context, pressed)

@@ -1,0 +1,112 @@
+"""/saved, /luck and /forget: what is kept for a player."""
+
+from bot.commands.context import Context
+from bot.commands.declaring import Command, Face, on_press, option
+from bot.commands.suggestions import dice_being_typed, saved_names
+from bot.replies import personal
+from bot.replies.buttons import Button, ConfirmForgetting, SavedPage, SaveOffer
+from bot.replies.cards import notice
+from bot.replies.problems import offer_buttons
+from core.errors import DicestatError, NotAllowedError
+from core.luck import MOST_SIDES, Record
+from core.parser import check_name
+from core.store import saved_rolls
+
+_SERVER = "For the whole server (moderators only)"
+
+
+class SaveRoll(Command, name="saved set"):
+    """Save a roll, to use by its name"""
+
+    name: str = option("One word, such as sword")
+    dice: str = option("Such as 1d20+7", suggest=dice_being_typed, phrase=True)
+    server: bool = option(_SERVER, default=False, only=Face.DISCORD)
+
+    @property
+    def private(self) -> bool:
+        """What concerns the whole server is announced to it."""
+        return not self.server
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        return offer_buttons(error, lambda offer: SaveOffer(self.name.strip(), offer, self.server))
+
+    async def run(self, context: Context) -> None:
+        check_name(self.name.strip())
+        request = await context.parse(self.dice)
+        roll, replaced = await context.write(
+            saved_rolls.save, context.caller, self.name, request, shared=self.server
+        )
+        await context.send(personal.saved_reply(roll, replaced))
+
+
+@on_press(SaveOffer, in_place=True)
+async def take_offer(context: Context, pressed: SaveOffer) -> None:
+    await SaveRoll(pressed.name, pressed.typed, pressed.server).answer(context)
+
+
+class ListRolls(Command, name="saved list"):
+    """List your saved rolls, and the server's"""
+
+    private = True
+
+    async def run(self, context: Context) -> None:
+        await _list(context, context.first_page)
+
+
+@on_press(SavedPage, in_place=True)
+async def turn_page(context: Context, pressed: SavedPage) -> None:
+    await _list(context, pressed.page)
+
+
+async def _list(context: Context, page: int | None) -> None:
+    rolls = await context.read(saved_rolls.listing, context.caller)
+    await context.send(personal.listing_reply(rolls, page))
+
+
+class DeleteRoll(Command, name="saved delete"):
+    """Delete a saved roll"""
+
+    name: str = option("Its name", suggest=saved_names)
+    server: bool = option(_SERVER, default=False, only=Face.DISCORD)
+
+    @property
+    def private(self) -> bool:
+        return not self.server
+
+    async def run(self, context: Context) -> None:
+        roll = await context.write(
+            saved_rolls.delete, context.caller, self.name, shared=self.server
+        )
+        await context.send(personal.deleted_reply(roll))
+
+
+class Luck(Command, name="luck"):
+    """Your rolls beside what fair dice give"""
+
+    server: bool = option("Everyone's rolls in this server", default=False, only=Face.DISCORD)
+    sides: int | None = option("Only this size of die", default=None, within=(2, MOST_SIDES))
+
+    async def run(self, context: Context) -> None:
+        if self.server and context.caller.server_id is None:
+            raise NotAllowedError("A server's luck is kept only where it has added dicestat.")
+        faces = await context.counted_faces(None if self.server else context.caller.user_id)
+        records = [each for each in Record.of_each_size(faces) if self.sides in (None, each.sides)]
+        whose = "this server" if self.server else context.caller_name
+        await context.send(personal.luck_reply(whose, records, self.sides))
+
+
+class Forget(Command, name="forget"):
+    """Delete all that the bot has stored about you"""
+
+    private = True
+
+    async def run(self, context: Context) -> None:
+        await context.send(personal.forget_question(context.caller.user_id))
+
+
+@on_press(ConfirmForgetting, in_place=True)
+async def forget(context: Context, pressed: ConfirmForgetting) -> None:
+    if pressed.user_id != context.caller.user_id:
+        raise NotAllowedError("That question was for someone else. Use /forget yourself.")
+    await context.forget_caller()
+    await context.send(notice("Deleted. dicestat has nothing stored about you now."))

@@ -1,0 +1,119 @@
+"""/roll and the buttons under a roll; /doubles and /flip."""
+
+from itertools import chain
+
+from bot.commands.context import Context, Faces
+from bot.commands.declaring import Command, Face, UserId, on_press, option
+from bot.commands.secrecy import deliver
+from bot.commands.suggestions import dice_being_typed
+from bot.replies.buttons import Audience, Button, RollAgain, RollOffer, ShowStanding
+from bot.replies.cards import Reply
+from bot.replies.pastimes import doubles_reply, flip_reply
+from bot.replies.problems import offer_buttons
+from bot.replies.records import doubles_record, flip_record, roll_record
+from bot.replies.roll_odds import standing_reply
+from bot.replies.rolls import roll_buttons, roll_reply
+from bot.work.jobs import odds_job
+from core.coins import flip
+from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
+from core.errors import DicestatError
+from core.expression import Request
+from core.limits import MAX_DICE, MAX_SIDES
+from core.luck import natural_faces
+from core.outcome import Outcome
+from core.reading import spell
+from core.roller import is_large, roll_all
+from core.standing import question
+
+_FEW_COINS = 100
+
+
+class Roll(Command, name="roll"):
+    """Roll dice"""
+
+    dice: str = option(
+        "Such as 2d4, 1d20+5 vs 15, 4d6kh3, or the name of a saved roll",
+        suggest=dice_being_typed,
+        phrase=True,
+    )
+    private: bool = option(
+        "Show it only to you, with a button to reveal it", default=False, only=Face.DISCORD
+    )
+    gm: UserId | None = option(
+        "Show it only to you and this person", default=None, only=Face.DISCORD
+    )
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        return offer_buttons(error, lambda offer: RollOffer(offer, Audience(self.private, self.gm)))
+
+    async def run(self, context: Context) -> None:
+        if self.private and self.gm:
+            raise DicestatError("Choose private, for you alone, or gm, for you and one other.")
+        await _roll(context, await context.parse(self.dice), Audience(self.private, self.gm))
+
+
+@on_press(RollOffer)
+async def take_offer(context: Context, pressed: RollOffer) -> None:
+    private, witness_id = pressed.audience
+    await Roll(pressed.typed, private, UserId(witness_id) if witness_id else None).answer(context)
+
+
+@on_press(RollAgain, private=lambda pressed: pressed.audience.private)
+async def roll_again(context: Context, pressed: RollAgain) -> None:
+    await _roll(context, context.reread(pressed.spelling), pressed.audience)
+
+
+async def _roll(context: Context, request: Request, audience: Audience) -> None:
+    def thrown() -> tuple[list[Outcome], Reply, Faces]:
+        results = roll_all(request, context.randomizer)
+        reply = roll_reply(results)._replace(buttons=roll_buttons(results, spelling, audience))
+        return list(chain(*results)), reply, natural_faces(chain(*results))
+
+    spelling = spell(request)
+    outcomes, reply, faces = await context.work(thrown, is_large=is_large(request))
+    await deliver(context, reply, audience, spelling, lambda: list(map(roll_record, outcomes)))
+    if audience.is_everyone:
+        context.count_faces(faces)
+
+
+@on_press(ShowStanding)
+async def show_standing(context: Context, pressed: ShowStanding) -> None:
+    parts, totals = context.reread(pressed.spelling).parts, pressed.totals
+    reports = await context.calculate(odds_job(Request(tuple(map(question, parts, totals)))))
+    await context.send(standing_reply(parts, totals, reports), wait_for_charts=True)
+
+
+class Doubles(Command, name="doubles"):
+    """Roll a pair of dice many times, and count the doubles"""
+
+    rolls: int = option(
+        f"How often to roll the pair ({DEFAULT_ROLLS})",
+        default=DEFAULT_ROLLS,
+        within=(1, MAX_ROLLS),
+    )
+    sides: int = option(
+        f"The size of the dice ({DEFAULT_SIDES})", default=DEFAULT_SIDES, within=(2, MAX_SIDES)
+    )
+
+    async def run(self, context: Context) -> None:
+        is_large = self.rolls > DEFAULT_ROLLS
+        result = await context.work(
+            lambda: roll_doubles(
+                self.rolls, self.sides, context.randomizer, platonic=context.platonic
+            ),
+            is_large=is_large,
+        )
+        reply = await context.work(lambda: doubles_reply(result), is_large=is_large)
+        await context.send(reply, lambda: [doubles_record(result)])
+
+
+class Flip(Command, name="flip"):
+    """Toss a coin, or several"""
+
+    coins: int = option("How many (1)", default=1, within=(1, MAX_DICE))
+
+    async def run(self, context: Context) -> None:
+        sides = await context.work(
+            lambda: flip(self.coins, context.randomizer), is_large=self.coins > _FEW_COINS
+        )
+        await context.send(flip_reply(sides), lambda: [flip_record(sides)])

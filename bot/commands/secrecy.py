@@ -1,0 +1,63 @@
+"""Delivering a result to its audience: everyone, the roller alone, or the roller and one other."""
+
+import logging
+import time
+from secrets import token_hex
+
+from bot.commands.context import Context, Records, UndeliveredError
+from bot.commands.declaring import on_press
+from bot.replies import secret_rolls
+from bot.replies.buttons import Audience, RevealSecret, ShowSecret
+from bot.replies.cards import Reply
+from core.errors import StoreError
+from core.store import secrets
+from core.store.secrets import Secret
+
+log = logging.getLogger(__name__)
+
+
+async def deliver(
+    context: Context, result: Reply, audience: Audience, dice: str = "", records: Records = tuple
+) -> None:
+    """`dice` is checked against the Platonic rule again whenever a secret is shown."""
+    result = context.signed(result)
+    if not audience.is_everyone:
+        result = await _kept_secret(context, result, audience, dice)
+    await context.send(result, records)
+
+
+async def _kept_secret(context: Context, result: Reply, audience: Audience, dice: str) -> Reply:
+    caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result)
+    secret = Secret(caller.user_id, audience.witness_id, dice, text, int(time.time()))
+    try:
+        await context.write(secrets.keep, caller, key, secret)
+    except StoreError as error:
+        log.error("%s", error.message)
+        return secret_rolls.not_stored(result)
+    if audience.witness_id is None:
+        return secret_rolls.with_reveal(result, key)
+    return secret_rolls.announcement(secret, key)
+
+
+@on_press(ShowSecret)
+async def show(context: Context, pressed: ShowSecret) -> None:
+    await context.send(secret_rolls.shown(await _look(context, pressed.key)))
+
+
+@on_press(RevealSecret, private=False)
+async def reveal(context: Context, pressed: RevealSecret) -> None:
+    secret = await _look(context, pressed.key)
+    await context.write(secrets.mark_revealed, context.caller, pressed.key)
+    try:
+        await context.send(secret_rolls.revealed(secret))
+    except UndeliveredError:
+        # At worst the same stamped result shows twice, which is better than never.
+        await context.write(secrets.unmark_revealed, pressed.key)
+        raise
+
+
+async def _look(context: Context, key: str) -> Secret:
+    secret = await context.read(secrets.look, context.caller, key, time.time())
+    if secret.dice:
+        context.reread(secret.dice)
+    return secret

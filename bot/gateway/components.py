@@ -1,0 +1,118 @@
+"""Buttons and forms that outlast a restart and cost no memory.
+
+An id holds all that its click needs. A subject too long for the id goes into the database, and the
+id holds its key. discord.py is given only finished views and forms, which it does not keep, and
+clicks are routed by `DiceBot.on_interaction`.
+"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import starmap
+from typing import Any
+
+import discord
+from discord import ButtonStyle, ComponentType
+
+from bot.gateway.escaping import unformatted_within
+from bot.gateway.storage import Storage
+from bot.replies.buttons import EXPIRED, Button, Payload, Written
+from bot.replies.cards import MAX_FORM_TEXT, Form, length
+from core.callers import Caller
+from core.errors import ExpiredError
+from core.store import button_subjects
+
+MAX_ID = 100
+MAX_LABEL = 80
+MAX_BUTTONS = 25
+MAX_IN_A_ROW = 5
+MAX_FORM_TITLE = 45
+# A reply waits this long for the disk, and then goes out while the write carries on.
+_PATIENCE_SECONDS = 0.25
+_INLINE, _STORED = "=", "#"
+
+
+def action_of(custom_id: str) -> str:
+    return custom_id.partition("|")[0]
+
+
+async def read_id(custom_id: str, storage: Storage) -> Payload:
+    action, choice, subject = [*custom_id.split("|", 2), "", ""][:3]
+    text = subject[1:] if subject.startswith(_INLINE) else None
+    if subject.startswith(_STORED):
+        text = await storage.read(button_subjects.recall, subject[1:], time.time())
+    if text is None:
+        raise ExpiredError(EXPIRED)
+    return Payload.read(Written(action, choice, text))
+
+
+async def with_ids(
+    buttons: Sequence[Button], caller: Caller, storage: Storage
+) -> list[tuple[Button, str]]:
+    """Buttons whose subject cannot be stored are left out, so that the reply still goes."""
+    every, inline, stored = [], [], {}
+    for button in buttons:
+        action, choice, subject = button.payload.written()
+        if length(custom_id := f"{action}|{choice}|{_INLINE}{subject}") <= MAX_ID:
+            inline.append((button, custom_id))
+        else:
+            # The same words from the same person share a row.
+            key = sha256(repr((caller[:2], subject)).encode()).hexdigest()[:32]
+            stored[key], custom_id = subject, f"{action}|{choice}|{_STORED}{key}"
+        every.append((button, custom_id))
+    return inline if stored and not await _keep(stored, caller, storage) else every
+
+
+async def _keep(texts: dict[str, str], caller: Caller, storage: Storage) -> bool:
+    writing = storage.write_soon(button_subjects.keep, caller, texts, time.time())
+    await asyncio.wait([writing], timeout=_PATIENCE_SECONDS)
+    return not writing.done() or writing.exception() is None
+
+
+class ButtonView(discord.ui.View):
+    """Only something to send, which spares it the cost of discord.py's own buttons."""
+
+    def __init__(self, buttons: Sequence[tuple[Button, str]]) -> None:
+        super().__init__(timeout=None)
+        self._buttons = list(starmap(_component, buttons[:MAX_BUTTONS]))
+
+    def is_finished(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        starts = range(0, len(self._buttons), MAX_IN_A_ROW)
+        rows = (self._buttons[start : start + MAX_IN_A_ROW] for start in starts)
+        return [{"type": ComponentType.action_row.value, "components": row} for row in rows]
+
+
+def _component(button: Button, custom_id: str) -> dict[str, Any]:
+    return {
+        "type": ComponentType.button.value,
+        "style": (ButtonStyle.primary if button.prominent else ButtonStyle.secondary).value,
+        "label": unformatted_within(button.label, MAX_LABEL),
+        "custom_id": custom_id,
+    }
+
+
+def modal(form: Form, custom_id: str) -> discord.ui.Modal:
+    title = unformatted_within(form.title, MAX_FORM_TITLE)
+    built = discord.ui.Modal(title=title, custom_id=custom_id)
+    box = discord.ui.TextInput[discord.ui.Modal](
+        style=discord.TextStyle.paragraph,
+        custom_id="text",
+        placeholder=form.hint,
+        default=form.text or None,
+        max_length=MAX_FORM_TEXT,
+    )
+    built.add_item(discord.ui.Label(text=form.submit.label, component=box))
+    built.stop()
+    return built
+
+
+def submitted_text(interaction: discord.Interaction[Any]) -> str | None:
+    if interaction.type is not discord.InteractionType.modal_submit:
+        return None
+    data: Any = interaction.data
+    (labelled,) = data["components"]
+    return str(labelled["component"]["value"])

@@ -1,0 +1,184 @@
+"""Discord's protocol for answering one interaction.
+
+There is one first response, due in three seconds, and it fixes who sees the message. A timer
+makes it a deferral if the answer is slow, so no handler has to think about the deadline.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import aiohttp
+import discord
+
+from bot.commands.context import Manner
+from bot.gateway.embeds import Abilities, message
+from bot.replies.cards import Reply
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# Half of the three seconds. The other half is for the network, and for one retry.
+DEFER_AFTER_SECONDS = 1.5
+
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+_ALREADY_ACKNOWLEDGED = 40060
+_UNKNOWN_MESSAGE = 10008
+
+
+class Delivery:
+    """What to do if the timer runs out is read from `manner`, which the command fills in."""
+
+    def __init__(self, interaction: discord.Interaction[Any], manner: Manner) -> None:
+        self._manner = manner
+        self._interaction = interaction
+        self._acknowledged = False
+        self._placeholder_is_private: bool | None = None
+        self._replacing_later = False
+        self._edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
+        self._deferral: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+        if interaction.type is discord.InteractionType.autocomplete:
+            self._timer.cancel()
+
+    @property
+    def abilities(self) -> Abilities:
+        allowed = self._interaction.app_permissions
+        file_bytes = self._interaction.filesize_limit if allowed.attach_files else 0
+        return Abilities(allowed.embed_links, file_bytes)
+
+    async def send(
+        self,
+        reply: Reply,
+        view: discord.ui.View | None = None,
+        pictures: Mapping[int, bytes] | None = None,
+    ) -> None:
+        def arguments() -> dict[str, Any]:
+            return message(reply, self.abilities, pictures) | ({"view": view} if view else {})
+
+        response, replaces = self._interaction.response, reply.private and self._may_replace
+
+        def first_response() -> Awaitable[object]:
+            if replaces:
+                return response.edit_message(**_replacing(arguments()))
+            return response.send_message(**arguments(), ephemeral=reply.private)
+
+        await self._stop_deferring()
+        delivered = await self._answer_first(first_response)
+        if not delivered and (
+            self._placeholder_is_private == reply.private or (replaces and self._replacing_later)
+        ):
+            delivered = await _unless_deleted(lambda: self._edit(**_replacing(arguments())))
+        if not delivered:
+            await self._follow_up(arguments, reply.private)
+        self._placeholder_is_private, self._replacing_later = None, False
+
+    async def illustrate(self, reply: Reply, pictures: Mapping[int, bytes]) -> None:
+        """Add pictures to the reply that was sent last. Its buttons stay as they are."""
+        await _persistently(
+            lambda: self._edit(**_editing(message(reply, self.abilities, pictures)))
+        )
+
+    async def open_form(self, modal: discord.ui.Modal) -> bool:
+        """False if it is too late: only a first response can be a form."""
+        await self._stop_deferring()
+        return await self._answer_first(lambda: self._interaction.response.send_modal(modal))
+
+    def close(self) -> None:
+        self._timer.cancel()
+
+    @property
+    def _may_replace(self) -> bool:
+        """A message that others see stays as it is, and whoever clicked gets one of their own."""
+        clicked = self._interaction.message
+        return self._manner.in_place and clicked is not None and clicked.flags.ephemeral
+
+    async def _answer_first(self, attempt: Callable[[], Awaitable[object]]) -> bool:
+        """False if the first response has been used, even by a deferral that seemed to fail."""
+        if self._acknowledged:
+            return False
+        tried_deferring = self._placeholder_is_private is not None or self._replacing_later
+        return await self._acknowledge(attempt) or not tried_deferring
+
+    async def _acknowledge(self, attempt: Callable[[], Awaitable[object]]) -> bool:
+        """False if an earlier attempt got through, and only its answer was lost."""
+        accepted = await _unless_refused(_ALREADY_ACKNOWLEDGED, attempt)
+        self._acknowledged = True
+        return accepted
+
+    async def _follow_up(self, arguments: Callable[[], dict[str, Any]], private: bool) -> None:
+        interaction = self._interaction
+        # The first follow-up to "thinking" would take its place, and its audience with it.
+        has_placeholder = self._placeholder_is_private is not None and await _unless_deleted(
+            lambda: interaction.edit_original_response(content="…", embeds=[])
+        )
+        self._placeholder_is_private = None
+        sent = await _persistently(
+            lambda: interaction.followup.send(**arguments(), ephemeral=private, wait=True)
+        )
+        self._edit = sent.edit
+        if has_placeholder:
+            # The answer is out, so nothing that happens now may count as its failure.
+            with suppress(*UNREACHABLE):
+                await _persistently(interaction.delete_original_response)
+
+    def _defer(self) -> None:
+        self._deferral = asyncio.create_task(self._ask_for_time())
+
+    async def _ask_for_time(self) -> None:
+        response, private = self._interaction.response, self._manner.private
+        try:
+            if self._may_replace:
+                self._replacing_later = True
+                await self._acknowledge(response.defer)
+                return
+            self._placeholder_is_private = private
+            if (interim := self._manner.meanwhile()) is None:
+                await self._acknowledge(lambda: response.defer(thinking=True, ephemeral=private))
+            else:
+                await self._acknowledge(
+                    lambda: response.send_message(
+                        **message(interim, self.abilities), ephemeral=private
+                    )
+                )
+        except UNREACHABLE as failure:
+            log.warning("A reply could not be deferred: %s", type(failure).__name__)
+
+    async def _stop_deferring(self) -> None:
+        self._timer.cancel()
+        deferral, self._deferral = self._deferral, None
+        if deferral is not None:
+            await deferral
+
+
+def _editing(arguments: dict[str, Any]) -> dict[str, Any]:
+    arguments["attachments"] = arguments.pop("files")
+    return arguments
+
+
+def _replacing(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {"view": None} | _editing(arguments)
+
+
+async def _unless_deleted(edit: Callable[[], Awaitable[object]]) -> bool:
+    return await _unless_refused(_UNKNOWN_MESSAGE, edit)
+
+
+async def _unless_refused(code: int, attempt: Callable[[], Awaitable[object]]) -> bool:
+    try:
+        await _persistently(attempt)
+    except discord.HTTPException as error:
+        if error.code != code:
+            raise
+        return False
+    return True
+
+
+async def _persistently(attempt: Callable[[], Awaitable[T]]) -> T:
+    """discord.py retries on 429 and 5xx by itself, but not on Linux's "connection reset"."""
+    try:
+        return await attempt()
+    except aiohttp.ClientConnectionError:
+        return await attempt()

@@ -1,0 +1,119 @@
+"""Literal text as Discord's Markdown. Only a `Style` can produce formatting, never the text."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.replies.cards import Block, Grid, Line, Moment, Person, Span, Style, Styled, length
+from bot.replies.unstyled import printable, span_text
+
+# Marks anywhere; a link's brackets; a tag's "<"; the colon of an address or an emoji's name.
+_MARKUP = re.compile(r"[\\*_~|`]|\](?=\()|<(?=[^\s\d=])|:(?=//|[\w+-]+:)")
+# A heading, a quotation, a list or small print.
+_LINE_START = re.compile(r"\s*(?:(?=[#>]|-[\s#])|\d+(?=\.\s))")
+_MENTION = re.compile(r"@(?=\S)")
+_FENCES = {Style.BOLD: "**", Style.STRUCK: "~~"}
+
+
+def unformatted(text: str) -> str:
+    """For the parts of a message where Discord reads no Markdown."""
+    return _MENTION.sub("@\u200b", printable(text))
+
+
+def render(blocks: Sequence[Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+def render_within(blocks: Sequence[Block], limit: int) -> str:
+    """As much as fits, cut where no formatting is left open.
+
+    The last lines are spared if they are short, because that is where a total stands.
+    """
+    whole = render(blocks)
+    if length(whole) <= limit:
+        return whole
+    spared = next((n for n in (2, 1) if length(render(blocks[-n:])) < limit / 4), 0)
+    opening, ending = blocks[: len(blocks) - spared], blocks[len(blocks) - spared :]
+    return _longest(lambda size: render([*_first(opening, size), *ending]), limit)
+
+
+def unformatted_within(text: str, limit: int) -> str:
+    whole = unformatted(text)
+    return whole if length(whole) <= limit else _longest(lambda size: whole[:size] + "…", limit)
+
+
+def _longest(cut_to: Callable[[int], str], limit: int) -> str:
+    fits, too_long = 0, limit + 1
+    while too_long - fits > 1:
+        size = (fits + too_long) // 2
+        if length(cut_to(size)) <= limit:
+            fits = size
+        else:
+            too_long = size
+    return cut_to(fits)
+
+
+def _first(blocks: Sequence[Block], size: int) -> list[Block]:
+    """The first `size` characters of the blocks' own text, and an ellipsis."""
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            text = "\n".join(block.rows)
+            if len(text) >= size:
+                rows = tuple(text[:size].split("\n")[:-1])
+                return [*kept, *([Grid(rows)] if rows else []), Line(("…",))]
+            size -= len(text)
+        else:
+            for place, span in enumerate(block.spans):
+                text = span.text if isinstance(span, Styled) else span_text(span)
+                if len(text) >= size:
+                    return [*kept, block._replace(spans=(*block.spans[:place], text[:size] + "…"))]
+                size -= len(text)
+        kept.append(block)
+    return kept
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Grid):
+        return "```\n" + "\n".join(map(_verbatim, block.rows)) + "\n```"
+    text = "".join(map(_span, _merged(block.spans)))
+    if start := _LINE_START.match(text):
+        text = f"{start[0]}\\{text[start.end() :]}"
+    return f"# {text}" if block.large else text
+
+
+def _merged(spans: Sequence[Span]) -> list[Span]:
+    """Neighbouring plain spans as one, so that markup cannot form across the seam."""
+    merged: list[Span] = []
+    for span in spans:
+        if merged and isinstance(span, str) and isinstance(merged[-1], str):
+            merged[-1] += span
+        elif merged and isinstance(span, Styled) and isinstance(merged[-1], Styled):
+            # Two fences side by side would read as one.
+            merged += ["\u200b", span]
+        else:
+            merged.append(span)
+    return merged
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, str):
+        return _escaped(span)
+    if isinstance(span, Person):
+        return f"<@{span.user_id}>"
+    if isinstance(span, Moment):
+        return f"<t:{span.timestamp}:f>"
+    if not span.text.strip():
+        return span.text
+    if span.style is Style.CODE:
+        return f"`{_verbatim(span.text)}`"
+    return _FENCES[span.style] + _escaped(span.text) + _FENCES[span.style]
+
+
+def _escaped(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", unformatted(text))
+    return escaped.replace("[", "\\[") if "](" in text else escaped
+
+
+def _verbatim(text: str) -> str:
+    """Nothing can be escaped inside code, so a backtick gives way to a look-alike."""
+    return unformatted(text).replace("`", "ˋ")

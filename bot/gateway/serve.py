@@ -1,0 +1,123 @@
+"""Runs the bot until a signal stops it, slows a crash loop, and words why it cannot start."""
+
+import asyncio
+import gc
+import logging
+import signal
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.config import HOW_TO_SET_A_TOKEN, Config, ConfigError
+from bot.gateway.client import DiceBot
+from bot.gateway.logs import log_stray_error, start_logging
+from bot.gateway.storage import Storage
+from core.errors import DicestatError
+from core.store import Database
+
+log = logging.getLogger(__name__)
+
+_AUTHENTICATION_FAILED = 4004
+_REJECTED = f"Discord rejected the token in DISCORD_TOKEN. {HOW_TO_SET_A_TOKEN}"
+
+FIRST_WAIT_SECONDS = 5
+LONGEST_WAIT_SECONDS = 30 * 60
+# A run that lasts this long was no part of a loop.
+HEALTHY_SECONDS = 60 * 60
+_WAIT_WITHOUT_A_COUNT = 5 * 60
+
+
+class ConnectError(DicestatError):
+    """Discord cannot be reached, or will not have us. It may work later."""
+
+
+class Restarts:
+    """Slows a crash loop, whatever is doing the restarting.
+
+    Discord resets a bot's token after 1,000 connections in a day. Docker, and systemd before
+    version 254, would get there, so the count of failed runs is kept in a file.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def begin(self) -> int:
+        """Counts this run as failed until `reset`, and gives the seconds to wait before it."""
+        try:
+            failures = self._path.stat().st_size if self._path.exists() else 0
+            with self._path.open("ab") as file:
+                file.write(b".")
+        except OSError:
+            return _WAIT_WITHOUT_A_COUNT
+        if not failures:
+            return 0
+        return min(FIRST_WAIT_SECONDS << min(failures - 1, 20), LONGEST_WAIT_SECONDS)
+
+    def reset(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()
+
+
+def serve(token: str, config: Config, *, back_off: bool = False) -> None:
+    path, shard_ids = config.database, config.shard_ids
+    options: dict[str, Any] = {
+        "heavy_workers": config.workers,
+        "shard_count": config.shard_count,
+        "shard_ids": shard_ids,
+    }
+    count = path.with_name(f"{path.name}.failed-starts-{shard_ids[0] if shard_ids else 0}")
+    with closing(Storage(Database.open(path))) as storage:
+        start_logging(token)
+        _calm_the_collector()
+        asyncio.run(_run(DiceBot(storage, **options), token, Restarts(count) if back_off else None))
+
+
+def _calm_the_collector() -> None:
+    """By default it runs every few commands, and keeps going over the same loaded modules."""
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
+
+
+async def _run(bot: DiceBot, token: str, restarts: Restarts | None) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(log_stray_error)
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Not `loop.add_signal_handler`, which Windows lacks.
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with bot:
+        running = asyncio.create_task(_connect(bot, token, restarts))
+        stopping = asyncio.create_task(stop.wait())
+        await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            stopping.cancel()
+            return running.result()
+        log.info("Stopping")
+        if restarts:
+            restarts.reset()
+        await bot.close()
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+        return None
+
+
+async def _connect(bot: DiceBot, token: str, restarts: Restarts | None) -> None:
+    if restarts:
+        if wait := restarts.begin():
+            log.warning("The last run did not end well. Connecting in %d seconds", wait)
+            await asyncio.sleep(wait)
+        asyncio.get_running_loop().call_later(HEALTHY_SECONDS, restarts.reset)
+    try:
+        await bot.start(token)
+    except discord.LoginFailure:
+        raise ConfigError(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise ConfigError(_REJECTED) from None
+        raise ConnectError(f"Discord closed the connection with code {error.code}.") from None
+    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
+        cause = " ".join(str(error).replace(token, "…").split())
+        raise ConnectError(f"Discord cannot be reached: {cause}") from None

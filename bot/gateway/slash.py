@@ -1,0 +1,104 @@
+"""A declared `Command` as a slash command of discord.py's, with its options and autocomplete."""
+
+import asyncio
+from contextlib import suppress
+from inspect import Parameter, Signature
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.commands.declaring import Command, Face, Option, Suggester, Upload, UserId
+from bot.commands.suggestions import MOST_SUGGESTIONS
+from bot.gateway.delivery import UNREACHABLE
+from bot.gateway.escaping import unformatted_within
+from bot.gateway.exchange import Exchange
+from bot.replies.cards import length
+from core.errors import BusyError, DicestatError, StoreError
+
+T = TypeVar("T")
+
+MAX_SUGGESTION = 100
+# Autocomplete cannot be deferred, and has three seconds.
+_SECONDS_TO_SUGGEST = 2.0
+_SECONDS_TO_DOWNLOAD = 15
+
+
+def everywhere(command: T) -> T:
+    """Each top-level command must say where it is offered, or it takes the portal's default."""
+    contexts = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    return contexts(app_commands.allowed_installs(guilds=True, users=True)(command))
+
+
+def servers_only(command: T) -> T:
+    contexts = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    return contexts(app_commands.allowed_installs(guilds=True, users=False)(command))
+
+
+def slash(command: type[Command]) -> app_commands.Command[Any, ..., None]:
+    """For the body of a cog."""
+
+    async def method(cog: object, interaction: discord.Interaction, /, **values: object) -> None:
+        given = {name: _plain(value) for name, value in values.items()}
+        await command(**given).answer(Exchange.of(interaction))
+
+    # discord.py finds the options in the signature, and tells a method by its qualified name.
+    options = command.options(Face.DISCORD)
+    leading = [Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("cog", "interaction")]
+    vars(method)["__signature__"] = Signature([*leading, *map(_parameter, options)])
+    method.__qualname__ = f"Cog.{command.__name__}"
+    made: app_commands.Command[Any, ..., None] = app_commands.Command(
+        name=command.slash_name.split()[-1], description=command.summary, callback=method
+    )
+    app_commands.describe(**{each.name: each.help for each in options})(made)
+    for each in options:
+        if each.choices:
+            choices = [Choice(name=choice, value=choice) for choice in each.choices]
+            app_commands.choices(**{each.name: choices})(made)
+        if each.suggest:
+            made.autocomplete(each.name)(_autocomplete(each.suggest))
+    return made
+
+
+def _parameter(option: Option) -> Parameter:
+    kind = {UserId: discord.User, Upload: discord.Attachment}.get(option.kind, option.kind)
+    if option.within:
+        kind = app_commands.Range[int, option.within[0], option.within[1]]
+    default = Parameter.empty if option.is_required else option.default
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, discord.User | discord.Member):
+        return value.id
+    if isinstance(value, discord.Attachment):
+        return Upload(value.filename, value.size, lambda: _download(value))
+    return value
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    try:
+        return await asyncio.wait_for(file.read(), _SECONDS_TO_DOWNLOAD)
+    except UNREACHABLE as failure:
+        raise DicestatError("Discord did not hand over the file. Try again.") from failure
+
+
+def _autocomplete(suggest: Suggester) -> Any:
+    async def choices(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        """A label may be cut, but a value is whole or not offered."""
+        # Picking any suggestion would put something shorter in its place.
+        if length(typed) > MAX_SUGGESTION:
+            return []
+        best: dict[str, str] = {}
+        with suppress(TimeoutError, StoreError, BusyError):
+            async with asyncio.timeout(_SECONDS_TO_SUGGEST):
+                async for suggestions in suggest(Exchange.of(interaction), typed):
+                    best = suggestions
+        return [
+            Choice(name=unformatted_within(label, MAX_SUGGESTION), value=value)
+            for value, label in best.items()
+            if 0 < length(value) <= MAX_SUGGESTION
+        ][:MOST_SUGGESTIONS]
+
+    return choices

@@ -1,0 +1,146 @@
+"""The database as the event loop sees it: every call runs on a thread, so no disk can stall it."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+
+from core.callers import Caller, Place
+from core.errors import StoreError
+from core.store import Database, face_counts, settings
+from core.store.database import Operation
+
+P = ParamSpec("P")
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# Behind a lock each write takes seconds to fail, and the queue must not grow meanwhile.
+_LONGEST_WAIT_TO_WRITE = 8.0
+
+# While the disk fails, counts pile up. Past this many, new ones are not taken.
+_MOST_PENDING = 100_000
+
+
+class Storage:
+    def __init__(self, database: Database) -> None:
+        self._writer = database
+        self._reader = database.another()
+        self._writing = ThreadPoolExecutor(1, "store-write")
+        self._reading = ThreadPoolExecutor(1, "store-read")
+        self._unawaited: set[asyncio.Task[Any]] = set()
+        self._is_stopping = False
+        self._given_up = False
+        # In memory, so that a roll never touches the disk and the rule outlasts a disk fault.
+        self._platonic = database.read(settings.platonic_places)
+
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        call = partial(self._reader.read, operation, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._reading, call)
+
+    async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        latest = time.monotonic() + _LONGEST_WAIT_TO_WRITE
+
+        def call() -> T:
+            if self._given_up or time.monotonic() > latest:
+                raise StoreError("Nothing was changed, because the database is locked or too slow.")
+            try:
+                return self._writer.write(operation, *args, **kwargs)
+            except StoreError:
+                self._given_up = self._is_stopping
+                raise
+
+        return await asyncio.get_running_loop().run_in_executor(self._writing, call)
+
+    def stop_waiting_for_locks(self) -> None:
+        """From now on, one write that fails refuses all that follow, so a lock cannot delay us."""
+        self._is_stopping = True
+
+    def write_soon(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Task[T]:
+        """For a write that nobody need wait for. A failure is logged."""
+        task = asyncio.create_task(self.write(operation, *args, **kwargs))
+        self._unawaited.add(task)
+        task.add_done_callback(self._note_end)
+        return task
+
+    def _note_end(self, task: asyncio.Task[Any]) -> None:
+        self._unawaited.discard(task)
+        if not task.cancelled() and task.exception() is not None:
+            log.error("%s", task.exception())
+
+    async def empty_log(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._writing, self._writer.empty_log)
+
+    async def check(self) -> None:
+        """On a connection of its own, because a large file takes a while."""
+
+        def call() -> None:
+            with closing(self._writer.another()) as database:
+                database.check()
+
+        await asyncio.to_thread(call)
+
+    def drop_settings(self, places: Iterable[Place]) -> None:
+        """After their rows have been deleted."""
+        self._platonic.difference_update(places)
+
+    def is_platonic(self, place: Place) -> bool:
+        return place in self._platonic
+
+    async def set_platonic(self, place: Place, enabled: bool) -> bool:
+        """Returns whether that was a change, once it is on disk."""
+        changed = await self.write(settings.set_platonic, place, enabled)
+        if enabled:
+            self._platonic.add(place)
+        else:
+            self._platonic.discard(place)
+        return changed
+
+    def close(self) -> None:
+        self._reading.shutdown(cancel_futures=True)
+        self._writing.shutdown(cancel_futures=True)
+        self._reader.close()
+        self._writer.close()
+
+
+class Tally:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._pending: Counter[face_counts.Key] = Counter()
+        self._flushing = asyncio.Lock()
+
+    def add(self, caller: Caller, rolled: Mapping[tuple[int, int], int]) -> None:
+        if len(self._pending) < _MOST_PENDING:
+            place = caller.place
+            for (sides, face), count in rolled.items():
+                self._pending[place, caller.user_id, sides, face] += count
+
+    async def flush(self) -> None:
+        async with self._flushing:
+            batch, self._pending = self._pending, Counter()
+            try:
+                if batch:
+                    await self._storage.write(face_counts.add, batch)
+            except StoreError:
+                self._pending.update(batch)
+                raise
+
+    async def counted(self, place: Place, user_id: int | None) -> Counter[tuple[int, int]]:
+        """Stored and pending together, for one player or for all."""
+        async with self._flushing:
+            counts = Counter(await self._storage.read(face_counts.counted, place, user_id))
+            for (where, who, sides, face), count in self._pending.items():
+                if where == place and user_id in (None, who):
+                    counts[sides, face] += count
+        return counts
+
+    async def forget(self, user_id: int) -> None:
+        async with self._flushing:
+            for key in [key for key in self._pending if key[1] == user_id]:
+                del self._pending[key]

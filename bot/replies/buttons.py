@@ -1,0 +1,206 @@
+"""Every button's payload, and how it is written into an id and read back.
+
+Messages sent long ago hold these ids, so a released payload keeps its action and its fields. An id
+has three pieces: the action, a short choice (one field at most), and a subject of any length, which
+is the other fields with spaces between. Only the last of those may itself hold a space.
+"""
+
+import json
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
+
+from bot.charts.kinds import View
+from core.errors import ExpiredError
+
+EXPIRED = "That button has expired. Run the command again."
+
+
+class Written(NamedTuple):
+    action: str
+    choice: str
+    subject: str
+
+
+class Audience(NamedTuple):
+    """Who sees a result. A button carries it, so that what it rolls is as secret as the first."""
+
+    private: bool = False
+    witness_id: int | None = None
+
+    @property
+    def is_everyone(self) -> bool:
+        return not self.private and self.witness_id is None
+
+
+@dataclass_transform(frozen_default=True)
+class Payload:
+    action: ClassVar[str]
+    _choice: ClassVar[str]
+    _kinds: ClassVar[dict[str, Any]]
+    _by_action: ClassVar[dict[str, type["Payload"]]] = {}
+
+    def __init_subclass__(cls, *, action: str, choice: str = "") -> None:
+        made: Any = dataclass(frozen=True)(cls)
+        cls.action, cls._choice = action, choice
+        cls._kinds = {field.name: field.type for field in fields(made)}
+        assert action not in cls._by_action
+        cls._by_action[action] = cls
+
+    def written(self) -> Written:
+        texts = {name: _write(name, getattr(self, name)) for name in self._kinds}
+        choice = texts.pop(self._choice, "")
+        return Written(self.action, choice, " ".join(texts.values()))
+
+    @classmethod
+    def read(cls, written: Written) -> "Payload":
+        kind = cls._by_action.get(written.action)
+        if kind is None:
+            raise ExpiredError(EXPIRED)
+        names = [name for name in kind._kinds if name != kind._choice]
+        texts = dict(zip(names, written.subject.split(" ", len(names) - 1), strict=False))
+        texts[kind._choice] = written.choice
+        return kind(**{name: _read(each, texts[name]) for name, each in kind._kinds.items()})
+
+
+def _write(name: str, value: object) -> str:
+    match value:
+        case bool():
+            return name if value else ""
+        case str() | int():
+            return str(value)
+        case Audience():
+            return "p" if value.private else str(value.witness_id or "")
+        case _:
+            return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _read(kind: Any, text: str) -> object:
+    if kind is Audience:
+        return Audience(text == "p", int(text) if text.isdigit() else None)
+    if kind in (bool, str, int, View):
+        return kind(text)
+    return kind(*json.loads(text)) if hasattr(kind, "_fields") else json.loads(text)
+
+
+class Button(NamedTuple):
+    label: str
+    payload: Payload
+    prominent: bool = False
+
+
+class RollOffer(Payload, action="roll", choice="audience"):
+    typed: str
+    audience: Audience
+
+
+class RollAgain(Payload, action="again", choice="audience"):
+    spelling: str
+    audience: Audience
+
+
+class ShowStanding(Payload, action="odds"):
+    totals: list[list[int]]
+    spelling: str
+
+
+class ShowSecret(Payload, action="show"):
+    key: str
+
+
+class RevealSecret(Payload, action="reveal"):
+    key: str
+
+
+class StatsOffer(Payload, action="stats", choice="private"):
+    typed: str
+    private: bool
+
+
+class CompareOffer(Payload, action="compare"):
+    typed: str
+
+
+class AttackOffer(Payload, action="attack"):
+    options: dict[str, Any]
+
+
+class ShowOdds(Payload, action="view", choice="view"):
+    spelling: str
+    view: View
+
+
+class ShowComparison(Payload, action="versus", choice="view"):
+    spelling: str
+    view: View
+
+
+class SendCsv(Payload, action="csv"):
+    spelling: str
+
+
+class SaveOffer(Payload, action="save", choice="server"):
+    name: str
+    typed: str
+    server: bool
+
+
+class SavedPage(Payload, action="saved list", choice="page"):
+    page: int
+
+
+class ConfirmForgetting(Payload, action="forget"):
+    user_id: int
+
+
+class Cancel(Payload, action="cancel"):
+    pass
+
+
+class PickScaled(Payload, action="pick"):
+    choices: str
+
+
+class DrawOptions(NamedTuple):
+    name: str
+    draws: int
+    unique: bool
+    modifier: int
+
+
+class DrawAgain(Payload, action="draw", choice="audience"):
+    options: DrawOptions
+    audience: Audience
+
+
+class TablePage(Payload, action="table page", choice="page"):
+    name: str
+    page: int
+
+
+class TableListPage(Payload, action="table list", choice="page"):
+    page: int
+
+
+class ConfirmDeletion(Payload, action="table delete"):
+    name: str
+
+
+class TableDraft(NamedTuple):
+    """A table on its way in."""
+
+    name: str
+    dice: str | None
+    replace: bool
+    text: str = ""
+
+
+class SubmitTable(Payload, action="table submit"):
+    draft: TableDraft
+
+
+class ReopenTable(Payload, action="table reopen"):
+    draft: TableDraft
+
+
+class ScaleTable(Payload, action="table scale"):
+    draft: TableDraft

@@ -1,0 +1,194 @@
+"""The odds of one roll: /stats, the Odds button under a roll, and a line while dice are typed."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import sqrt
+
+from bot.charts.kinds import Mark
+from bot.numbers import bar, decimal, percent, scientific, totals_between, whole
+from bot.replies.cards import Block, Card, Field, Grid, Reply, bold, figure, line
+from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart
+from bot.replies.rolls import working, working_length
+from bot.replies.unstyled import shortened
+from core.errors import DicestatError
+from core.expression import Bands, Part, Request, Target, pools
+from core.odds import Method, Report
+from core.outcome import Outcome
+from core.reading import band_names, describe, describe_target, remarks, spell
+from core.repeats import at_least_once
+from core.standing import at_least_as_well, low_is_good
+from core.stats import Summary
+from core.stats.glance import Glance
+
+_ROOM_IN_TITLE = 100
+_ROOM_FOR_TYPICAL_DICE = 200
+_PHONE_COLUMNS = 30
+
+_MOST_TOTALS = 10
+_ROOM_FOR_TYPED = 36
+
+
+def stats_reply(samples: Sequence[Outcome], reports: Sequence[Report]) -> Reply:
+    """For each part of the request, a roll of it and its report."""
+    buttons = odds_buttons([sample.part for sample in samples])
+    return Reply(tuple(map(_card, samples, reports)), buttons=buttons)
+
+
+def summary_reply(samples: Sequence[Outcome], summaries: Sequence[Summary | None]) -> Reply | None:
+    """What is known at once, to show while the rest is worked out. None if too little is."""
+    cards = []
+    for sample, summary in zip(samples, summaries, strict=True):
+        if summary is None:
+            return None
+        fields = (
+            *_range(summary.minimum, _average(summary.mean), summary.maximum),
+            figure("Standard deviation", decimal(sqrt(summary.variance))),
+            _typical(sample),
+        )
+        cards.append(Card(*_heading(sample.part), fields, "Working out the chances…"))
+    return Reply(tuple(cards))
+
+
+def _card(sample: Outcome, report: Report) -> Card:
+    title, body = _heading(sample.part)
+    about = "about " if report.method is Method.ESTIMATED else ""
+    deviation = decimal(report.standard_deviation)
+    low, high = report.middle_90
+    fields = [
+        *_range(report.minimum, average_text(report), report.maximum),
+        figure("Standard deviation", ("" if report.variance_is_exact else about) + deviation),
+        figure("Median", about + whole(report.median)),
+        figure("Most likely", _most_likely(report)),
+        figure("Middle 90%", f"{about}{whole(low)} to {whole(high)}"),
+        _typical(sample),
+    ]
+    if report.ways:
+        name = f"Ways to get each total, out of {_count(report.outcomes)}"
+        fields.append(Field(name, (_ways(report),), inline=False))
+    footer = " · ".join([method_note(report), *remarks(sample.part)])
+    chart = odds_chart(sample.part, report, mark=Mark("Typical roll", sample.total))
+    body = (*body, *goal_lines(sample.part, report))
+    return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=bool(report.ways))
+
+
+def _heading(part: Part) -> tuple[str, tuple[Block, ...]]:
+    spelling = spell(Part(part.expression, part.goal, part.repeats))
+    reading = describe(part)
+    comment = (line(part.comment),) if part.comment else ()
+    if reading == spelling:
+        return spelling, comment
+    if len(spelling) + len(reading) <= _ROOM_IN_TITLE:
+        return f"{spelling} ({reading})", comment
+    return spelling, (line(reading), *comment)
+
+
+def _range(minimum: int | None, average: str, maximum: int | None) -> tuple[Field, ...]:
+    return (
+        figure("Minimum", "No minimum" if minimum is None else whole(minimum)),
+        figure("Average", average),
+        figure("Maximum", "No maximum" if maximum is None else whole(maximum)),
+    )
+
+
+def average_text(report: Report) -> str:
+    if report.mean_is_exact:
+        return _average(report.mean)
+    if report.method is Method.ESTIMATED:
+        return f"about {decimal(report.mean)} (± {decimal(report.mean_margin)})"
+    return decimal(report.mean)
+
+
+def _average(mean: Fraction) -> str:
+    rounded = (mean * 100).denominator != 1
+    return f"{decimal(mean)} ({mean})" if rounded and mean.denominator < 10_000 else decimal(mean)
+
+
+def _most_likely(report: Report) -> str:
+    modes, count = report.modes, report.mode_count
+    if not modes:
+        return "too close to call"
+    if count > 1 and report.minimum is not None and report.maximum == report.minimum + count - 1:
+        return "all equally"
+    if 2 < count == len(modes) == modes[-1] - modes[0] + 1:
+        return f"{whole(modes[0])} to {whole(modes[-1])}"
+    if count == len(modes):
+        return " or ".join(map(whole, modes))
+    return f"{whole(count)} totals tie, from {whole(modes[0])}"
+
+
+def _typical(sample: Outcome) -> Field:
+    dice = working(sample.rolled)
+    shown = [*dice, " = "] if sample.dice and working_length(dice) <= _ROOM_FOR_TYPICAL_DICE else []
+    return Field("Typical roll", (line(*shown, bold(whole(sample.total))),))
+
+
+def goal_lines(part: Part, report: Report) -> list[Block]:
+    def worded(chance: Fraction, margin: float = report.chance_margin) -> str:
+        return chance_text(chance, report.method, margin)
+
+    if isinstance(part.goal, Bands):
+        bands = zip(band_names(part.goal), report.band_chances, strict=True)
+        return [line(f"{name}: ", bold(worded(chance))) for name, chance in bands]
+    if not isinstance(part.goal, Target) or report.chance is None:
+        return []
+    aim = "success" if any(pools(part.goal.against)) else describe_target(part.goal)
+    lines: list[Block] = [line(f"Chance of {aim}: ", bold(worded(report.chance)))]
+    if part.repeats > 1:
+        chance, margin = at_least_once(report.chance, part.repeats, report.chance_margin)
+        lines.append(line(f"At least once in {part.repeats} rolls: ", bold(worded(chance, margin))))
+    return lines
+
+
+def _ways(report: Report) -> Grid:
+    most = max(ways for _, ways in report.ways)
+    cells = [
+        (str(total), _count(ways), percent(Fraction(ways, report.outcomes)))
+        for total, ways in report.ways
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    room = min(10, max(4, _PHONE_COLUMNS - sum(widths) - len(widths)))
+    return Grid(
+        tuple(
+            " ".join([*map(str.rjust, row, widths), bar(ways / most, room)])
+            for row, (_, ways) in zip(cells, report.ways, strict=True)
+        )
+    )
+
+
+def _count(ways: int) -> str:
+    return str(ways) if ways < 10**15 else scientific(Fraction(ways))
+
+
+def standing_reply(
+    parts: Sequence[Part], totals: Sequence[Sequence[int]], reports: Sequence[Report]
+) -> Reply:
+    return Reply(tuple(map(_standing, parts, totals, reports)))
+
+
+def _standing(part: Part, totals: Sequence[int], report: Report) -> Card:
+    def worded(total: int, chance: Fraction) -> tuple[str, str]:
+        direction = "less" if low_is_good(part) else "more"
+        chance_words = chance_text(chance, report.method, report.chance_margin)
+        return f"Rolling {whole(total)} or {direction}: ", chance_words
+
+    best_first = at_least_as_well(part, totals, report)[:_MOST_TOTALS]
+    body = [line(words, bold(chance)) for words, chance in (worded(*each) for each in best_first)]
+    if len(set(totals)) > _MOST_TOTALS:
+        body.append(line(f"Those are the best {_MOST_TOTALS} totals."))
+    body.append(line(f"The average is {average_text(report)}."))
+    mark = Mark("This roll" if len(totals) == 1 else "Best roll", best_first[0][0])
+    chart = odds_chart(part, report, mark=mark)
+    return Card(label(part).fallback, tuple(body), footer=method_note(report), chart=chart)
+
+
+def preview_label(typed: str, request: Request, figures: Glance | None) -> str:
+    """The figures come before the reading, which is what gets cut if the line is too long."""
+    typed = shortened(typed, _ROOM_FOR_TYPED)
+    if figures is None:
+        return f"{typed} · {len(request.parts)} rolls: {describe(request)}"
+    average = "" if figures.mean is None else f", average {decimal(figures.mean)}"
+    return f"{typed} · {totals_between(figures.low, figures.high)}{average} · {describe(request)}"
+
+
+def fault_label(typed: str, error: DicestatError) -> str:
+    return f"{shortened(typed, _ROOM_FOR_TYPED)} · ⚠ {error.message}"

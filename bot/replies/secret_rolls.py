@@ -1,0 +1,89 @@
+"""Secret results: what the table sees of one, and how it is written down until it is shown."""
+
+import json
+from typing import Any
+
+from bot.replies.buttons import Button, RevealSecret, ShowSecret
+from bot.replies.cards import (
+    Card,
+    File,
+    Line,
+    Moment,
+    Person,
+    Reply,
+    Span,
+    Style,
+    Styled,
+    Tone,
+    line,
+)
+from core.store.secrets import Secret
+
+
+def with_reveal(result: Reply, key: str) -> Reply:
+    return result._replace(buttons=(*result.buttons, Button("Reveal", RevealSecret(key))))
+
+
+def not_stored(result: Reply) -> Reply:
+    *cards, last = result.cards
+    excuse = line("Only you can see this roll: it could not be stored to be shown later.")
+    return result._replace(cards=(*cards, last._replace(body=(*last.body, excuse))), private=True)
+
+
+def announcement(secret: Secret, key: str) -> Reply:
+    """Not even the dice are named, because they or their comment may give the game away."""
+    words = line("🔒 ", Person(secret.roller_id), " made a secret roll")
+    if secret.witness_id not in (None, secret.roller_id):
+        words = line(*words.spans, " for ", Person(secret.witness_id or 0))
+    return Reply((Card(body=(words,)),), buttons=(Button("Show", ShowSecret(key)),))
+
+
+def shown(secret: Secret) -> Reply:
+    return _stamped(secret, "🔒 Rolled in secret by ")
+
+
+def revealed(secret: Secret) -> Reply:
+    return _stamped(secret, "Revealed. Rolled in private by ")
+
+
+def written_down(result: Reply) -> str:
+    """As JSON, which later releases must go on reading. A result has only lines and text files."""
+    cards = [
+        {
+            "title": card.title,
+            "lines": [[list(map(_span, each.spans)), each.large] for each in _lines(card)],
+            "footer": card.footer,
+            "tone": card.tone.name,
+        }
+        for card in result.cards
+    ]
+    files = {file.name: file.data.decode() for file in result.files}
+    return json.dumps({"cards": cards, "files": files}, ensure_ascii=False)
+
+
+def _lines(card: Card) -> list[Line]:
+    lines = [block for block in card.body if isinstance(block, Line)]
+    assert len(lines) == len(card.body)
+    assert not card.fields
+    return lines
+
+
+def _span(span: Span) -> str | list[str]:
+    assert isinstance(span, str | Styled)
+    return span if isinstance(span, str) else [span.text, span.style.name]
+
+
+def _stamped(secret: Secret, words: str) -> Reply:
+    stored = json.loads(secret.result)
+    *cards, last = map(_card, stored["cards"])
+    stamp = line(words, Person(secret.roller_id), " at ", Moment(secret.rolled_at))
+    files = tuple(File(name, text.encode()) for name, text in stored["files"].items())
+    return Reply((*cards, last._replace(body=(*last.body, stamp))), files)
+
+
+def _card(stored: dict[str, Any]) -> Card:
+    body = tuple(
+        Line(tuple(s if isinstance(s, str) else Styled(s[0], Style[s[1]]) for s in spans), large)
+        for spans, large in stored["lines"]
+    )
+    return Card(stored["title"], body, footer=stored["footer"], tone=Tone[stored["tone"]])

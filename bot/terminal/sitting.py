@@ -1,0 +1,184 @@
+"""One sitting at the terminal, as a command's `Context`.
+
+Nothing here ever suspends, so a command runs to its end without an event loop. That starts sooner,
+and lets Ctrl-C stop it anywhere.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from bot.commands.context import Context, Faces, Manner, Records
+from bot.commands.declaring import Upload
+from bot.replies.cards import Form, Reply
+from bot.work.jobs import Job
+from core.callers import Caller
+from core.errors import DicestatError
+from core.randomizers import SeededRandomizer
+from core.stats import DEFAULT_SECONDS
+from core.store import Database, retention
+from core.store.database import Operation
+from core.tables import MAX_FILE_BYTES
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# About what it takes to start a worker, and less than anyone would interrupt.
+_IN_PLACE_SECONDS = 0.3
+
+
+class Answer(NamedTuple):
+    reply: Reply
+    records: Records
+
+
+class Sitting(Context):
+    """Only a sitting that `remembers` has saved rolls, so that a script's dice mean one thing."""
+
+    first_page = None
+
+    def __init__(
+        self, *, platonic: bool = False, seed: int | None = None, remembers: bool = False
+    ) -> None:
+        super().__init__(Caller(user_id=1))
+        self.randomizer = None if seed is None else SeededRandomizer(seed)
+        self._platonic = platonic
+        self._remembers = remembers
+        self._database: Database | None = None
+        self._faces: Faces = Counter()
+        self._answer: Answer | Form | None = None
+
+    def run(self, answering: Coroutine[Any, Any, None]) -> Answer | Form:
+        """What a command, or a button's handler, answers with."""
+        self.manner, self._answer = Manner(), None
+        finish(answering)
+        assert self._answer is not None
+        return self._answer
+
+    def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+
+    @property
+    def caller_name(self) -> str:
+        return "this sitting"
+
+    @property
+    def platonic(self) -> bool:
+        return self._platonic
+
+    async def set_platonic(self, enabled: bool) -> bool:
+        before, self._platonic = self._platonic, enabled
+        return before != enabled
+
+    def require_moderator(self, action: str) -> None:
+        """The one player is in charge."""
+
+    @property
+    def has_stored_anything(self) -> bool:
+        """Rolling makes no database, and goes on even if the settings cannot be read."""
+        try:
+            return self._remembers and (self._database is not None or database_path().exists())
+        except (DicestatError, OSError):
+            return False
+
+    async def saved_rolls(self) -> dict[str, str]:
+        return await super().saved_rolls() if self.has_stored_anything else {}
+
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._opened().read(operation, *args, **kwargs)
+
+    async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._opened().write(operation, *args, **kwargs)
+
+    async def work(self, work: Callable[[], T], *, is_large: bool = True) -> T:
+        return work()
+
+    async def calculate(self, job: Job[T]) -> T:
+        if job.expected_seconds < _IN_PLACE_SECONDS:
+            return job.work(DEFAULT_SECONDS)
+        return _with_progress(job)
+
+    def count_faces(self, faces: Faces) -> None:
+        self._faces.update(faces)
+
+    async def counted_faces(self, user_id: int | None) -> Faces:
+        return self._faces
+
+    async def forget_caller(self) -> None:
+        self._faces.clear()
+        await self.write(retention.forget_user, self.caller.user_id)
+        self._opened().empty_log()
+
+    async def send(
+        self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
+    ) -> None:
+        self._answer = Answer(reply, records)
+
+    async def open_form(self, form: Form) -> None:
+        self._answer = form
+
+    def _opened(self) -> Database:
+        self._database = self._database or Database.open(database_path())
+        return self._database
+
+
+def finish(coroutine: Coroutine[Any, Any, T]) -> T:
+    try:
+        coroutine.send(None)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    raise AssertionError("Only an event loop could resume this.")
+
+
+def database_path() -> Path:
+    """Beside the bot's and not in it, so that the console cannot lock or upgrade a live bot's."""
+    from bot.config import Config
+
+    bots = Config.load().database
+    return bots.with_name(f"{bots.stem}-console{bots.suffix}")
+
+
+def local_file(name: str) -> Upload:
+    path = Path(name)
+    try:
+        with path.expanduser().open("rb") as file:
+            # One byte more than is allowed is enough for a refusal, however large the file.
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise DicestatError(f"{path} cannot be read: {error.strerror}.") from None
+
+    async def read() -> bytes:
+        return data
+
+    return Upload(path.name, len(data), read)
+
+
+def _with_progress(job: Job[T]) -> T:
+    """In a worker, which Ctrl-C can stop even in the middle of one long multiplication."""
+    # Imported late, because these would double the time that a quick answer takes.
+    import asyncio
+
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    from bot.work.calculator import Calculator
+
+    async def in_worker() -> T:
+        calculator = Calculator()
+        try:
+            return await calculator.answer(job, Caller(user_id=0))
+        finally:
+            await calculator.abandon()
+
+    console = Console(stderr=True)
+    words = f"Working it out, in about {max(1, round(job.expected_seconds))} s. Ctrl-C stops."
+    if not console.is_terminal:
+        console.print(words)
+        return asyncio.run(in_worker())
+    columns = (SpinnerColumn(), words, TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True) as progress:
+        progress.add_task("")
+        return asyncio.run(in_worker())
