@@ -68,7 +68,7 @@ def _host(arguments: argparse.Namespace) -> int:
             return 0
         token = config.token
 
-        from bot.gateway.serve import serve
+        from bot.serve import serve
 
         serve(token, config, back_off=arguments.back_off)
     except DicestatError as error:

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs import COGS
 from bot.commands.declaring import press
 from bot.gateway.components import action_of, read_id
 from bot.gateway.exchange import Exchange, Services
@@ -50,7 +50,14 @@ class _Tree(app_commands.CommandTree["DiceBot"]):
 
 
 class DiceBot(commands.AutoShardedBot):
-    def __init__(self, storage: Storage, *, heavy_workers: int = 1, **options: Any) -> None:
+    def __init__(
+        self,
+        storage: Storage,
+        cogs: Sequence[type[commands.Cog]],
+        *,
+        heavy_workers: int = 1,
+        **options: Any,
+    ) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -66,9 +73,10 @@ class DiceBot(commands.AutoShardedBot):
         self.housekeeping = Housekeeping(self, storage, self.services.tally)
         self._under_way: set[asyncio.Task[Any]] = set()
         self._stopping = False
+        self._cog_kinds = cogs
 
     async def setup_hook(self) -> None:
-        for cog in COGS:
+        for cog in self._cog_kinds:
             await self.add_cog(cog())
         await self.add_cog(self.housekeeping)
         try:

@@ -1,4 +1,4 @@
-from bot.gateway.serve import Restarts
+from bot.serve import Restarts
 
 
 def test_each_failure_doubles_the_wait_until_a_run_ends_well(tmp_path):

@@ -80,7 +80,7 @@ def test_the_sentence_of_a_comparison(dice, sentence):
 
 
 def test_the_bot_itself_never_loads_matplotlib():
-    script = "import sys, bot.gateway.serve; sys.exit('matplotlib' in sys.modules)"
+    script = "import sys, bot.serve; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
 
 

@@ -5,6 +5,7 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
+from bot.cogs import COGS
 from bot.gateway.client import DiceBot
 from bot.gateway.storage import Storage
 from core.errors import DicestatError
@@ -43,7 +44,7 @@ def new_bot(tmp_path, monkeypatch):
 
     def make():
         storages.append(Storage(Database.open(tmp_path / "dicestat.db")))
-        return DiceBot(storages[-1], shard_count=1)
+        return DiceBot(storages[-1], COGS, shard_count=1)
 
     yield make
     for storage in storages:

@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.cogs import COGS
 from bot.config import HOW_TO_SET_A_TOKEN, Config, ConfigError
 from bot.gateway.client import DiceBot
 from bot.gateway.logs import log_stray_error, start_logging
@@ -72,7 +73,9 @@ def serve(token: str, config: Config, *, back_off: bool = False) -> None:
     with closing(Storage(Database.open(path))) as storage:
         start_logging(token)
         _calm_the_collector()
-        asyncio.run(_run(DiceBot(storage, **options), token, Restarts(count) if back_off else None))
+        asyncio.run(
+            _run(DiceBot(storage, COGS, **options), token, Restarts(count) if back_off else None)
+        )
 
 
 def _calm_the_collector() -> None:
