@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from core import stats
 from core.bounds import Bounds, bounds
-from core.budgets import share_of
 from core.errors import DicestatError, LimitError, NotationError
 from core.expression import (
     Comparison,
@@ -32,6 +31,7 @@ from core.parser import dice_rolled_twice, parse
 from core.reading import spell
 from core.stats import Distribution, Statistics, convolution
 from core.stats.moments import Spread
+from core.stats.prices import share_of
 from core.stats.report import digest
 
 __all__ = [

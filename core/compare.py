@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core import stats
-from core.budgets import share_of
 from core.errors import DicestatError
 from core.expression import Comparison, End, Extreme, Part, Request, Target
 from core.odds import Method, Report
 from core.parser import parse
+from core.stats.prices import share_of
 from core.stats.report import report
 
 MOST_CONTENDERS = 6

@@ -1,12 +1,20 @@
-"""What is said about the odds of a roll: plain data, small enough to pickle and to cache.
+"""What is said about the odds of a roll, and what follows from it without the engine.
 
-It stands apart from `core.stats` so that reading a report does not load the engine.
+A report is plain data, small enough to pickle and to cache.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
+
+from core.expression import Bands, Comparison, Part
+
+# A longer fraction is rounded to about 36 digits first, or its 100th power would take seconds.
+_SCALE = 2**120
+_MOST_EXACT_BITS = 12_000
 
 
 class Method(StrEnum):
@@ -58,3 +66,45 @@ class Report:
     mean_margin: float
     samples: int
     curve: Curve
+
+
+def at_least_once(chance: Fraction, repeats: int, margin: float = 0.0) -> tuple[Fraction, float]:
+    """The chance in several separate rolls, and what a margin of error on one roll's grows to.
+
+    The result is 0 or 1 only if `chance` is.
+    """
+    if chance.denominator.bit_length() * repeats <= _MOST_EXACT_BITS:
+        overall = 1 - (1 - chance) ** repeats
+    elif chance * _SCALE < 1:
+        overall = chance * repeats
+    else:
+        ways = chance.numerator * _SCALE**2 // chance.denominator
+        overall = 1 - Fraction(_SCALE**2 - ways, _SCALE**2) ** repeats
+    steepest = repeats * min(1.0, 1 - float(chance) + margin) ** (repeats - 1)
+    return overall, min(1.0, margin * steepest)
+
+
+def low_is_good(part: Part) -> bool:
+    roll_under = (Comparison.BELOW, Comparison.AT_MOST)
+    return part.target is not None and part.target.comparison in roll_under
+
+
+def standing_question(part: Part, totals: Sequence[int]) -> Part:
+    """The roll whose report tells how often one does at least as well as each of the totals."""
+    above = 1 if low_is_good(part) else 0
+    return Part(part.expression, Bands(tuple(total + above for total in sorted(set(totals)))))
+
+
+def at_least_as_well(
+    part: Part, totals: Sequence[int], report: Report
+) -> list[tuple[int, Fraction]]:
+    """Each different total with its chance, the best total first."""
+    order = 1 if low_is_good(part) else -1
+    best_first = sorted(set(totals))[::order]
+    bands = report.band_chances[::order]
+    # An inexact report's bands need not add up to exactly 1.
+    whole = sum(bands)
+    return [
+        (total, chance / whole)
+        for total, chance in zip(best_first, accumulate(bands), strict=False)
+    ]

@@ -20,10 +20,10 @@ from core.errors import DicestatError
 from core.expression import Request
 from core.limits import MAX_DICE, MAX_SIDES
 from core.luck import natural_faces
+from core.odds import standing_question
 from core.outcome import Outcome
 from core.reading import spell
 from core.roller import is_large, roll_all
-from core.standing import question
 
 _FEW_COINS = 100
 
@@ -79,7 +79,9 @@ async def _roll(context: Context, request: Request, audience: Audience) -> None:
 @on_press(ShowStanding)
 async def show_standing(context: Context, pressed: ShowStanding) -> None:
     parts, totals = context.reread(pressed.spelling).parts, pressed.totals
-    reports = await context.calculate(odds_job(Request(tuple(map(question, parts, totals)))))
+    reports = await context.calculate(
+        odds_job(Request(tuple(map(standing_question, parts, totals))))
+    )
     await context.send(standing_reply(parts, totals, reports), wait_for_charts=True)
 
 

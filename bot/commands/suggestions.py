@@ -9,7 +9,7 @@ from core.compare import read_contenders
 from core.errors import DicestatError
 from core.expression import Request
 from core.parser import name_completions, name_key, parse
-from core.stats.glance import glance
+from core.stats.report import glance
 from core.store import saved_rolls, tables
 
 MOST_SUGGESTIONS = 25

@@ -14,6 +14,7 @@ from core.bounds import bounds
 from core.expression import Bands, Part, Request, Target
 from core.odds import Method, Report
 from core.reading import band_names, describe_target, spell
+from core.stats.odds_csv import is_grouped
 from core.stats.statistics import successes
 
 # Explosions are cut off at 1e-12, so a bounded chance near that size has no good digits.
@@ -103,9 +104,7 @@ def csv_reply(parts: Sequence[Part], tables: Sequence[tuple[Method, bytes]]) -> 
     names = [f"odds-{n}.csv" for n in range(1, len(parts) + 1)] if parts[1:] else ["odds.csv"]
     lines = []
     for name, part, (method, table) in zip(names, parts, tables, strict=True):
-        grouped = (
-            ", with totals grouped so that the file fits" if table.startswith(b"from,") else ""
-        )
+        grouped = ", with totals grouped so that the file fits" if is_grouped(table) else ""
         lines.append(line(f"{name}: {spell(part.expression)} ({method}{grouped})"))
     files = tuple(File(name, table) for name, (_, table) in zip(names, tables, strict=True))
     return Reply((Card("The chance of each total", tuple(lines)),), files)

@@ -11,10 +11,9 @@ from core.compare import Contest
 from core.doubles import Doubles
 from core.errors import DicestatError
 from core.expression import Bands, Part
-from core.odds import Method, Report
+from core.odds import Method, Report, at_least_once
 from core.outcome import Outcome, Rolled
 from core.reading import band_names, describe, spell
-from core.repeats import at_least_once
 from core.tables import Drawing, Entry, Table
 
 Record: TypeAlias = dict[str, Any]

@@ -12,13 +12,11 @@ from bot.replies.rolls import working, working_length
 from bot.replies.unstyled import shortened
 from core.errors import DicestatError
 from core.expression import Bands, Part, Request, Target, pools
-from core.odds import Method, Report
+from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
 from core.outcome import Outcome
 from core.reading import band_names, describe, describe_target, remarks, spell
-from core.repeats import at_least_once
-from core.standing import at_least_as_well, low_is_good
 from core.stats import Summary
-from core.stats.glance import Glance
+from core.stats.report import Glance
 
 _ROOM_IN_TITLE = 100
 _ROOM_FOR_TYPICAL_DICE = 200

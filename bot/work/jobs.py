@@ -6,11 +6,11 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from core import attack, compare
-from core.budgets import share_of
-from core.export import distribution_csv
 from core.expression import Part, Request
 from core.odds import Method, Report
 from core.stats import DEFAULT_SECONDS, analyze, expected_seconds
+from core.stats.odds_csv import distribution_csv
+from core.stats.prices import share_of
 from core.stats.report import report
 from core.tables import Table, read_table
 

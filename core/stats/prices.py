@@ -67,3 +67,8 @@ def tallying(entries: float, size: float, bits: float) -> Price:
     crowding = 3 if size > 50_000 else 1
     seconds = entries * 2.2e-7 * crowding + passing(entries, bits) + size * 3e-7 * crowding
     return Price(5e-6 + seconds, size * 130 + stored(size, bits))
+
+
+def share_of(seconds: float, rolls: int) -> float:
+    """However short the time for a question, a roll that takes next to none is still exact."""
+    return max(seconds / rolls, 0.01)

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, compress, count, islice
 from math import ceil, isqrt, sqrt
+from typing import NamedTuple
 
-from core.expression import Dice
+from core.bounds import bounds
+from core.expression import Dice, Expression
 from core.odds import Bin, Curve, Method, Report
-from core.stats.analysis import analyze
+from core.stats.analysis import analyze, expected_seconds
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve
+from core.stats.moments import summarize
 from core.stats.prices import DEFAULT_SECONDS
 from core.stats.statistics import Statistics
 
@@ -23,6 +26,8 @@ _MOST_UNTRIMMED_TOTALS = 60
 _UNSEEN = Fraction(1, 4000)
 
 _LANDMARKS = (_UNSEEN, Fraction(1, 20), Fraction(1, 2), Fraction(19, 20), 1 - _UNSEEN)
+
+_GLANCE_SECONDS = 0.003
 
 
 def report(dice: Dice, *, seconds: float = DEFAULT_SECONDS) -> Report:
@@ -116,3 +121,18 @@ def _spans(first: int, last: int, step: int, most: int) -> list[tuple[int, int]]
     widths = islice(count(narrowest), min(narrowest, 200))
     width = step * min(widths, key=lambda slots_each: -slots % slots_each / slots_each)
     return [(low, min(low + width - step, last)) for low in range(first, last + 1, width)]
+
+
+class Glance(NamedTuple):
+    low: int | None
+    high: int | None
+    mean: Fraction | None
+
+
+def glance(expression: Expression) -> Glance:
+    """As much of the odds as can be had at every keystroke."""
+    if expected_seconds(expression) < _GLANCE_SECONDS:
+        found = analyze(expression)
+        return Glance(found.minimum, found.maximum, found.mean)
+    summary = summarize(expression)
+    return Glance(*bounds(expression), summary.mean if summary else None)

@@ -6,8 +6,8 @@ import pytest
 from core.coins import flip
 from core.doubles import roll_doubles
 from core.errors import LimitError
+from core.odds import at_least_once
 from core.randomizers import SeededRandomizer
-from core.repeats import at_least_once
 from tests.support.enumeration import every_result, showing
 
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from core.luck import Record, chi_square_tail, natural_faces
+from core.odds import at_least_as_well, standing_question
 from core.parser import parse
 from core.roller import roll
-from core.standing import at_least_as_well, question
 from core.stats.report import report
 from tests.support.enumeration import showing
 
@@ -64,4 +64,4 @@ def test_every_natural_face_counts():
 )
 def test_how_often_one_rolls_at_least_as_well(dice, totals, expected):
     (part,) = parse(dice).parts
-    assert at_least_as_well(part, totals, report(question(part, totals))) == expected
+    assert at_least_as_well(part, totals, report(standing_question(part, totals))) == expected

@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from core.export import distribution_csv
 from core.parser import parse
 from core.stats import analyze
+from core.stats.odds_csv import distribution_csv
 
 
 def rows(text, most_bytes=None):

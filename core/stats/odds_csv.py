@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from math import floor, log10
 
-from core.stats import Statistics
+from core.stats.statistics import Statistics
 
+_RUN_COLUMNS = "from,to"
 _ALMOST_ONE = 0.999999999999
 _SMALLEST_FLOAT = 1e-300
 
@@ -16,6 +17,10 @@ def distribution_csv(statistics: Statistics, most_bytes: int | None = None) -> b
     while (table := _within(_lines(statistics, run), most_bytes)) is None:
         run *= 2 if run > 1 else max(2, len(statistics.distribution) * 70 // (most_bytes or 1))
     return table
+
+
+def is_grouped(table: bytes) -> bool:
+    return table.startswith(_RUN_COLUMNS.encode())
 
 
 def _within(lines: Iterator[str], most_bytes: int | None) -> bytes | None:
@@ -33,7 +38,7 @@ def _lines(statistics: Statistics, run: int) -> Iterator[str]:
     # The last row of an estimate or of a cut tail is not the end of what can happen.
     whole = 1 if distribution.totals[-1] == statistics.maximum else _ALMOST_ONE
     first = 1 if distribution.totals[0] == statistics.minimum else _ALMOST_ONE
-    yield f"{'total' if run == 1 else 'from,to'},chance,at_least,at_most"
+    yield f"{'total' if run == 1 else _RUN_COLUMNS},chance,at_least,at_most"
     while rows := list(islice(entries, run)):
         ways = sum(count for _, count in rows)
         totals = str(rows[0][0]) if run == 1 else f"{rows[0][0]},{rows[-1][0]}"
