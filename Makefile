@@ -1,17 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests of one file may share a running bot, so a file stays on one core.
+PARALLEL := --numprocesses=auto --maxprocesses=8 --dist=loadfile
 
-.PHONY: run test format bench trials
+.PHONY: run lint quick test format bench trials
 
 run: .venv/.has-product
 	@$(BIN)/dicestat
 
-test: .venv/.has-dev
+lint: .venv/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+
+# All but the property tests and those that stop, starve and restart the bot's process.
+quick: lint
+	$(BIN)/pytest -q $(PARALLEL) --ignore=tests/process -m "not hypothesis"
+
+# The tests of the process have Discord's deadlines to meet, so they get the machine to themselves.
+test: lint
+	$(BIN)/pytest -q $(PARALLEL) --ignore=tests/process
+	$(BIN)/pytest -q tests/process
 
 format: .venv/.has-dev
 	$(BIN)/ruff check --fix-only .
