@@ -11,8 +11,8 @@ from pathlib import Path
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from core.decoding import decode
 from core.errors import DicestatError
+from core.text import decode
 
 SETTINGS = (
     "DISCORD_TOKEN",

@@ -23,6 +23,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from bot.charts.kinds import Chart, Label, Series, Shares, Totals, Trend, View, Zone, spacing
 from bot.numbers import decimal, percent
 from core.odds import Curve
+from core.text import shortened
 
 FONT = "DejaVu Sans"
 CANVAS = "#2b2d31"
@@ -88,7 +89,7 @@ def drawable(label: Label, most: int) -> str:
     text = " ".join(unicodedata.normalize("NFC", label.text).split())
     if not all(letter.isprintable() and ord(letter) in _letters() for letter in text):
         text = "".join(letter for letter in label.fallback if ord(letter) in _letters())
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return shortened(text, most)
 
 
 @cache

@@ -17,10 +17,10 @@ from bot.replies.buttons import (
 )
 from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
 from bot.work.jobs import table_job
-from core.decoding import decode
 from core.errors import LimitError
 from core.store import tables
 from core.tables import TableError, table_text
+from core.text import WINDOWS_1252, text_and_encoding
 
 # A larger file is not kept for the sake of a button. The option `scale` does the same.
 _MOST_BYTES_BEHIND_A_BUTTON = 20_000
@@ -69,7 +69,11 @@ class ImportTable(Command, name="table import"):
         size = self.file.size
         await context.read(tables.check_may_save, context.caller, self.name, size, replace=True)
         data = await self.file.read()
-        text = decode(data) if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON else ""
+        text, encoding = text_and_encoding(
+            data if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON else b""
+        )
+        # Behind a button it would be plain text, and lose the warning about its encoding.
+        text = "" if encoding == WINDOWS_1252 else text
         await _save(context, TableDraft(self.name, self.dice, True, text), data, self.scale)
 
 

@@ -7,8 +7,9 @@ from typing import assert_never
 from bot.charts.kinds import Chart, Series, Shares, Totals, Trend, View, spacing
 from bot.numbers import bar, decimal, percent, whole
 from bot.replies.cards import Block, Grid, bold, line
-from bot.replies.unstyled import columns, printable, shortened
+from bot.replies.unstyled import columns, printable
 from core.odds import Bin, Curve
+from core.text import shortened
 
 VIEW_WORDS = {View.EXACTLY: "exactly", View.AT_LEAST: "at least", View.AT_MOST: "at most"}
 

@@ -16,11 +16,11 @@ from bot.replies.chances import (
     view_buttons,
 )
 from bot.replies.roll_odds import average_text, goal_lines
-from bot.replies.unstyled import shortened
 from core.compare import Contest
 from core.expression import Part, Request
 from core.odds import Method, Report
 from core.reading import describe, spell
+from core.text import shortened
 
 _LONGEST_NAME = 40
 # Bounded figures that differ by less than this may well be equal.

@@ -9,7 +9,6 @@ from bot.numbers import bar, decimal, percent, scientific, totals_between, whole
 from bot.replies.cards import Block, Card, Field, Grid, Reply, bold, figure, line
 from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart
 from bot.replies.rolls import working, working_length
-from bot.replies.unstyled import shortened
 from core.errors import DicestatError
 from core.expression import Bands, Part, Request, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
@@ -17,6 +16,7 @@ from core.outcome import Outcome
 from core.reading import band_names, describe, describe_target, remarks, spell
 from core.stats import Summary
 from core.stats.report import Glance
+from core.text import shortened
 
 _ROOM_IN_TITLE = 100
 _ROOM_FOR_TYPICAL_DICE = 200

@@ -31,10 +31,10 @@ from bot.replies.cards import (
     line,
     question,
 )
-from bot.replies.unstyled import shortened
 from core.errors import DicestatError
 from core.store.tables import Listed
 from core.tables import MAX_FILE_BYTES, Draw, Drawing, Entry, Table, UnscaledError
+from core.text import shortened
 
 SCALE_LABEL = "Scale to 100%"
 _EXAMPLE = "1-3 Goblins\n4-5 2d4 wolves\n6 A dragon"

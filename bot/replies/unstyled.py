@@ -23,10 +23,6 @@ def columns(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)
 
 
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def span_text(span: Span) -> str:
     if isinstance(span, str):
         return printable(span)

@@ -30,7 +30,7 @@ from core.expression import (
     are_die_rules,
     pools,
 )
-from core.parser.size import Budget, check_divisor
+from core.parser.size import DiceAllowance, check_divisor
 
 _INSTRUCTION = re.compile(
     r"keep(?:s|ing)?|drop(?:s|ping)?|reroll(?:s|ed|ing)?|explod(?:es?|ing)|plus|minus|times"
@@ -130,7 +130,7 @@ def with_advantage(expression: Expression, end: End) -> Expression:
 def doubled_dice(expression: Expression) -> Expression:
     """A critical hit: twice the dice, and the same numbers. The result is within the limits."""
     doubled = _rewritten(expression, _doubled)
-    Budget().spend(doubled)
+    DiceAllowance().spend(doubled)
     return doubled
 
 
@@ -142,7 +142,7 @@ def dice_rolled_twice(expression: Expression) -> Expression:
         return Sum((node, node)) if is_pool and _chooses_or_counts(node) else _doubled(node)
 
     doubled = _rewritten(expression, twice)
-    Budget().spend(doubled)
+    DiceAllowance().spend(doubled)
     return doubled
 
 

@@ -17,7 +17,7 @@ from core.parser.cursor import DICE, DIE, DIE_LETTER, WORD_END, Cursor
 from core.parser.leftovers import read_comment
 from core.parser.orders import doubled_dice, with_advantage
 from core.parser.saved_names import SavedNames
-from core.parser.size import Budget
+from core.parser.size import DiceAllowance
 
 _REPEAT = re.compile(
     rf"""\s*([0-9]+)(?:
@@ -48,7 +48,7 @@ def read_request(
     cursor = Cursor(text)
     names = SavedNames(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
     arithmetic = Arithmetic(cursor, platonic, names)
-    budget = Budget()
+    budget = DiceAllowance()
     parts: list[Part] = []
     while True:
         start = cursor.at
@@ -67,7 +67,7 @@ def read_request(
         cursor.at += len(";")
 
 
-def _spend(budget: Budget, part: Part, number: int) -> None:
+def _spend(budget: DiceAllowance, part: Part, number: int) -> None:
     if number > MAX_PARTS:
         raise LimitError(f"That is too many rolls: semicolons can join {MAX_PARTS}.")
     budget.spend(part.expression, part.repeats)
@@ -129,7 +129,7 @@ def _read_shorthand_and_goal(
         raise cursor.refusal("A roll takes only one of adv, dis and crit.", *second.span())
     try:
         # A rewrite walks the tree, which must first be known to be shallow enough.
-        Budget().spend(expression)
+        DiceAllowance().spend(expression)
     except LimitError as error:
         raise cursor.place(error, start, shorthand.start()) from None
     try:

@@ -42,13 +42,13 @@ def too_many_dice() -> LimitError:
 
 
 def check_divisor(divisor: Expression) -> None:
-    Budget().spend(divisor)
+    DiceAllowance().spend(divisor)
     low, high = bounds(divisor)
     if (low is None or low <= 0) and (high is None or high >= 0):
         raise NotationError("The range of this divisor includes 0, and nothing divides by 0.")
 
 
-class Budget:
+class DiceAllowance:
     """The dice of one request."""
 
     __slots__ = ("_repeats", "_rolls")

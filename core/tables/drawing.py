@@ -12,7 +12,7 @@ from typing import TypeAlias
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.expression import Part, only_part
 from core.parser import parse
-from core.parser.size import Budget
+from core.parser.size import DiceAllowance
 from core.randomizers import Randomizer, SystemRandomizer
 from core.roller import roll_once
 from core.tables.errors import TableError, quoted, some_of
@@ -92,7 +92,7 @@ class Drawer:
         self._randomizer = SystemRandomizer() if randomizer is None else randomizer
         self._linked: dict[str, Iterator[tuple[Entry, int]] | None] = {}
         self._left_alone: dict[str, list[str]] = {}
-        self._dice = Budget()
+        self._dice = DiceAllowance()
         self._parts: dict[str, Part] = {}
         self._dice_characters = 0
         self._steps = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from core.errors import DicestatError
 from core.tables.spans import Span, merged
+from core.text import shortened
 
 _LONGEST_QUOTE = 40
 _MOST_LISTED = 5
@@ -15,10 +16,6 @@ class TableError(DicestatError):
 
 class UnscaledError(TableError):
     """Probabilities do not add up to 1. Reading again with `scale=True` accepts them."""
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def quoted(text: str) -> str:

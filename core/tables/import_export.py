@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from core.decoding import WINDOWS_1252, text_and_encoding, with_unix_line_ends
 from core.errors import DicestatError
 from core.tables.building import build_table
 from core.tables.draft import Draft
@@ -23,6 +22,7 @@ from core.tables.formats.plain_list import read_plain
 from core.tables.formats.spreadsheet import read_spreadsheet
 from core.tables.table import Table
 from core.tables.weighted_choice import whole_numbers
+from core.text import WINDOWS_1252, text_and_encoding, with_unix_line_ends
 
 MAX_FILE_BYTES = 2**20
 TOO_LARGE = "This is too large: the limit for a table is 1 MB."

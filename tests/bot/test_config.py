@@ -16,7 +16,7 @@ def env_file(tmp_path, monkeypatch):
     return tmp_path / ".env"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize(
     "line",
     [

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.tables.draft import Draft, Row, check_count, one_line, unquoted
-from core.tables.errors import TableError, quoted, shortened
+from core.tables.errors import TableError, quoted
 from core.tables.weighted_choice import is_about_one, is_weight, rough_sum
+from core.text import shortened
 
 _CLOCK = re.compile(r"(?<!\d)[0-2]?\d:[0-5]\d$")
 # 1.2.3, and 5O% or 1O with a letter for the zero. 2d6 and 10gp are text.

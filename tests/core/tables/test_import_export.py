@@ -35,7 +35,7 @@ def test_encodings_and_line_ends(encoding, end):
     assert read(data) == "1d4 | 1-3 Café | 4 Naïve"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("entry", ["Café", "£5", "€20", "10°", "½ gold", "“Halt!” charset=cp1252"])
 def test_a_very_short_file_keeps_its_letters(entry, encoding):
     assert read(f"{entry}\nOrc".encode(encoding)) == f"1/2 {entry} | 1/2 Orc"

@@ -1,4 +1,4 @@
-"""Bytes to text, for files as editors and spreadsheets save them."""
+"""Users' text: reading it from files as editors and spreadsheets save it, and cutting it short."""
 
 import math
 import re
@@ -6,8 +6,10 @@ import re
 from core.errors import DicestatError
 
 WINDOWS_1252 = "cp1252"
-# UTF-16 is known by its byte order mark. Guessing at it turns short Western files into Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", WINDOWS_1252]
+# Only the wide encodings have zero bytes. Offered one for a short Western file, the library takes
+# it for Chinese.
+_NARROW = ["utf_8", "utf_16", WINDOWS_1252]
+_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 # Two returns come from writing Windows line ends through a Windows text file.
 _LINE_END = re.compile(r"\r\r\n|\r\n?|[\x85\u2028\u2029]")
 _DOS_END_OF_FILE = "\x1a"
@@ -32,11 +34,12 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
             raise DicestatError(f"This file is {kind}, not plain text. Save it as CSV or text.")
     # A table is not prose. With a sample of one byte and no threshold, what counts is whether the
     # bytes are valid, and not how the text looks: by its looks, UTF-8's `€20` is `â‚¬20`.
+    is_wide = b"\0" in data
     found = from_bytes(
         data,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=_WIDE if is_wide else _NARROW,
         steps=1,
-        chunk_size=1,
+        chunk_size=512 if is_wide else 1,
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
@@ -48,3 +51,7 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
 
 def with_unix_line_ends(text: str) -> str:
     return _LINE_END.sub("\n", text)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
