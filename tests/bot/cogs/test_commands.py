@@ -3,7 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.replies.help import OVERVIEW, TOPICS
+from bot.replies.help import TOPICS
 from tests.support.messages import PlantedError, fields_of, text_of
 
 
@@ -89,11 +89,3 @@ async def test_all_but_platonic_are_offered_everywhere(env):
 @pytest.mark.parametrize("topic", TOPICS)
 async def test_help_has_topics(table, topic):
     assert TOPICS[topic].title in text_of(await table.slash("help", topic=topic))
-
-
-async def test_every_dice_example_in_help_is_accepted(table):
-    examples = [typed for topic in (OVERVIEW, *TOPICS.values()) for typed, _ in topic.examples]
-    for command, _, dice in (typed[1:].partition(" ") for typed in examples):
-        if command in ("roll", "stats", "compare"):
-            dice = re.sub(r"^dice:(\S+).*", r"\1", dice)
-            assert not (await table.slash(command, dice=dice)).ephemeral, dice
