@@ -11,6 +11,7 @@ from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
 
 from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
+from bot.replies.help import Host
 from bot.replies.records import Record
 from bot.work.jobs import Job
 from core.callers import Caller
@@ -55,6 +56,7 @@ class Manner:
 class Context(ABC):
     # The page that a list opens on. None, where no button could turn it, is the whole list.
     first_page: ClassVar[int | None] = 0
+    host: Host = Host()
     randomizer: Randomizer | None = None
     # The text of the form that is being sent, if one is.
     submitted: str | None = None

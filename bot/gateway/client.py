@@ -14,6 +14,7 @@ from bot.gateway.components import action_of, read_id
 from bot.gateway.exchange import Exchange, Services
 from bot.gateway.housekeeping import Housekeeping
 from bot.gateway.storage import Storage, Tally
+from bot.replies.help import Host
 from bot.work.calculator import Calculator
 from bot.work.painter import Painter
 from bot.work.rates import Rates
@@ -56,6 +57,7 @@ class DiceBot(commands.AutoShardedBot):
         cogs: Sequence[type[commands.Cog]],
         *,
         heavy_workers: int = 1,
+        host: Host | None = None,
         **options: Any,
     ) -> None:
         super().__init__(
@@ -68,7 +70,13 @@ class DiceBot(commands.AutoShardedBot):
             **options,
         )
         self.services = Services(
-            storage, Tally(storage), Rates(), Calculator(heavy_workers), Painter(), SideThread()
+            storage,
+            Tally(storage),
+            Rates(),
+            Calculator(heavy_workers),
+            Painter(),
+            SideThread(),
+            host or Host(),
         )
         self.housekeeping = Housekeeping(self, storage, self.services.tally)
         self._under_way: set[asyncio.Task[Any]] = set()

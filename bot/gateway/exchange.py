@@ -13,6 +13,7 @@ from bot.gateway.components import ButtonView, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.replies.cards import Form, Reply, notice
+from bot.replies.help import Host
 from bot.replies.problems import apology, handing_back, refusal
 from bot.work.calculator import Calculator
 from bot.work.jobs import Job
@@ -43,6 +44,7 @@ class Services(NamedTuple):
     calculator: Calculator
     painter: Painter
     side_thread: SideThread
+    host: Host
 
 
 class Exchange(Context):
@@ -51,6 +53,7 @@ class Exchange(Context):
     def __init__(self, interaction: discord.Interaction, services: Services, name: str) -> None:
         super().__init__(caller_of(interaction))
         self.submitted = submitted_text(interaction)
+        self.host = services.host
         self._interaction = interaction
         self._services = services
         self._storage = services.storage

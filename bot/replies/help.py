@@ -8,6 +8,13 @@ from core.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SI
 from core.platonic import PLATONIC_SIZES
 
 
+class Host(NamedTuple):
+    """What the host tells players. Either may be empty."""
+
+    privacy_url: str = ""
+    contact: str = ""
+
+
 class Topic(NamedTuple):
     title: str
     examples: tuple[tuple[str, str], ...]
