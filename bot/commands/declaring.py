@@ -6,7 +6,7 @@ line all build their own forms of it from that one declaration.
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import (
     Any,
@@ -21,14 +21,40 @@ from typing import (
 
 from bot.commands.context import Context
 from bot.replies.buttons import Button, Payload
+from bot.replies.labels import around_notes, noted
 from core.errors import DicestatError
 
 Pressed = TypeVar("Pressed", bound=Payload)
 
 UserId = NewType("UserId", int)
 Handler: TypeAlias = Callable[[Context, Pressed], Awaitable[None]]
-# Yields ever better suggestions, each a label under its value. The last to come in time is shown.
-Suggester: TypeAlias = Callable[[Context, str], AsyncIterator[dict[str, str]]]
+
+
+async def _appended(context: Context, value: str, more: str) -> str:
+    return value + more
+
+
+class Suggester(NamedTuple):
+    """An option's autocomplete.
+
+    `find` yields ever better suggestions, each a note under its value; the last to come in time is
+    shown. `extend` joins a value and what was typed after its label. Without `has_notes`, a label
+    is just its value, which may then hold any text.
+    """
+
+    find: Callable[[Context, str], AsyncIterator[dict[str, str]]]
+    extend: Callable[[Context, str, str], Awaitable[str]] = _appended
+    has_notes: bool = True
+
+    def label(self, value: str, note: str) -> str:
+        return noted(value, note) if self.has_notes else value
+
+    async def meant(self, context: Context, text: str) -> str:
+        """The text, with each label in it taken for its value."""
+        value, *additions = around_notes(text) if self.has_notes else [text]
+        for more in filter(str.strip, additions):
+            value = await self.extend(context, value, more)
+        return value
 
 
 class Upload(NamedTuple):
@@ -108,6 +134,16 @@ class Command(ABC):
     async def answer(self, context: Context) -> None:
         context.manner.private, context.manner.remedies = self.private, self.remedies
         await self.run(context)
+
+    async def without_labels(self, context: Context) -> "Command":
+        """The command as it was meant, where Discord sent a suggestion's label for its value."""
+        context.manner.private, context.manner.remedies = self.private, self.remedies
+        meant = {
+            each.name: await each.suggest.meant(context, text)
+            for each in self._options
+            if each.suggest and (text := getattr(self, each.name))
+        }
+        return replace(self, **meant) if meant else self
 
     @abstractmethod
     async def run(self, context: Context) -> None: ...

@@ -1,12 +1,16 @@
 """What autocomplete offers while an option is being typed."""
 
+import re
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.commands.context import Context
-from bot.replies.roll_odds import fault_label, preview_label
+from bot.commands.declaring import Suggester
+from bot.replies.labels import fault_note, preview_note
 from core.compare import read_contenders
-from core.errors import DicestatError
+from core.errors import BusyError, DicestatError
 from core.expression import Request
 from core.parser import name_completions, name_key, parse
 from core.stats.report import glance
@@ -14,54 +18,109 @@ from core.store import saved_rolls, tables
 
 MOST_SUGGESTIONS = 25
 
+_COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
+
 
 async def _dice(
     read: Callable[..., Request], context: Context, typed: str
 ) -> AsyncIterator[dict[str, str]]:
     """What has been typed and how it reads, then the saved rolls that it could go on to."""
-    as_typed = {typed: typed} if typed.strip() else {}
+    as_typed = {typed: ""} if typed.strip() else {}
     yield as_typed
     saved = await context.saved_rolls()
     rolls = await context.read(saved_rolls.listing, context.caller) if saved else []
     completed = name_completions(typed, [roll.name for roll in rolls])
-    names = {
-        completed[roll.name]: f"{completed[roll.name]} · {saved.get(name_key(roll.name))}"
-        for roll in rolls
-        if roll.name in completed
-    }
-    yield as_typed | names
+    names = {value: saved.get(name_key(name), "") for name, value in completed.items()}
+    yield names or as_typed
     if as_typed:
-        label = await context.work(partial(_preview, read, typed, context.platonic, saved))
-        yield as_typed | names | {typed: label}
+        try:
+            note = await context.work(partial(_preview, read, typed, context.platonic, saved))
+        except BusyError:
+            return
+        except DicestatError as error:
+            # Half of a name is not a fault.
+            yield names or {typed: fault_note(error)}
+        else:
+            yield as_typed | names | {typed: note}
 
 
 def _preview(
     read: Callable[..., Request], typed: str, platonic: bool, saved: dict[str, str]
 ) -> str:
-    try:
-        request = read(typed, platonic=platonic, saved=saved)
-    except DicestatError as error:
-        return fault_label(typed, error)
+    request = read(typed, platonic=platonic, saved=saved)
     first, *others = request.parts
-    return preview_label(typed, request, None if others else glance(first.expression))
+    return preview_note(request, None if others else glance(first.expression))
+
+
+async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
+    reading = partial(read, platonic=context.platonic, saved=await context.saved_rolls())
+    return await context.work(partial(_extended, reading, value, more))
+
+
+def _extended(read: Callable[[str], Request], value: str, typed: str) -> str:
+    """What is typed after a roll goes before the roll's comment, which would swallow it."""
+    more, semicolon, others = typed.partition(";")
+    if not more.strip():
+        return value + typed
+    with suppress(DicestatError):
+        if len(_dice_and_comment(read, value + more)[0]) > len(value):
+            return value + typed
+    try:
+        dice, comment = _dice_and_comment(read, value)
+    except DicestatError as error:
+        error.offers = tuple(_extended(read, offer, typed) for offer in error.offers)
+        raise
+    if not comment:
+        return value + typed
+    dice, remark = dice + more, ""
+    with suppress(DicestatError):
+        dice, remark = _dice_and_comment(read, dice)
+    return f"{dice.rstrip()} # {comment} {remark}".rstrip() + semicolon + others
+
+
+def _dice_and_comment(read: Callable[[str], Request], text: str) -> tuple[str, str]:
+    """The shortest start of the text that makes the same rolls, and the comment after it."""
+    *others, last = read(text).parts
+    rolls = (*others, replace(last, comment=""))
+    most_words = len(last.comment.split()) + 2
+    for cut in _COMMENT_MAY_START.finditer(text, text.rfind(";") + 1):
+        dice, rest = text[: cut.start()], text[cut.start() :]
+        if len(rest.split()) <= most_words:
+            with suppress(DicestatError):
+                *others, bare = read(dice).parts
+                if (*others, replace(bare, comment="")) == rolls:
+                    return dice, last.comment if rest.strip() else ""
+    return text, ""
 
 
 def _contenders(typed: str, *, platonic: bool, saved: dict[str, str]) -> Request:
     return Request(read_contenders(typed, platonic=platonic, saved=saved))
 
 
-dice_being_typed = partial(_dice, parse)
-contenders_being_typed = partial(_dice, _contenders)
+def _contenders_so_far(typed: str, *, platonic: bool, saved: dict[str, str]) -> Request:
+    """One roll is no comparison yet, but more can be typed after it."""
+    try:
+        return _contenders(typed, platonic=platonic, saved=saved)
+    except DicestatError:
+        return parse(typed, platonic=platonic, saved=saved)
 
 
-async def saved_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+async def _saved_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
     suggestions: dict[str, str] = {}
     for roll in await context.read(saved_rolls.listing, context.caller):
         if name_key(typed) in name_key(roll.name):
-            suggestions.setdefault(roll.name, f"{roll.name} · {roll.dice}")
+            suggestions.setdefault(roll.name, roll.dice)
     yield suggestions
 
 
-async def table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
     names = await context.read(tables.names, context.caller.place, typed, MOST_SUGGESTIONS)
-    yield {name: name for name in names}
+    yield dict.fromkeys(names, "")
+
+
+dice_being_typed = Suggester(partial(_dice, parse), partial(_more_dice, parse))
+contenders_being_typed = Suggester(
+    partial(_dice, _contenders), partial(_more_dice, _contenders_so_far)
+)
+saved_names = Suggester(_saved_names)
+table_names = Suggester(_table_names, has_notes=False)

@@ -12,14 +12,13 @@ from discord.app_commands import Choice
 from bot.commands.declaring import Command, Face, Option, Suggester, Upload, UserId
 from bot.commands.suggestions import MOST_SUGGESTIONS
 from bot.gateway.delivery import UNREACHABLE
-from bot.gateway.escaping import unformatted_within
 from bot.gateway.exchange import Exchange
 from bot.replies.cards import length
-from core.errors import BusyError, DicestatError, StoreError
+from bot.replies.labels import MAX_LABEL
+from core.errors import DicestatError
 
 T = TypeVar("T")
 
-MAX_SUGGESTION = 100
 # Autocomplete cannot be deferred, and has three seconds.
 _SECONDS_TO_SUGGEST = 2.0
 _SECONDS_TO_DOWNLOAD = 15
@@ -41,7 +40,9 @@ def slash(command: type[Command]) -> app_commands.Command[Any, ..., None]:
 
     async def method(cog: object, interaction: discord.Interaction, /, **values: object) -> None:
         given = {name: _plain(value) for name, value in values.items()}
-        await command(**given).answer(Exchange.of(interaction))
+        exchange = Exchange.of(interaction)
+        meant = await command(**given).without_labels(exchange)
+        await meant.answer(exchange)
 
     # discord.py finds the options in the signature, and tells a method by its qualified name.
     options = command.options(Face.DISCORD)
@@ -84,21 +85,27 @@ async def _download(file: discord.Attachment) -> bytes:
         raise DicestatError("Discord did not hand over the file. Try again.") from failure
 
 
-def _autocomplete(suggest: Suggester) -> Any:
+def _autocomplete(suggester: Suggester) -> Any:
     async def choices(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        """A label may be cut, but a value is whole or not offered."""
-        # Picking any suggestion would put something shorter in its place.
-        if length(typed) > MAX_SUGGESTION:
-            return []
+        exchange = Exchange.of(interaction)
         best: dict[str, str] = {}
-        with suppress(TimeoutError, StoreError, BusyError):
+        with suppress(TimeoutError, DicestatError):
             async with asyncio.timeout(_SECONDS_TO_SUGGEST):
-                async for suggestions in suggest(Exchange.of(interaction), typed):
+                try:
+                    typed = await suggester.meant(exchange, typed)
+                except DicestatError as refusal:
+                    if not refusal.offers:
+                        raise
+                    typed = refusal.offers[0]
+                # Picking any suggestion would put something shorter in its place.
+                if length(typed) > MAX_LABEL:
+                    return []
+                async for suggestions in suggester.find(exchange, typed):
                     best = suggestions
         return [
-            Choice(name=unformatted_within(label, MAX_SUGGESTION), value=value)
-            for value, label in best.items()
-            if 0 < length(value) <= MAX_SUGGESTION
+            Choice(name=label, value=value)
+            for value, note in best.items()
+            if value and length(label := suggester.label(value, note)) <= MAX_LABEL
         ][:MOST_SUGGESTIONS]
 
     return choices

@@ -153,11 +153,9 @@ async def test_help_while_typing(table):
 
     await table.slash("saved set", name="sword", dice="1d20+7")
     assert await suggested("2d6+1") == [
-        ("2d6+1 · 3 to 13, average 8 · 2 size-6 dice plus 1", "2d6+1")
+        ("2d6+1 ⟦· 3 to 13, average 8 · 2 size-6 dice plus 1 ·⟧", "2d6+1")
     ]
-    assert await suggested("") == [("sword · 1d20+7", "sword")]
-    (problem, typed), (_, completed) = await suggested("1d4+sw")
-    assert ("not dice" in problem, typed, completed) == (True, "1d4+sw", "1d4+sword")
+    assert await suggested("") == [("sword ⟦· 1d20+7 ·⟧", "sword")]
     assert "average" not in (await suggested("100d100kh50"))[0][0]
     assert await suggested("1d6+" * 30) == []
 

@@ -1,0 +1,91 @@
+"""Discord may send a suggestion's label for its value, whole, cut or with more typed after it."""
+
+import random
+
+import pytest
+
+from tests.support.messages import text_of
+
+DICE = ["1d1", "3d1+2", "sword", "2d1r", "1d1+", "1d1 vs 1", "+".join(["1d1"] * 19)]
+COMMENTS = ["", " stealth", " # hit", "#@everyone", " # 🎲🎲 a · b", " # [x] ⟦y⟧", " # " + "o" * 70]
+
+
+async def suggested(table, typed, command="roll", option="dice"):
+    choices = await table.player.autocomplete(table.channel, command, option, typed)
+    return [(choice["name"], choice["value"]) for choice in choices]
+
+
+async def label_of(table, typed, command="roll"):
+    return (await suggested(table, typed, command))[0][0]
+
+
+async def answer(table, dice, command="roll", **options):
+    result = await table.slash(command, dice=dice, **options)
+    return text_of(result), result.response.ephemeral
+
+
+@pytest.fixture(autouse=True)
+async def sword(table):
+    await table.slash("saved set", name="sword", dice="1d1+7")
+
+
+@pytest.mark.parametrize("command", ["roll", "stats", "compare"])
+async def test_a_label_does_what_its_value_does(table, command):
+    chance, seen = random.Random(command), 0
+    for _ in range(20):
+        rolls = [chance.choice(DICE) + chance.choice(COMMENTS) for _ in range(chance.randint(1, 2))]
+        for label, value in await suggested(table, "; ".join(rolls), command):
+            seen += 1
+            assert len(label.encode("utf-16-le")) <= 200
+            assert await answer(table, label, command) == await answer(table, value, command)
+            assert await suggested(table, label, command) == await suggested(table, value, command)
+    assert seen >= 8
+
+
+@pytest.mark.parametrize(
+    ("command", "typed", "more", "meant"),
+    [
+        ("roll", "1d1 # hit", "+5", "1d1+5 # hit"),
+        ("roll", "1d1 stealth", " vs 15", "1d1 vs 15 # stealth"),
+        ("roll", "1d1 # hit", "; 2d1", "1d1 # hit; 2d1"),
+        ("roll", "1d1 # hit", "+5 # orc; 2d1", "1d1+5 # hit orc; 2d1"),
+        ("roll", "2x 1d1#hit", "+5", "2x 1d1+5 # hit"),
+        ("roll", "sw", "+5", "sword+5"),
+        ("roll", "sword # hit", "+5", "sword+5 # hit"),
+        ("roll", "(1d1+2", ")*5", "(1d1+2)*5"),
+        ("compare", "1d4 # a", "+5; 1d6", "1d4+5 # a; 1d6"),
+        ("compare", "1d4 # a; 1d20 # b", " adv", "1d4 # a; 1d20 adv # b"),
+    ],
+)
+async def test_text_after_a_label_is_obeyed(table, command, typed, more, meant):
+    sent = await label_of(table, typed, command) + more
+    assert await answer(table, sent, command) == await answer(table, meant, command)
+
+
+async def test_an_offer_keeps_the_text_after_a_label_and_the_privacy(table):
+    sent = await label_of(table, "2d6r1 # hit") + "+5"
+    taken = await table.click(await table.slash("roll", dice=sent, private=True), "2d6ro1+5 # hit")
+    assert taken.response.ephemeral
+
+
+async def test_a_half_deleted_label_is_refused(table):
+    label = await label_of(table, "1d1 # hit")
+    for end in range(label.index("⟦") + 1, len(label), 4):
+        assert "Delete the rest" in (await answer(table, label[:end] + "+5"))[0]
+    assert "Delete the rest" in (await answer(table, label.replace("⟦·", "")))[0]
+
+
+@pytest.mark.parametrize("comment", ["a · b", "a [b] (c)", "a ⟦b⟧ c"])
+async def test_an_ordinary_comment_is_no_note(table, comment):
+    assert comment in (await answer(table, f"1d1 # {comment}"))[0]
+
+
+async def test_a_name_being_typed_comes_first_without_a_warning(table):
+    assert await suggested(table, "1d4+sw") == [("1d4+sword ⟦· 1d1+7 ·⟧", "1d4+sword")]
+    assert "⚠" in await label_of(table, "1d4+zz")
+
+
+async def test_the_label_of_a_saved_name_deletes_it(table):
+    [(label, _)] = await suggested(table, "sw", "saved delete", "name")
+    await table.slash("saved delete", name=label)
+    assert await suggested(table, "") == []
