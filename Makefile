@@ -31,6 +31,8 @@ bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.serving
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.charts
+	$(BIN)/python -m benchmarks.fairness
 
 trials: .venv/.has-product
 	$(BIN)/python -m benchmarks.faults

@@ -1,0 +1,377 @@
+"""What one greedy member costs everyone else, for each command, button and autocomplete.
+
+python -m benchmarks.fairness ["/roll" "press again" ...]
+
+Each scenario has a bot of its own, restarted once its data is in place, so that no backlog, cache
+or spent allowance carries over. Linux only.
+"""
+
+import asyncio
+import itertools
+import math
+import sys
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from statistics import median
+from typing import Any, NamedTuple
+
+from benchmarks.hosting import hosted, server, user, verdict
+from tests.standin import MOD, Discord
+from tests.standin.replies import Reply
+
+SLOWEST_SECONDS, MOST_SLOWDOWN = 1, 3
+IDLE_SECONDS, BUSY_SECONDS = 2, 3
+# Bystanders carry on while the greedy member still waits for answers, up to this long.
+LONGEST_SECONDS = 8
+BYSTANDERS, BYSTANDERS_A_SECOND = 16, 20
+# A burst is spread a little, or the stand-in's own work on it would count as the bot's delay.
+SECONDS_BETWEEN_SENDS = 0.002
+BUTTONS_PRESSED = 4
+# A moderator, who may use every command.
+GREEDY = {"user": MOD, "guild": server(0)}
+
+# It takes a number, by which it varies its input so that no cache helps.
+Send = Callable[[Discord, int], Coroutine[Any, Any, Reply]]
+Prepare = Callable[[Discord], Awaitable[None]]
+
+KNOTTY = "d99999xo>=2ro<=2rr1!99999ro3rr2!!"
+ROWS = "".join(f"{'A strange thing ' * 5}no. {row},{row + 1}\n" for row in range(9_999))
+
+
+def slow_to_roll(n: int, drops: int = 164) -> str:
+    return f"10000d{1_000_000 - n}" + "dl1dh1" * drops
+
+
+def slow_to_price(n: int, terms: int = 27) -> str:
+    return "+".join(f"{1 + term % 9}{KNOTTY}" for term in range(terms)) + f"+{n}"
+
+
+def slow_to_parse(n: int) -> str:
+    return f"d{999_999 - n}" + "".join(f"ro{face}" for face in range(2, 210))
+
+
+def slow_to_preview(n: int) -> str:
+    """Autocomplete reads at most 100 characters."""
+    return f"40{KNOTTY}+39{KNOTTY}+{n}"
+
+
+def slow_to_solve(n: int) -> str:
+    return f"200d100kh100+{n}"
+
+
+def wide(n: int) -> str:
+    return f"1000d100+{n}"
+
+
+def damage(n: int) -> str:
+    return f"40{KNOTTY}+{n}"
+
+
+def contenders(n: int) -> str:
+    return ";".join(slow_to_price(n + each, terms=4) for each in range(6))
+
+
+def mistyped(dice: Callable[[int], str]) -> Callable[[int], str]:
+    """Refused at its very end, with offers that each have to be read in turn."""
+    return lambda n: f"{dice(n)} plus 1d6"
+
+
+def choices(n: int, weight: str = "1") -> str:
+    """Dice in an entry are rolled only up to 200 characters."""
+    return ", ".join(f"{name} [[{slow_to_roll(n, drops=31)}]]: {weight}" for name in "ab")
+
+
+def unscaled(n: int) -> str:
+    return "\n".join(f"{n} no. {row} [[d{row + 2}!]]: 1%" for row in range(150))
+
+
+def big_file(n: int) -> tuple[str, bytes]:
+    return "big.csv", f"Name,Weight\n{ROWS}Last {n},1\n".encode()
+
+
+def _filled(values: Any, n: int) -> list[Any]:
+    return [value(n) if callable(value) else value for value in values]
+
+
+def slash(command: str, *values: Any, **options: Any) -> Send:
+    """A value may be a function of the number."""
+    return lambda discord, n: discord.slash(command, *_filled(values, n), **options, **GREEDY)
+
+
+def typing(command: str, *values: Any) -> Send:
+    return lambda discord, n: discord.autocomplete(command, *_filled(values, n), **GREEDY)
+
+
+def form(text: Callable[[int], str]) -> Send:
+    async def send(discord: Discord, n: int) -> Reply:
+        opened = await discord.slash("table create", f"form {n}", **GREEDY)
+        return await discord.submit(opened, text(n)) if opened.modal else opened
+
+    return send
+
+
+async def insist(discord: Discord, send: Send, n: int, worked: Callable[[Reply], object]) -> Reply:
+    """For setting a scenario up. A restart lifts any throttling."""
+    for _ in range(2):
+        reply = await send(discord, n)
+        if worked(reply):
+            return reply
+        await discord.restart()
+    raise RuntimeError(f"The scenario could not be set up: {reply}")
+
+
+def is_saved(reply: Reply) -> bool:
+    return reply.text.startswith("Saved")
+
+
+def button_id(reply: Reply, action: str) -> str | None:
+    ids = (button["custom_id"] for button in reply.buttons)
+    return next((each for each in ids if each.startswith(f"{action}|")), None)
+
+
+async def nothing(discord: Discord) -> None:
+    pass
+
+
+async def saved_rolls(discord: Discord) -> None:
+    save = slash("saved set", "roll_{}".format, lambda n: f"1d20+{n}" + "+1d4" * 240)
+    for n in range(200):
+        await insist(discord, save, n, is_saved)
+
+
+def tables(count: int, file: Callable[[int], tuple[str, bytes]]) -> Prepare:
+    async def prepare(discord: Discord) -> None:
+        for n in range(count):
+            await insist(discord, slash("table import", "t{}".format, file), n, is_saved)
+
+    return prepare
+
+
+big_table = tables(1, big_file)
+many_tables = tables(199, lambda n: ("small.txt", b"Gold\nGems"))
+dice_table = tables(1, lambda n: ("dice.txt", choices(n).replace(", ", "\n").encode()))
+
+
+async def luck(discord: Discord) -> None:
+    every_size = slash("roll", "+".join(f"100d{sides}" for sides in range(2, 101)))
+    await insist(discord, every_size, 0, is_public)
+
+
+class Scenario(NamedTuple):
+    """Named "/command", "type /command option", "press action" or "submit action"; then ": more".
+
+    For a press, `send` brings up the button. A burst goes out each second.
+    """
+
+    name: str
+    send: Send
+    burst: int = 50
+    prepare: Prepare = nothing
+    bursts: int = BUSY_SECONDS
+
+
+SCENARIOS = (
+    Scenario("/roll", slash("roll", slow_to_roll), 8, bursts=1),
+    Scenario("/roll: parsing", slash("roll", slow_to_parse)),
+    Scenario("/roll: refused", slash("roll", mistyped(slow_to_parse))),
+    Scenario("/roll: saved", slash("roll", "roll_{}".format), prepare=saved_rolls),
+    Scenario("/roll: private", slash("roll", "100x 100d{}".format, private=True)),
+    Scenario("/doubles", slash("doubles", 5_000, 1_000_000)),
+    Scenario("/flip", slash("flip", 10_000)),
+    Scenario("/pick", slash("pick", choices), 20),
+    Scenario("/stats", slash("stats", slow_to_price), 20),
+    Scenario("/stats: solving", slash("stats", slow_to_solve), 20),
+    Scenario("/stats: charts", slash("stats", "3d12+{}".format)),
+    Scenario("/compare", slash("compare", contenders), 8, bursts=1),
+    Scenario("/attack", slash("attack", "5", 15, f"40{KNOTTY}", attacks=20), 20, bursts=1),
+    Scenario("/attack: varied", slash("attack", "5", 15, damage, attacks=20), 20),
+    Scenario("/table create", slash("table create", "new {}".format), prepare=many_tables),
+    Scenario("/table import", slash("table import", "big", big_file), 250, bursts=1),
+    Scenario("/table roll", slash("table roll", "t0"), 20, dice_table),
+    Scenario("/table roll: unique", slash("table roll", "t0", 100, True), prepare=big_table),
+    Scenario("/table show", slash("table show", "t0"), 150, big_table, bursts=1),
+    Scenario("/table list", slash("table list"), prepare=many_tables),
+    Scenario("/table edit", slash("table edit", "t0"), prepare=big_table),
+    Scenario("/table export", slash("table export", "t0"), prepare=big_table),
+    Scenario("/table delete", slash("table delete", "t0"), prepare=big_table),
+    Scenario("/saved set", slash("saved set", "roll_{}".format, slow_to_parse)),
+    Scenario("/saved list", slash("saved list"), prepare=saved_rolls),
+    Scenario("/saved delete", slash("saved delete", "roll_{}".format), prepare=saved_rolls),
+    Scenario("/luck", slash("luck", server=True), prepare=luck),
+    Scenario("/forget", slash("forget")),
+    Scenario("/help", slash("help")),
+    Scenario("/platonic on", slash("platonic on")),
+    Scenario("/platonic off", slash("platonic off")),
+    Scenario("/platonic status", slash("platonic status")),
+    Scenario("type /roll dice", typing("roll", slow_to_preview)),
+    Scenario("type /roll dice: saved", typing("roll", "roll"), prepare=saved_rolls),
+    Scenario("type /stats dice", typing("stats", slow_to_preview)),
+    Scenario("type /compare dice", typing("compare", lambda n: f"{slow_to_preview(n)};1d6")),
+    Scenario("type /saved set dice", typing("saved set", "name", slow_to_preview)),
+    Scenario("type /saved delete name", typing("saved delete", "roll"), prepare=saved_rolls),
+    *(
+        Scenario(f"type /table {verb} name", typing(f"table {verb}", str), prepare=many_tables)
+        for verb in ("roll", "show", "edit", "export", "delete")
+    ),
+    Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
+    Scenario("press again", slash("roll", slow_to_roll), 8),
+    Scenario("press odds", slash("roll", slow_to_price), 20),
+    Scenario("press show", slash("roll", slow_to_parse, gm=user(0))),
+    Scenario("press reveal", slash("roll", slow_to_parse, private=True)),
+    Scenario("press stats", slash("stats", mistyped(slow_to_price)), 20),
+    Scenario("press compare", slash("compare", mistyped(contenders)), 20),
+    Scenario("press attack", slash("attack", "5", 15, mistyped(damage), attacks=20), 20),
+    Scenario("press view", slash("stats", wide, until=lambda reply: reply.buttons), 20),
+    Scenario("press versus", slash("compare", lambda n: f"{wide(n)};{wide(n + 9)}"), 20),
+    Scenario("press csv", slash("stats", wide, until=lambda reply: reply.buttons), 20),
+    Scenario("press save", slash("saved set", "roll_{}".format, mistyped(slow_to_parse))),
+    Scenario("press saved list", slash("saved list"), prepare=saved_rolls),
+    Scenario("press forget", slash("forget"), prepare=saved_rolls),
+    Scenario("press cancel", slash("forget")),
+    Scenario("press pick", slash("pick", partial(choices, weight="60%")), 20),
+    Scenario("press draw", slash("table roll", "t0"), 20, dice_table),
+    Scenario("press table page", slash("table show", "t0"), prepare=big_table),
+    Scenario("press table list", slash("table list"), prepare=many_tables),
+    Scenario("press table delete", slash("table delete", "t0"), prepare=big_table),
+    Scenario("press table reopen", form(unscaled)),
+    Scenario("press table scale", form(unscaled)),
+    Scenario("submit table submit", form(lambda n: unscaled(n).replace("%", "")), 20),
+)
+
+
+async def armed(discord: Discord, scenario: Scenario) -> Send:
+    """Store what the scenario needs, and return what the greedy member sends."""
+    await scenario.prepare(discord)
+    verb, _, action = scenario.name.partition(":")[0].partition(" ")
+    if verb != "press":
+        return scenario.send
+    find = partial(button_id, action=action)
+    replies = [await insist(discord, scenario.send, n, find) for n in range(BUTTONS_PRESSED)]
+    presses = [
+        partial(discord.click_old, find(reply), private=reply.ephemeral, **GREEDY)
+        for reply in replies
+    ]
+    return lambda _, n: presses[n % BUTTONS_PRESSED]()
+
+
+def is_public(reply: Reply) -> bool:
+    return bool(reply.messages) and not reply.ephemeral
+
+
+# A command, its options, and how to tell its answer from a refusal.
+ORDINARY = (
+    (Discord.slash, ("roll", "1d20+5"), is_public),
+    (Discord.slash, ("roll", "sword"), is_public),
+    (Discord.slash, ("roll", "1d20 stealth"), is_public),
+    (Discord.slash, ("roll", "1d20", True), partial(button_id, action="reveal")),
+    (Discord.slash, ("stats", "3d12"), lambda reply: "Median" in reply.text),
+    (Discord.slash, ("pick", "a, b"), is_public),
+    (Discord.slash, ("table roll", "loot"), is_public),
+    (Discord.autocomplete, ("roll", "swo"), lambda reply: "sword" in str(reply.choices)),
+)
+
+
+def bystander(n: int) -> dict[str, int]:
+    """Each kind of command comes from the greedy member's server and from another, in turn."""
+    n %= BYSTANDERS
+    return {"user": user(n), "guild": server(n // len(ORDINARY) % 2)}
+
+
+async def settle_in(discord: Discord) -> None:
+    for n in range(BYSTANDERS):
+        await discord.slash("saved set", "sword", "1d20+7", **bystander(n))
+    for n in (0, len(ORDINARY)):
+        await discord.slash("table import", "loot", ("loot.txt", b"Gold\nGems"), **bystander(n))
+
+
+async def ordinary(discord: Discord, n: int) -> float | None:
+    """The seconds until the answer, or None if it was lost or refused."""
+    send, words, is_answer = ORDINARY[n % len(ORDINARY)]
+    began = time.perf_counter()
+    try:
+        reply = await send(
+            discord,
+            *words,
+            **bystander(n),
+            timeout=LONGEST_SECONDS,
+            until=lambda reply: is_answer(reply) or reply.ephemeral or reply.choices is not None,
+        )
+    except TimeoutError:
+        return None
+    return time.perf_counter() - began if is_answer(reply) else None
+
+
+async def stand_by(discord: Discord, goes_on: Callable[[float], bool]) -> list[float | None]:
+    """At a steady pace, not each after the last, so that a stall counts for all that it delays."""
+    began, asked = time.perf_counter(), list[asyncio.Task[float | None]]()
+    while goes_on(time.perf_counter() - began):
+        asked.append(asyncio.create_task(ordinary(discord, len(asked))))
+        await asyncio.sleep(1 / BYSTANDERS_A_SECOND)
+    return await asyncio.gather(*asked)
+
+
+async def flood(discord: Discord, scenario: Scenario, send: Send) -> None:
+    numbers = itertools.count(2)
+    async with asyncio.TaskGroup() as sent:
+        for _ in range(scenario.bursts):
+            for n in itertools.islice(numbers, scenario.burst):
+                sent.create_task(send(discord, n))
+                await asyncio.sleep(SECONDS_BETWEEN_SENDS)
+            await asyncio.sleep(max(0, 1 - scenario.burst * SECONDS_BETWEEN_SENDS))
+
+
+async def judge(scenario: Scenario) -> str:
+    async with hosted() as discord:
+        await settle_in(discord)
+        send = await armed(discord, scenario)
+        await discord.restart()
+        await discord.slash("stats", "3d12", until=lambda reply: reply.files)
+        idle = await stand_by(discord, lambda seconds: seconds < IDLE_SECONDS)
+        assert None not in idle, "The idle bot lost or refused an ordinary command."
+
+        flooding = asyncio.create_task(flood(discord, scenario, send))
+        watching = asyncio.create_task(
+            stand_by(
+                discord,
+                lambda seconds: seconds < (BUSY_SECONDS if flooding.done() else LONGEST_SECONDS),
+            )
+        )
+        peak = 0.0
+        while not watching.done():
+            peak = max(peak, discord.rss_mb())
+            await asyncio.wait([watching], timeout=0.25)
+        if not flooding.cancel():
+            flooding.result()
+        await discord.stop(grace=2)
+    return row(scenario.name, median(filter(None, idle)), watching.result(), peak)
+
+
+def row(name: str, idle: float, waits: list[float | None], peak: float) -> str:
+    """A command that got no answer counts in the median as endless."""
+    lost = waits.count(None)
+    slowest = max(filter(None, waits), default=math.inf)
+    middle = median(math.inf if wait is None else wait for wait in waits)
+    met = slowest < SLOWEST_SECONDS and not lost and middle <= MOST_SLOWDOWN * idle
+    return (
+        f"| {name} | {slowest * 1000:.0f} ms | {middle * 1000:.1f} ms | {middle / idle:.1f} "
+        f"| {lost} of {len(waits)} | {peak:.0f} MB | {verdict(met)} |"
+    )
+
+
+async def main(names: list[str]) -> None:
+    known = {scenario.name: scenario for scenario in SCENARIOS}
+    if unknown := [name for name in names if name not in known]:
+        sys.exit(f"There is no scenario {unknown[0]!r}. Choose from: {', '.join(known)}")
+    print(
+        f"Bystanders' targets: slowest under {SLOWEST_SECONDS} s, none lost or refused, "
+        f"median at most {MOST_SLOWDOWN} times the idle one.\n"
+        "| One member sends | Slowest | Median | Times idle | Lost | Peak memory | Targets |\n"
+        "|---|---|---|---|---|---|---|"
+    )
+    for name in names or known:
+        print(await judge(known[name]), flush=True)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1:]))
