@@ -11,6 +11,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
+from bot.replies.help import WEB_ADDRESS, Host
 from core.errors import DicestatError
 from core.text import decode
 
@@ -20,6 +21,8 @@ SETTINGS = (
     "DICESTAT_WORKERS",
     "DICESTAT_SHARD_COUNT",
     "DICESTAT_SHARD_IDS",
+    "DICESTAT_PRIVACY_URL",
+    "DICESTAT_CONTACT",
 )
 PLACEHOLDER = "paste-your-token-here"
 HOW_TO_SET_A_TOKEN = (
@@ -27,6 +30,7 @@ HOW_TO_SET_A_TOKEN = (
     "DISCORD_TOKEN=<the token> in the environment or in a file named .env in this folder."
 )
 
+_LONGEST_SHOWN = 300
 _WRAPPING = "\"'`“”‘’<>; \t\u00a0\u200b"
 # A line, or several if a quoted value runs on.
 _STATEMENT = re.compile(
@@ -121,6 +125,34 @@ class Config:
                 f"DICESTAT_SHARD_IDS must be numbers from 0 to {count - 1}, with commas between."
             )
         return sorted(set(map(int, ids)))
+
+    @property
+    def host(self) -> Host:
+        url, contact = self._shown("DICESTAT_PRIVACY_URL"), self._shown("DICESTAT_CONTACT")
+        if url and not WEB_ADDRESS.fullmatch(url):
+            raise ConfigError(
+                "DICESTAT_PRIVACY_URL must be one whole web address, such as "
+                "https://example.com/privacy."
+            )
+        # Among other words, or without its https://, an address could not be clicked.
+        if "/" in contact and not WEB_ADDRESS.fullmatch(contact):
+            raise ConfigError(
+                "DICESTAT_CONTACT must be a name, an email address, or one whole web address, "
+                "such as https://example.com/help."
+            )
+        return Host(url, contact)
+
+    def _shown(self, name: str) -> str:
+        """A setting that every player can read."""
+        value = self.values.get(name, "").strip()
+        # Docker's --env-file keeps quotes. One at a single end belongs to the text.
+        if value and value[0] in _WRAPPING and value[-1] in _WRAPPING:
+            value = value.strip(_WRAPPING)
+        if "DISCORD_TOKEN" in value:
+            raise ConfigError(f"{name} runs into DISCORD_TOKEN. Give each a line of its own.")
+        if not value.isprintable() or len(value) > _LONGEST_SHOWN:
+            raise ConfigError(f"{name} must be one line of at most {_LONGEST_SHOWN} characters.")
+        return value
 
     def _positive_number(self, name: str) -> int | None:
         value = self.values.get(name)

@@ -12,7 +12,7 @@ class Help(Command, name="help"):
     topic: str | None = option("What to read about", default=None, choices=[*TOPICS], phrase=True)
 
     async def run(self, context: Context) -> None:
-        await context.send(help_reply(self.topic or None, context.platonic))
+        await context.send(help_reply(self.topic or None, context.platonic, context.host))
 
 
 class PlatonicOn(Command, name="platonic on"):
@@ -35,10 +35,9 @@ class PlatonicStatus(Command, name="platonic status"):
     private = True
 
     async def run(self, context: Context) -> None:
-        context.require_moderator("use /platonic")
         await context.send(platonic_status(context.platonic))
 
 
 async def _switch(context: Context, enabled: bool) -> None:
-    context.require_moderator("use /platonic")
+    context.require_moderator("change the Platonic rule")
     await context.send(platonic_switched(enabled, await context.set_platonic(enabled)))

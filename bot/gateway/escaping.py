@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bot.replies.cards import Block, Grid, Line, Moment, Person, Span, Style, Styled, length
+from bot.replies.cards import Block, Grid, Line, Link, Moment, Person, Span, Style, Styled, length
 from bot.replies.unstyled import printable, span_text
 
 # Marks anywhere; a link's brackets; a tag's "<"; the colon of an address or an emoji's name.
 _MARKUP = re.compile(r"[\\*_~|`]|\](?=\()|<(?=[^\s\d=])|:(?=//|[\w+-]+:)")
 # A heading, a quotation, a list or small print.
 _LINE_START = re.compile(r"\s*(?:(?=[#>]|-[\s#])|\d+(?=\.\s))")
-_MENTION = re.compile(r"@(?=\S)")
+# A mention, or one of Discord's own addresses, such as an invite, which needs no "https://".
+_LIVE = re.compile(r"@(?=\S)|discord(?:app)?(?=\.(?:gg|com|gift|new)\b)", re.IGNORECASE)
 _FENCES = {Style.BOLD: "**", Style.STRUCK: "~~"}
 
 
 def unformatted(text: str) -> str:
     """For the parts of a message where Discord reads no Markdown."""
-    return _MENTION.sub("@\u200b", printable(text))
+    return _LIVE.sub("\\g<0>\u200b", printable(text))
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -100,6 +101,8 @@ def _span(span: Span) -> str:
         return _escaped(span)
     if isinstance(span, Person):
         return f"<@{span.user_id}>"
+    if isinstance(span, Link):
+        return f"<{span.address}>"
     if isinstance(span, Moment):
         return f"<t:{span.timestamp}:f>"
     if not span.text.strip():

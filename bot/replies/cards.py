@@ -33,7 +33,13 @@ class Moment(NamedTuple):
     timestamp: int
 
 
-Span: TypeAlias = str | Styled | Person | Moment
+class Link(NamedTuple):
+    """A web or email address that can be clicked. Only the host's, and never a user's."""
+
+    address: str
+
+
+Span: TypeAlias = str | Styled | Person | Moment | Link
 
 
 class Line(NamedTuple):

@@ -1,11 +1,15 @@
 """The replies to /help, whose every example a test runs, and to /platonic."""
 
+import re
 from typing import NamedTuple
 
-from bot.replies.cards import Card, Reply, bold, code, joined, line, notice
+from bot.replies.cards import Card, Line, Link, Reply, bold, code, joined, line, notice
 from core.errors import DicestatError
 from core.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
 from core.platonic import PLATONIC_SIZES
+
+WEB_ADDRESS = re.compile(r"""https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>"`\\]*)?""")
+_EMAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 
 
 class Host(NamedTuple):
@@ -127,22 +131,27 @@ TOPICS = {
         "What dicestat stores",
         (("/forget", "deletes all that is stored about you"),),
         (
-            "Until you delete them: your saved rolls, your tables, and counts of the faces of your "
-            "public rolls, under your Discord id.",
+            "Until you delete them, or their server's data is deleted: your saved rolls, your "
+            "tables, and counts of the faces of your public rolls, under your Discord id.",
             "For 30 days: secret rolls, and text too long to fit in a button.",
-            "A server's data is deleted 30 days after it removes the bot.",
+            "A server's data is deleted 30 days after it removes the bot. If it added the "
+            "commands but the bot is not a member, that happens after 30 days without a command.",
             "The bot reads no messages, stores no names, and shares nothing.",
         ),
     ),
 }
 
 
-def help_reply(topic_name: str | None, platonic: bool) -> Reply:
+def help_reply(topic_name: str | None, platonic: bool, host: Host) -> Reply:
     topic = OVERVIEW if topic_name is None else TOPICS.get(topic_name.lower())
     if topic is None:
         raise DicestatError(f"There is no such topic. Choose from: {', '.join(TOPICS)}.")
     body = [line(code(example), f" {meaning}") for example, meaning in topic.examples]
     body += map(line, topic.notes)
+    if topic in (OVERVIEW, TOPICS["limits"]):
+        # Discord hides /platonic from players, unless the server's staff allow it.
+        state = "on" if platonic else "off"
+        body += [line(), line(f"The Platonic rule is {state} here. {_meaning(platonic)}")]
     if topic is OVERVIEW:
         names = joined(", ", ([code(name)] for name in TOPICS))
         body += [line(), line(bold("More:"), " ", code("/help"), " with a topic: ", *names)]
@@ -155,7 +164,19 @@ def help_reply(topic_name: str | None, platonic: bool) -> Reply:
                 " deletes yours.",
             )
         )
+    if topic in (OVERVIEW, TOPICS["privacy"]):
+        body += _host_lines(host)
     return Reply((Card(topic.title, tuple(body), footer=platonic_state(platonic)),))
+
+
+def _host_lines(host: Host) -> list[Line]:
+    lines = []
+    if host.privacy_url:
+        lines.append(line("Privacy policy: ", Link(host.privacy_url)))
+    if contact := host.contact:
+        is_address = WEB_ADDRESS.fullmatch(contact) or _EMAIL_ADDRESS.fullmatch(contact)
+        lines.append(line("Report a problem: ", Link(contact) if is_address else contact))
+    return lines
 
 
 def platonic_state(enabled: bool) -> str:

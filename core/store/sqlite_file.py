@@ -1,12 +1,13 @@
 """The database as files on disk: connecting to them, and what their failures mean to a host."""
 
+import re
 import sqlite3
 import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 
 from core.errors import StoreError
 
@@ -92,7 +93,27 @@ def size_of(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
 
 
+def has_wal_bug(version: tuple[int, int, int]) -> bool:
+    """Whether this SQLite can corrupt a file that one process writes while another checkpoints."""
+    mended_from = {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}.get(version[:2], (3, 51, 3))
+    return version < mended_from
+
+
+def uri_of(path: PurePath) -> str:
+    """Of an absolute path. SQLite takes no URI that names a host."""
+    if re.fullmatch(r"\\\\[?.]\\[A-Za-z]:", path.drive):
+        # Windows's long way to spell a local drive.
+        path = PureWindowsPath(str(path)[4:])
+    if path.drive.startswith("\\\\"):
+        raise StoreError(
+            f"The database {path} cannot be opened: it is on a network share, where SQLite's "
+            "write-ahead log does not work. Set DICESTAT_DB to a file on a local drive."
+        )
+    return path.as_uri()
+
+
 def create_if_new(path: Path, what_failed: str) -> None:
+    uri_of(path.absolute())  # refuses a network share before anything is made there
     log = beside(path, "wal")
     # SQLite would discard the log, and with it all that is left of the data.
     if size_of(log) and not size_of(path):
@@ -113,7 +134,7 @@ def let_logs_be_written(path: Path) -> None:
 def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
     """Never creates the file, so one that has been deleted is not replaced by an empty one."""
     return sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
+        f"{uri_of(path.absolute())}?{options}",
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         isolation_level=None,

@@ -85,3 +85,29 @@ def test_shards():
 def test_shards_that_make_no_sense(count, ids):
     with pytest.raises(ConfigError, match="DICESTAT_SHARD"):
         _ = Config({"DICESTAT_SHARD_COUNT": count, "DICESTAT_SHARD_IDS": ids}).shard_ids
+
+
+@pytest.mark.parametrize("contact", ["a@example.com", "https://discord.gg/x", 'Zoë "GM"'])
+def test_what_the_host_shows(env_file, monkeypatch, contact):
+    assert Config.load().host == ("", "")
+    env_file.write_text(f"DICESTAT_CONTACT={contact}", encoding="utf-8")
+    monkeypatch.setenv("DICESTAT_PRIVACY_URL", '"https://example.com/a_b?c=1#d"')
+    assert Config.load().host == ("https://example.com/a_b?c=1#d", contact)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DICESTAT_PRIVACY_URL", "example.com/privacy"),
+        ("DICESTAT_PRIVACY_URL", "https://"),
+        ("DICESTAT_PRIVACY_URL", "https://example.com/a b"),
+        ("DICESTAT_PRIVACY_URL", "https://example.com/a>b"),
+        ("DICESTAT_CONTACT", "discord.gg/x"),
+        ("DICESTAT_CONTACT", "a\nb"),
+        ("DICESTAT_CONTACT", "a" * 301),
+        ("DICESTAT_CONTACT", f"AnnDISCORD_TOKEN={SECRET}"),
+    ],
+)
+def test_what_cannot_be_shown_is_refused(name, value):
+    with pytest.raises(ConfigError, match=name):
+        _ = Config({name: value}).host

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.gateway.embeds import Abilities, message
 from bot.gateway.escaping import render, render_within
-from bot.replies.cards import Grid, bold, code, large, length, line, struck
+from bot.replies.cards import Card, Grid, Reply, bold, code, figure, large, length, line, struck
 
 
 @pytest.mark.parametrize(
@@ -63,3 +64,17 @@ def test_nothing_passes_its_limit(blocks, limit):
 
 def test_two_styled_spans_stay_apart():
     assert render([line(bold("2"), bold("4"))]) == "**2**\u200b**4**"
+
+
+@pytest.mark.parametrize("embeds", [True, False])
+@pytest.mark.parametrize(
+    "invite", ["discord.gg/x", "Discord.GG/x", "discord.com/invite/x", "DISCORDAPP.com/invite/x"]
+)
+def test_an_invite_stays_text_in_every_part_of_a_message(invite, embeds):
+    body = (line(invite, " ", bold(invite), " ", code(invite)), Grid((invite,)))
+    split = line(invite[:8], invite[8:])
+    card = Card(invite, (*body, split), (figure(invite, invite),), invite, author=invite)
+    sent = message(Reply((card,)), Abilities(embeds))
+    text = f"{sent['content']} {[each.to_dict() for each in sent['embeds']]}"
+    assert invite not in text
+    assert text.replace("\u200b", "").replace(r"\u200b", "").count(invite) == 10

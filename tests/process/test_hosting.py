@@ -2,11 +2,13 @@ import asyncio
 import itertools
 import os
 import signal
+import sqlite3
 import stat
 import sys
 from pathlib import Path
 
 from core.callers import server_place
+from core.store.sqlite_file import has_wal_bug
 from tests.standin import G1, G2, MOD, USER, Discord
 from tests.standin.machine import is_sound, query
 from tests.standin.payloads import FOREIGN
@@ -77,6 +79,7 @@ async def test_two_shard_processes_share_one_new_file(serving, database):
     assert query(database, "SELECT sum(count) FROM faces GROUP BY place") == [(50,), (50,)]
     assert is_sound(database)
     assert "ERROR" not in discord.output
+    assert ("rarely, corrupt" in discord.output) == has_wal_bug(sqlite3.sqlite_version_info)
 
 
 async def test_a_crash_delays_the_next_connection_and_a_clean_stop_does_not(database):
@@ -91,3 +94,25 @@ async def test_a_crash_delays_the_next_connection_and_a_clean_stop_does_not(data
         assert (await discord.restart()).code == 0
     assert discord.output.count("Connecting in") == 2
     assert "Traceback" not in discord.output
+
+
+async def test_help_links_to_the_hosts_policy_and_contact(database):
+    settings = {
+        "DICESTAT_DB": str(database),
+        "DICESTAT_PRIVACY_URL": "https://example.com/our_policy",
+        "DICESTAT_CONTACT": "https://discord.gg/dice",
+    }
+    async with Discord([DICESTAT, "serve"], settings, database.parent) as discord:
+        for topic in (None, "privacy"):
+            text = (await discord.slash("help", topic)).text
+            assert "<https://example.com/our_policy>" in text
+            assert "<https://discord.gg/dice>" in text
+        assert "30 days without a command" in text
+    assert "rarely, corrupt" not in discord.output
+
+
+async def test_a_player_who_is_offered_platonic_can_read_it_but_not_change_it(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("platonic on", user=MOD)
+        assert (await discord.slash("platonic off", user=USER)).ephemeral
+        assert "[YES]" in (await discord.slash("platonic status", user=USER)).text

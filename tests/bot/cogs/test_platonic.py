@@ -64,3 +64,9 @@ async def test_it_is_offered_to_moderators_in_servers_only(env):
     command = env.bot.tree.get_command("platonic").to_dict(env.bot.tree)
     assert command["default_member_permissions"] == 1 << 40
     assert (command["contexts"], command["integration_types"]) == ([0], [0])
+
+
+async def test_help_tells_a_player_the_setting(table):
+    assert "rule is off here. Dice of any size" in text_of(await table.slash("help"))
+    await table.slash("platonic on", by=table.moderator)
+    assert "rule is on here. Only dice with 2, 4, 6" in text_of(await table.slash("help"))
