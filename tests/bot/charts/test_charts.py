@@ -1,11 +1,14 @@
+import io
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
+from matplotlib.image import imread
 
 from bot.charts import draw
-from bot.charts.kinds import Label, View, Zone
-from bot.charts.picture import drawable
+from bot.charts.kinds import Label, Mark, Shares, View, Zone
+from bot.charts.sheet import drawable
 from bot.replies.chart_text import alt_text, bars
 from bot.replies.unstyled import blocks_text, cards_text
 from tests.support.messages import reply_to
@@ -33,13 +36,66 @@ def test_a_comparison_names_every_roll(view):
     assert all(f"<!-- {name} -->" in svg for name in ("_axe", "1d6!", "7", "20d50"))
 
 
-def test_the_mean_the_typical_roll_and_the_target_are_marked():
-    chart = chart_of("1d20+5 vs 15")
+def test_the_mean_the_roll_and_the_target_are_marked():
+    chart = chart_of("1d20+5 vs 15")._replace(mark=Mark("This roll", 9))
     assert chart.zones == (Zone("At least 15", 15, None),)
     svg = draw(chart, "svg").decode()
-    assert all(
-        text in svg for text in ("Mean 15.5", f"Typical roll {chart.mark.total}", "At least")
-    )
+    assert all(f"<!-- {text} -->" in svg for text in ("Mean 15.5", "This roll 9", "At least 15"))
+
+
+def pixels(chart):
+    return (imread(io.BytesIO(draw(chart)))[..., :3] * 255).round()
+
+
+def shares(*chances, name="Sword"):
+    return Shares(Label(name), tuple((Label(name), Fraction(chance)) for chance in chances))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        f"/stats 2d6-20 # {'W' * 60}",
+        "/stats 1d6-1000000*1000000 vs 1000000",
+        "/stats 100d1000000 vs 49000000,50000000,51000000",
+        f"/compare 2d6 # {'W' * 40}; 1d12 # {'M' * 40}; 7; 1d4; 1d6; 1d8",
+        "/attack bonus:5 ac:30 damage:20d100 hp:1000",
+    ],
+)
+def test_nothing_runs_off_the_page(typed):
+    for card in reply_to(typed).cards:
+        assert_clear_border(card.chart)
+
+
+@pytest.mark.parametrize("chances", [[1], [0], ["1/15"] * 15, ["0.99999", "0.00001"]])
+@pytest.mark.parametrize("name", ["W" * 80, "剣"])
+def test_no_share_runs_off_the_page(chances, name):
+    assert_clear_border(shares(*chances, name=name))
+
+
+def assert_clear_border(chart):
+    drawn = pixels(chart)
+    for border in (drawn[:4], drawn[-4:], drawn[:, :4], drawn[:, -4:]):
+        assert (border == (0x2B, 0x2D, 0x31)).all()
+
+
+def test_bars_are_as_long_as_their_chances():
+    blue = (pixels(shares("3/4", "1/4")) == (0x56, 0xB4, 0xE9)).all(axis=2).sum(axis=1)
+    upper, lower = blue[blue > 0][[5, -5]]
+    assert upper / lower == pytest.approx(3, rel=0.02)
+
+
+def test_long_totals_are_not_written_over_each_other():
+    # Each takes over a third of the page's width.
+    svg = draw(chart_of("1d6-1000000*1000000"), "svg").decode()
+    assert 1 <= svg.count("<!-- -999,999,999,") <= 2
+
+
+def test_a_chart_is_the_same_whatever_was_drawn_before():
+    chart = chart_of("2d6 vs 7,10")
+    first = draw(chart)
+    draw(shares(1))
+    draw(chart_of("1d100"), "svg")
+    assert draw(chart) == first
 
 
 def test_a_label_gives_way_only_where_the_font_lacks_it():
