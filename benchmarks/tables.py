@@ -14,6 +14,7 @@ from pathlib import Path
 
 from core.callers import Caller
 from core.store import Database, tables
+from core.store.table_rows import pack
 from core.tables import MAX_ENTRIES, read_table
 
 SMALL = MAX_ENTRIES // 10
@@ -58,10 +59,9 @@ def main() -> None:
         for name in ("CSV of weights", "Markdown"):
             times = []
             for size in sizes:
-                database.write(
-                    tables.save, CALLER, "t", read_table(FORMATS[name](size)), replace=True
-                )
-                times.append(seconds(partial(database.read, tables.draw, CALLER.place, "t"), 500))
+                title = f"{name} {size}"
+                database.write(tables.save, CALLER, title, pack(read_table(FORMATS[name](size))))
+                times.append(seconds(partial(database.read, tables.draw, CALLER.place, title), 500))
             report(f"Stored draw: {name}", *times)
 
 

@@ -7,9 +7,13 @@ from core.expression import FATE, Die
 PLATONIC_SIZES = (2, 4, 6, 8, 10, 12, 20, 100)
 
 
+def is_platonic(die: Die) -> bool:
+    """A Fate die is a cube."""
+    return die.sides in PLATONIC_SIZES or die == FATE
+
+
 def check_die(die: Die) -> None:
-    """Raise `PlatonicError` unless the die has a Platonic size. A Fate die is a cube."""
-    if die.sides in PLATONIC_SIZES or die == FATE:
+    if is_platonic(die):
         return
     name = f"A d{die.sides}" if die.is_numbered else f"A {die.sides}-faced die"
     *smaller, largest = PLATONIC_SIZES

@@ -42,7 +42,7 @@ from core.outcome import Outcome, PoolDie, Rolled
 from core.randomizers import Randomizer, SystemRandomizer, draw
 
 _SYSTEM = SystemRandomizer()
-_MOST_QUICK_STEPS = 1_000
+_SECONDS_A_STEP, _QUICK_SECONDS = 3e-6, 0.003
 
 
 def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
@@ -69,10 +69,14 @@ def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
 
 def is_large(request: Request) -> bool:
     """Whether rolling it and writing it out may take more than a few milliseconds."""
-    steps = 0
-    for part in request.parts:
-        steps += part.repeats * sum(map(_steps, part.expressions))
-    return steps > _MOST_QUICK_STEPS
+    return rolling_seconds(request.parts) > _QUICK_SECONDS
+
+
+def rolling_seconds(parts: Iterable[Part]) -> float:
+    """Roughly, and on the high side."""
+    return _SECONDS_A_STEP * sum(
+        each.repeats * sum(map(_steps, each.expressions)) for each in parts
+    )
 
 
 def _steps(node: Expression) -> int:

@@ -1,8 +1,10 @@
 """/stats, /compare and /attack, and the buttons under them."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 
-from bot.commands.context import Context
+from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, on_press, option
 from bot.commands.suggestions import contenders_being_typed, dice_being_typed
 from bot.replies.attacks import attack_reply
@@ -19,11 +21,12 @@ from bot.replies.chances import csv_reply, view_reply
 from bot.replies.comparisons import compare_reply
 from bot.replies.problems import offer_buttons
 from bot.replies.records import attack_record, compare_record, stats_record
-from bot.replies.roll_odds import stats_reply, summary_reply
-from bot.work.jobs import attack_job, compare_job, csv_job, odds_job
+from bot.replies.roll_odds import Sample, stats_reply, summary_reply
+from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import contenders, read_contenders
 from core.errors import DicestatError, NotAllowedError
+from core.expression import Part
 from core.roller import is_large, roll_once
 from core.stats import summarize
 
@@ -44,16 +47,19 @@ class Stats(Command, name="stats"):
 
     async def run(self, context: Context) -> None:
         request = await context.parse(self.dice)
-        parts, large = request.parts, is_large(request)
-        samples = await context.work(
-            lambda: [roll_once(part, context.randomizer) for part in parts], is_large=large
-        )
-        context.manner.meanwhile = lambda: summary_reply(
-            samples, [summarize(part.expression) for part in parts]
-        )
-        reports = await context.calculate(odds_job(request))
-        reply = await context.work(lambda: stats_reply(samples, reports), is_large=large)
+        is_simple = are_simple(request.parts)
+        small = is_simple and not is_large(request)
+        sampling = partial(_samples, request.parts, context.chance(small=small))
+        samples = await context.work(sampling, small=small)
+        context.manner.meanwhile = partial(summary_reply, samples)
+        reports = await context.calculate(odds_job(request.parts))
+        reply = await context.work(partial(stats_reply, samples, reports), small=is_simple)
         await context.send(reply, lambda: list(map(stats_record, samples, reports)))
+
+
+def _samples(parts: Sequence[Part], chance: Chance) -> list[Sample]:
+    randomizer = chance()
+    return [Sample.of(roll_once(part, randomizer), summarize(part.expression)) for part in parts]
 
 
 @on_press(StatsOffer)
@@ -63,17 +69,17 @@ async def take_stats_offer(context: Context, pressed: StatsOffer) -> None:
 
 @on_press(ShowOdds, in_place=True)
 async def show_odds(context: Context, pressed: ShowOdds) -> None:
-    request = context.reread(pressed.spelling)
-    reports = await context.calculate(odds_job(request))
-    await context.send(view_reply(request.parts, reports, pressed.view), wait_for_charts=True)
+    parts = (await context.reread(pressed.spelling)).parts
+    wording = partial(view_reply, parts, await context.calculate(odds_job(parts)), pressed.view)
+    await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
 
 
 @on_press(SendCsv)
 async def send_csv(context: Context, pressed: SendCsv) -> None:
-    request = context.reread(pressed.spelling)
+    request = await context.reread(pressed.spelling)
     if context.file_bytes == 0:
         raise NotAllowedError("The bot lacks the permission Attach Files here.")
-    files = await context.calculate(csv_job(request, min(context.file_bytes, MOST_CSV_BYTES)))
+    files = await context.calculate(csv_job(request.parts, min(context.file_bytes, MOST_CSV_BYTES)))
     await context.send(csv_reply(request.parts, files))
 
 
@@ -90,10 +96,10 @@ class Compare(Command, name="compare"):
         return offer_buttons(error, CompareOffer)
 
     async def run(self, context: Context) -> None:
-        saved = await context.saved_rolls()
-        parts = read_contenders(self.dice, platonic=context.platonic, saved=saved)
+        parts = await context.read_dice(partial(read_contenders, self.dice), self.dice)
         contest = await context.calculate(compare_job(parts))
-        await context.send(compare_reply(parts, contest), lambda: [compare_record(parts, contest)])
+        reply = await context.work(partial(compare_reply, parts, contest), small=are_simple(parts))
+        await context.send(reply, lambda: [compare_record(parts, contest)])
 
 
 @on_press(CompareOffer)
@@ -103,9 +109,10 @@ async def take_compare_offer(context: Context, pressed: CompareOffer) -> None:
 
 @on_press(ShowComparison, in_place=True)
 async def show_comparison(context: Context, pressed: ShowComparison) -> None:
-    parts = contenders(context.reread(pressed.spelling))
+    parts = contenders(await context.reread(pressed.spelling))
     contest = await context.calculate(compare_job(parts))
-    await context.send(compare_reply(parts, contest, pressed.view), wait_for_charts=True)
+    wording = partial(compare_reply, parts, contest, pressed.view)
+    await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
 
 
 class Attack(Command, name="attack"):
@@ -125,8 +132,8 @@ class Attack(Command, name="attack"):
         return offer_buttons(error, lambda offer: AttackOffer(asdict(self) | {faulty: offer}))
 
     async def run(self, context: Context) -> None:
-        saved = await context.saved_rolls()
-        attack = read_attack(**asdict(self), platonic=context.platonic, saved=saved)
+        reading = partial(read_attack, **asdict(self))
+        attack = await context.read_dice(reading, self.bonus, self.damage)
         odds = await context.calculate(attack_job(attack))
         await context.send(attack_reply(attack, odds), lambda: [attack_record(odds)])
 

@@ -1,8 +1,10 @@
 """/pick, and the commands that read a random table: roll, show, list and export."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
-from bot.commands.context import Context
+from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, Upload, on_press, option
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import table_names
@@ -16,13 +18,21 @@ from bot.replies.buttons import (
     TableListPage,
     TablePage,
 )
-from bot.replies.records import draw_records, table_record
+from bot.replies.cards import Page, Reply
+from bot.replies.records import Record, draw_records, table_record
+from bot.work.allowance import expect
+from bot.work.jobs import is_short
+from core.callers import Place
 from core.errors import DicestatError
+from core.expression import Pool
+from core.platonic import is_platonic
+from core.reading import spell
 from core.store import tables
+from core.store.database import Connection
 from core.tables import (
     MAX_DRAWS,
     MAX_MODIFIER,
-    Drawing,
+    Excerpt,
     Table,
     UnscaledError,
     draw,
@@ -30,6 +40,11 @@ from core.tables import (
     read_choices,
     read_table,
 )
+
+T = TypeVar("T")
+
+# To load a table and write it out, as timed on tables of 10,000 entries, and rounded up.
+_SECONDS_AN_ENTRY, _SECONDS_A_BYTE = 3e-5, 1e-7
 
 NAME = "The table's name"
 FILE = "CSV, TSV, Markdown, a list, or Foundry's JSON"
@@ -61,15 +76,15 @@ class Pick(Command, name="pick"):
         return (scale,) if isinstance(error, UnscaledError) else ()
 
     async def run(self, context: Context) -> None:
-        def picked() -> tuple[Table, Drawing]:
-            table = read_choices(self.choices, scale=self.scale)
-            return table, draw(table, platonic=context.platonic, randomizer=context.randomizer)
+        picking = partial(self._picked, context.chance(), context.platonic)
+        reply, record = await context.work(picking, small=is_short(self.choices))
+        await context.send(context.signed(reply), lambda: [record])
 
-        table, drawing = await context.work(picked)
-        await context.send(
-            context.signed(table_cards.pick_reply(table, drawing)),
-            lambda: [table_record(table) | draw_records(table, drawing)[0]],
-        )
+    def _picked(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
+        table = read_choices(self.choices, scale=self.scale)
+        drawing = draw(table, platonic=platonic, randomizer=chance(), expect=expect)
+        (drawn,) = draw_records(table, drawing)
+        return table_cards.pick_reply(table, drawing), table_record(table) | drawn
 
 
 @on_press(PickScaled)
@@ -89,20 +104,30 @@ class RollTable(Command, name="table roll"):
     )
 
     async def run(self, context: Context) -> None:
-        name, drawing = await context.read(
-            tables.draw,
-            context.caller.place,
+        place = context.caller.place
+        reply, dice = await context.read(self._drawn, place, context.chance(), context.platonic)
+        await deliver(context, reply, Audience(self.private), dice)
+
+    def _drawn(
+        self, connection: Connection, place: Place, chance: Chance, platonic: bool
+    ) -> tuple[Reply, str]:
+        name, drawing = tables.draw(
+            connection,
+            place,
             self.name,
             count=self.count,
             unique=self.unique,
             modifier=self.modifier,
-            platonic=context.platonic,
-            randomizer=context.randomizer,
+            platonic=platonic,
+            randomizer=chance(),
+            expect=expect,
         )
-        audience = Audience(self.private)
-        again = DrawAgain(DrawOptions(name, self.count, self.unique, self.modifier), audience)
-        reply = table_cards.drawing_reply(name, drawing, self.modifier)
-        await deliver(context, reply._replace(buttons=(Button("Again", again),)), audience)
+        options = DrawOptions(name, self.count, self.unique, self.modifier)
+        again = Button("Again", DrawAgain(options, Audience(self.private)))
+        reply = table_cards.drawing_reply(name, drawing, self.modifier)._replace(buttons=(again,))
+        # The rule needs to hear of only one die that it would bar.
+        barred = (spell(Pool(1, die)) for die in drawing.rolled if not is_platonic(die))
+        return reply, next(barred, "")
 
 
 @on_press(DrawAgain)
@@ -126,8 +151,14 @@ async def turn_table(context: Context, pressed: TablePage) -> None:
 
 
 async def _show(context: Context, name: str, page: int | None) -> None:
-    name, table = await context.read(tables.load, context.caller.place, name)
-    await context.send(table_cards.table_reply(name, table, page))
+    await context.send(await context.read(_page, context.caller.place, name, page))
+
+
+def _page(connection: Connection, place: Place, name: str, number: int | None) -> Reply:
+    stored = tables.require(connection, place, name)
+    page = Page.of(stored.entries, table_cards.ENTRIES_A_PAGE, number)
+    excerpt = tables.excerpt(connection, stored, page.places)
+    return table_cards.table_reply(stored.name, excerpt, page, in_full=number is None)
 
 
 class ListTables(Command, name="table list"):
@@ -156,12 +187,18 @@ class ExportTable(Command, name="table export"):
     name: str = option(NAME, suggest=table_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        await context.send(table_cards.export_reply(*await exported(context, self.name)))
+        stored, file = await context.read(
+            written_out, context.caller.place, self.name, export_table
+        )
+        await context.send(table_cards.export_reply(stored.name, file))
 
 
-async def exported(context: Context, name: str) -> tuple[str, bytes]:
-    name, table = await context.read(tables.load, context.caller.place, name)
-    return name, await context.work(lambda: export_table(table))
+def written_out(
+    connection: Connection, place: Place, name: str, write: Callable[[Table], T]
+) -> tuple[tables.Stored, T]:
+    stored = tables.require(connection, place, name)
+    expect(stored.entries * _SECONDS_AN_ENTRY + stored.size * _SECONDS_A_BYTE)
+    return stored, write(tables.load(connection, place, name)[1])
 
 
 class ShowFile(Command, name="table show"):
@@ -173,7 +210,9 @@ class ShowFile(Command, name="table show"):
 
     async def run(self, context: Context) -> None:
         table = read_table(await self.file.read(), dice=self.dice or None, scale=self.scale)
-        reply = table_cards.table_reply(self.file.name, table, None)
+        reply = table_cards.table_reply(
+            self.file.name, Excerpt.opening(table), Page.of(0, 1, None), in_full=True
+        )
         await context.send(reply, lambda: [table_record(table)])
 
 
@@ -195,7 +234,7 @@ class RollFile(Command, name="table roll"):
             unique=self.unique,
             modifier=self.modifier,
             platonic=context.platonic,
-            randomizer=context.randomizer,
+            randomizer=context.chance()(),
         )
         reply = table_cards.drawing_reply(self.file.name, drawing, self.modifier, table.notes)
         await context.send(reply, lambda: draw_records(table, drawing))

@@ -5,17 +5,18 @@ import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
 
 from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
-from bot.work.jobs import Job
+from bot.work.jobs import Job, is_short
 from core.callers import Caller
-from core.errors import DicestatError, StoreError
+from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
 from core.expression import Request
 from core.parser import parse, parse_spelling
 from core.randomizers import Randomizer
@@ -31,12 +32,8 @@ Faces: TypeAlias = Counter[tuple[int, int]]
 # The result as JSON, worked out only if it is asked for.
 Records: TypeAlias = Callable[[], Sequence[Record]]
 
-# Text up to this long is always read in a few milliseconds.
-_SHORT_TEXT = 100
-
-
-class UndeliveredError(Exception):
-    """A reply probably did not arrive."""
+# Gives the source of chance for one attempt at some work.
+Chance: TypeAlias = Callable[[], Randomizer]
 
 
 @dataclass(slots=True)
@@ -57,7 +54,8 @@ class Context(ABC):
     # The page that a list opens on. None, where no button could turn it, is the whole list.
     first_page: ClassVar[int | None] = 0
     host: Host = Host()
-    randomizer: Randomizer | None = None
+    # Whether anyone will ask for a result as JSON.
+    has_records = False
     # The text of the form that is being sent, if one is.
     submitted: str | None = None
 
@@ -83,7 +81,8 @@ class Context(ABC):
         """Returns whether that was a change."""
 
     @abstractmethod
-    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """An operation that may be large says so with `expect`, and must survive pickling."""
 
     @abstractmethod
     async def write(
@@ -91,8 +90,12 @@ class Context(ABC):
     ) -> T: ...
 
     @abstractmethod
-    async def work(self, work: Callable[[], T], *, is_large: bool = True) -> T:
-        """Run plain Python that may take more than a few milliseconds."""
+    async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
+        """Unless it is `small`, this may run in another process, and be stopped and run again."""
+
+    @abstractmethod
+    def chance(self, *, small: bool = False) -> Chance:
+        """For work that rolls. Run again, it rolls the same, or slow results would be too rare."""
 
     @abstractmethod
     async def calculate(self, job: Job[T]) -> T: ...
@@ -111,14 +114,22 @@ class Context(ABC):
     @abstractmethod
     async def send(
         self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
-    ) -> None:
-        """May raise `UndeliveredError`."""
+    ) -> bool:
+        """False if a public reply was shown to the caller alone."""
 
     @abstractmethod
     async def open_form(self, form: Form) -> None: ...
 
     def require_moderator(self, action: str) -> None:
         self.caller.require_moderator(action)
+
+    def name_of(self, user_id: int) -> str | None:
+        """No names are stored, so only those that came with the request are known."""
+        return self.caller_name if user_id == self.caller.user_id else None
+
+    def uploading(self) -> AbstractAsyncContextManager[None]:
+        """A turn at fetching a file, and holding it in memory."""
+        return nullcontext()
 
     def signed(self, reply: Reply) -> Reply:
         """With the caller's name on it, where others could not otherwise tell whose it is."""
@@ -134,19 +145,21 @@ class Context(ABC):
 
     async def parse(self, typed: str) -> Request:
         """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
-        with suppress(DicestatError):
-            request = await self._parse(typed, {})
+        with suppress(NotationError, LimitError, PlatonicError):
+            request = await self.read_dice(partial(parse, typed), typed, saved={})
             if not any(part.comment for part in request.parts):
                 return request
-        return await self._parse(typed, await self.saved_rolls())
+        return await self.read_dice(partial(parse, typed), typed)
 
-    def reread(self, spelling: str) -> Request:
+    async def reread(self, spelling: str) -> Request:
         """Dice that a button has kept, under the Platonic rule as it is now."""
-        return parse_spelling(spelling, platonic=self.platonic)
+        reading = partial(parse_spelling, spelling, platonic=self.platonic)
+        return await self.work(reading, small=is_short(spelling))
 
-    async def _parse(self, typed: str, saved: dict[str, str]) -> Request:
-        longest = max(map(len, (typed, *saved.values())))
-        return await self.work(
-            lambda: parse(typed, platonic=self.platonic, saved=saved),
-            is_large=longest > _SHORT_TEXT,
-        )
+    async def read_dice(
+        self, read: Callable[..., T], *typed: str, saved: dict[str, str] | None = None
+    ) -> T:
+        """`read` reads what was `typed`, and takes `platonic` and `saved` as `parse` does."""
+        saved = await self.saved_rolls() if saved is None else saved
+        reading = partial(read, platonic=self.platonic, saved=saved)
+        return await self.work(reading, small=is_short(" ".join(typed), saved))

@@ -6,7 +6,7 @@ line all build their own forms of it from that one declaration.
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import MISSING, dataclass, field, fields
 from enum import Enum, auto
 from typing import (
     Any,
@@ -143,7 +143,7 @@ class Command(ABC):
             for each in self._options
             if each.suggest and (text := getattr(self, each.name))
         }
-        return replace(self, **meant) if meant else self
+        return type(self)(**vars(self) | meant)
 
     @abstractmethod
     async def run(self, context: Context) -> None: ...

@@ -1,8 +1,9 @@
 """/roll and the buttons under a roll; /doubles and /flip."""
 
+from functools import partial
 from itertools import chain
 
-from bot.commands.context import Context, Faces
+from bot.commands.context import Chance, Context, Faces
 from bot.commands.declaring import Command, Face, UserId, on_press, option
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import dice_being_typed
@@ -10,10 +11,10 @@ from bot.replies.buttons import Audience, Button, RollAgain, RollOffer, ShowStan
 from bot.replies.cards import Reply
 from bot.replies.pastimes import doubles_reply, flip_reply
 from bot.replies.problems import offer_buttons
-from bot.replies.records import doubles_record, flip_record, roll_record
+from bot.replies.records import Record, doubles_record, flip_record, roll_record
 from bot.replies.roll_odds import standing_reply
 from bot.replies.rolls import roll_buttons, roll_reply
-from bot.work.jobs import odds_job
+from bot.work.jobs import are_simple, odds_job
 from core.coins import flip
 from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
 from core.errors import DicestatError
@@ -21,11 +22,10 @@ from core.expression import Request
 from core.limits import MAX_DICE, MAX_SIDES
 from core.luck import natural_faces
 from core.odds import standing_question
-from core.outcome import Outcome
 from core.reading import spell
 from core.roller import is_large, roll_all
 
-_FEW_COINS = 100
+_FEW_THROWS = 200
 
 
 class Roll(Command, name="roll"):
@@ -60,29 +60,34 @@ async def take_offer(context: Context, pressed: RollOffer) -> None:
 
 @on_press(RollAgain, private=lambda pressed: pressed.audience.private)
 async def roll_again(context: Context, pressed: RollAgain) -> None:
-    await _roll(context, context.reread(pressed.spelling), pressed.audience)
+    await _roll(context, await context.reread(pressed.spelling), pressed.audience)
 
 
 async def _roll(context: Context, request: Request, audience: Audience) -> None:
-    def thrown() -> tuple[list[Outcome], Reply, Faces]:
-        results = roll_all(request, context.randomizer)
-        reply = roll_reply(results)._replace(buttons=roll_buttons(results, spelling, audience))
-        return list(chain(*results)), reply, natural_faces(chain(*results))
-
-    spelling = spell(request)
-    outcomes, reply, faces = await context.work(thrown, is_large=is_large(request))
-    await deliver(context, reply, audience, spelling, lambda: list(map(roll_record, outcomes)))
+    small = not is_large(request)
+    throwing = partial(_throw, request, audience, context.chance(small=small), context.has_records)
+    reply, spelling, faces, records = await context.work(throwing, small=small)
+    await deliver(context, reply, audience, spelling, lambda: records)
     if audience.is_everyone:
         context.count_faces(faces)
 
 
+def _throw(
+    request: Request, audience: Audience, chance: Chance, with_records: bool
+) -> tuple[Reply, str, Faces, list[Record]]:
+    """The dice themselves are not returned: sending them back would cost as much as rolling."""
+    results, spelling = roll_all(request, chance()), spell(request)
+    reply = roll_reply(results)._replace(buttons=roll_buttons(results, spelling, audience))
+    records = list(map(roll_record, chain(*results))) if with_records else []
+    return reply, spelling, natural_faces(chain(*results)), records
+
+
 @on_press(ShowStanding)
 async def show_standing(context: Context, pressed: ShowStanding) -> None:
-    parts, totals = context.reread(pressed.spelling).parts, pressed.totals
-    reports = await context.calculate(
-        odds_job(Request(tuple(map(standing_question, parts, totals))))
-    )
-    await context.send(standing_reply(parts, totals, reports), wait_for_charts=True)
+    parts, totals = (await context.reread(pressed.spelling)).parts, pressed.totals
+    reports = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
+    wording = partial(standing_reply, parts, totals, reports)
+    await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
 
 
 class Doubles(Command, name="doubles"):
@@ -98,15 +103,14 @@ class Doubles(Command, name="doubles"):
     )
 
     async def run(self, context: Context) -> None:
-        is_large = self.rolls > DEFAULT_ROLLS
-        result = await context.work(
-            lambda: roll_doubles(
-                self.rolls, self.sides, context.randomizer, platonic=context.platonic
-            ),
-            is_large=is_large,
-        )
-        reply = await context.work(lambda: doubles_reply(result), is_large=is_large)
-        await context.send(reply, lambda: [doubles_record(result)])
+        small = self.rolls <= _FEW_THROWS
+        rolling = partial(self._rolled, context.chance(small=small), context.platonic)
+        reply, record = await context.work(rolling, small=small)
+        await context.send(reply, lambda: [record])
+
+    def _rolled(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
+        result = roll_doubles(self.rolls, self.sides, chance(), platonic=platonic)
+        return doubles_reply(result), doubles_record(result)
 
 
 class Flip(Command, name="flip"):
@@ -115,7 +119,12 @@ class Flip(Command, name="flip"):
     coins: int = option("How many (1)", default=1, within=(1, MAX_DICE))
 
     async def run(self, context: Context) -> None:
-        sides = await context.work(
-            lambda: flip(self.coins, context.randomizer), is_large=self.coins > _FEW_COINS
+        small = self.coins <= _FEW_THROWS
+        reply, record = await context.work(
+            partial(self._tossed, context.chance(small=small)), small=small
         )
-        await context.send(flip_reply(sides), lambda: [flip_record(sides)])
+        await context.send(reply, lambda: [record])
+
+    def _tossed(self, chance: Chance) -> tuple[Reply, Record]:
+        sides = flip(self.coins, chance())
+        return flip_reply(sides), flip_record(sides)

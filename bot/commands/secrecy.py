@@ -4,7 +4,7 @@ import logging
 import time
 from secrets import token_hex
 
-from bot.commands.context import Context, Records, UndeliveredError
+from bot.commands.context import Context, Records
 from bot.commands.declaring import on_press
 from bot.replies import secret_rolls
 from bot.replies.buttons import Audience, RevealSecret, ShowSecret
@@ -36,28 +36,33 @@ async def _kept_secret(context: Context, result: Reply, audience: Audience, dice
         return secret_rolls.not_stored(result)
     if audience.witness_id is None:
         return secret_rolls.with_reveal(result, key)
-    return secret_rolls.announcement(secret, key)
+    witness = (
+        None if audience.witness_id == caller.user_id else context.name_of(audience.witness_id)
+    )
+    return secret_rolls.announcement(key, context.caller_name, witness)
 
 
 @on_press(ShowSecret)
 async def show(context: Context, pressed: ShowSecret) -> None:
-    await context.send(secret_rolls.shown(await _look(context, pressed.key)))
+    secret = await _look(context, pressed.key)
+    await context.send(secret_rolls.shown(secret, context.name_of(secret.roller_id)))
 
 
 @on_press(RevealSecret, private=False)
 async def reveal(context: Context, pressed: RevealSecret) -> None:
     secret = await _look(context, pressed.key)
     await context.write(secrets.mark_revealed, context.caller, pressed.key)
+    is_seen = False
     try:
-        await context.send(secret_rolls.revealed(secret))
-    except UndeliveredError:
-        # At worst the same stamped result shows twice, which is better than never.
-        await context.write(secrets.unmark_revealed, pressed.key)
-        raise
+        is_seen = await context.send(secret_rolls.revealed(secret, context.caller_name))
+    finally:
+        # After a failure the same stamped result may show twice, which is better than never.
+        if not is_seen:
+            await context.write(secrets.unmark_revealed, pressed.key)
 
 
 async def _look(context: Context, key: str) -> Secret:
     secret = await context.read(secrets.look, context.caller, key, time.time())
     if secret.dice:
-        context.reread(secret.dice)
+        await context.reread(secret.dice)
     return secret

@@ -9,6 +9,8 @@ from functools import partial
 from bot.commands.context import Context
 from bot.commands.declaring import Suggester
 from bot.replies.labels import fault_note, preview_note
+from bot.work.allowance import expect
+from bot.work.jobs import are_simple, is_short
 from core.compare import read_contenders
 from core.errors import BusyError, DicestatError
 from core.expression import Request
@@ -17,6 +19,8 @@ from core.stats.report import glance
 from core.store import saved_rolls, tables
 
 MOST_SUGGESTIONS = 25
+# Of intricate dice, which is too long for the event loop.
+_SECONDS_TO_PRICE = 0.02
 
 _COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
 
@@ -34,7 +38,7 @@ async def _dice(
     yield names or as_typed
     if as_typed:
         try:
-            note = await context.work(partial(_preview, read, typed, context.platonic, saved))
+            note = await context.read_dice(partial(_preview, read, typed), typed, saved=saved)
         except BusyError:
             return
         except DicestatError as error:
@@ -45,16 +49,22 @@ async def _dice(
 
 
 def _preview(
-    read: Callable[..., Request], typed: str, platonic: bool, saved: dict[str, str]
+    read: Callable[..., Request], typed: str, *, platonic: bool, saved: dict[str, str]
 ) -> str:
     request = read(typed, platonic=platonic, saved=saved)
     first, *others = request.parts
+    if not are_simple(request.parts):
+        expect(_SECONDS_TO_PRICE)
     return preview_note(request, None if others else glance(first.expression))
 
 
 async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
-    reading = partial(read, platonic=context.platonic, saved=await context.saved_rolls())
-    return await context.work(partial(_extended, reading, value, more))
+    saved = await context.saved_rolls()
+    extending = partial(
+        _extended, partial(read, platonic=context.platonic, saved=saved), value, more
+    )
+    # It reads the text several times over.
+    return await context.work(extending, small=is_short(3 * (value + more), saved))
 
 
 def _extended(read: Callable[[str], Request], value: str, typed: str) -> str:

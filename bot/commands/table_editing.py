@@ -1,8 +1,9 @@
 """How a table gets in and out of the store: by form or by file, and saved only if whole."""
 
 from contextlib import suppress
+from functools import partial
 
-from bot.commands.consulting import DICE, FILE, NAME, SCALE, exported
+from bot.commands.consulting import DICE, FILE, NAME, SCALE, written_out
 from bot.commands.context import Context
 from bot.commands.declaring import Command, Upload, on_press, option
 from bot.commands.suggestions import table_names
@@ -16,14 +17,16 @@ from bot.replies.buttons import (
     TableDraft,
 )
 from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
-from bot.work.jobs import table_job
 from core.errors import LimitError
 from core.store import tables
-from core.tables import TableError, table_text
+from core.store.table_rows import Packed, pack
+from core.store.tables import StaleError
+from core.tables import Excerpt, TableError, export_table, read_table, table_text
 from core.text import WINDOWS_1252, text_and_encoding
 
 # A larger file is not kept for the sake of a button. The option `scale` does the same.
 _MOST_BYTES_BEHIND_A_BUTTON = 20_000
+_TRIES = 5
 
 
 class CreateTable(Command, name="table create"):
@@ -46,14 +49,14 @@ class EditTable(Command, name="table edit"):
 
     async def run(self, context: Context) -> None:
         await context.read(tables.require_owner, context.caller, self.name)
-        name, table = await context.read(tables.load, context.caller.place, self.name)
-        may_fit = sum(len(entry.text) + 1 for entry in table.entries) <= MAX_FORM_TEXT + 1
-        if not may_fit or not fits_a_form(text := await context.work(lambda: table_text(table))):
+        stored, text = await context.read(written_out, context.caller.place, self.name, table_text)
+        if not fits_a_form(text):
             raise LimitError(
-                f"{name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
+                f"{stored.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
                 "Use /table export, edit the file, and bring it back with /table import."
             )
-        await context.open_form(table_cards.form(TableDraft(name, None, replace=True, text=text)))
+        draft = TableDraft(stored.name, None, True, text, stored.version)
+        await context.open_form(table_cards.form(draft))
 
 
 class ImportTable(Command, name="table import"):
@@ -68,13 +71,18 @@ class ImportTable(Command, name="table import"):
     async def run(self, context: Context) -> None:
         size = self.file.size
         await context.read(tables.check_may_save, context.caller, self.name, size, replace=True)
-        data = await self.file.read()
-        text, encoding = text_and_encoding(
-            data if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON else b""
-        )
-        # Behind a button it would be plain text, and lose the warning about its encoding.
-        text = "" if encoding == WINDOWS_1252 else text
-        await _save(context, TableDraft(self.name, self.dice, True, text), data, self.scale)
+        async with context.uploading():
+            data = await self.file.read()
+            draft = TableDraft(self.name, self.dice, replace=True)
+            if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON:
+                draft = draft._replace(text=await context.work(partial(_text_to_keep, data)))
+            await _save(context, draft, data, self.scale)
+
+
+def _text_to_keep(data: bytes) -> str:
+    """Kept as text, a file that is not Unicode would lose the warning about that."""
+    text, encoding = text_and_encoding(data)
+    return "" if encoding == WINDOWS_1252 else text
 
 
 @on_press(SubmitTable)
@@ -95,15 +103,29 @@ async def save_scaled(context: Context, pressed: ScaleTable) -> None:
 
 async def _save(context: Context, draft: TableDraft, source: bytes | str, scale: bool) -> None:
     context.manner.remedies = lambda error: table_cards.draft_remedies(draft, error)
-    table = await context.calculate(table_job(source, draft.dice, scale))
-    previous = None
+    table, opening = await context.work(partial(_packed, source, draft.dice, scale))
+    # An import replaces whatever is there, so it tries again if another gets in first.
+    for _ in range(_TRIES - 1 if draft.replace and draft.version is None else 0):
+        with suppress(StaleError):
+            return await _store(context, draft, table, opening)
+    return await _store(context, draft, table, opening)
+
+
+def _packed(source: bytes | str, dice: str | None, scale: bool) -> tuple[Packed, Excerpt]:
+    table = read_table(source, dice=dice, scale=scale)
+    return pack(table), Excerpt.opening(table, table_cards.ENTRIES_IN_A_PREVIEW)
+
+
+async def _store(context: Context, draft: TableDraft, table: Packed, opening: Excerpt) -> None:
+    """The write takes only the version of which there is a copy to hand back."""
+    caller, old, copy = context.caller, None, None
+    await context.read(tables.check_may_save, caller, draft.name, 0, replace=draft.replace)
     if draft.replace:
         with suppress(TableError):
-            _, previous = await exported(context, draft.name)
-    name = await context.write(
-        tables.save, context.caller, draft.name, table, replace=draft.replace
-    )
-    await context.send(table_cards.saved_reply(name, table, previous))
+            old, copy = await context.read(written_out, caller.place, draft.name, export_table)
+    replacing = draft.version or (old.version if old else None)
+    name = await context.write(tables.save, caller, draft.name, table, replacing=replacing)
+    await context.send(table_cards.saved_reply(name, opening, copy))
 
 
 class DeleteTable(Command, name="table delete"):

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -11,14 +12,13 @@ from discord.ext import commands
 
 from bot.commands.declaring import press
 from bot.gateway.components import action_of, read_id
+from bot.gateway.delivery import UNREACHABLE
 from bot.gateway.exchange import Exchange, Services
 from bot.gateway.housekeeping import Housekeeping
 from bot.gateway.storage import Storage, Tally
 from bot.replies.help import Host
-from bot.work.calculator import Calculator
-from bot.work.painter import Painter
-from bot.work.rates import Rates
-from bot.work.side_thread import SideThread
+from bot.work.admission import Admission
+from bot.work.scheduler import Scheduler
 from core.errors import BusyError, DicestatError, NotAllowedError
 
 log = logging.getLogger(__name__)
@@ -31,17 +31,18 @@ _CLICKED = (discord.InteractionType.component, discord.InteractionType.modal_sub
 
 
 class _Tree(app_commands.CommandTree["DiceBot"]):
-    async def interaction_check(self, interaction: discord.Interaction["DiceBot"], /) -> bool:
-        if interaction.type is discord.InteractionType.autocomplete:
-            return await self.client.admit(interaction, "")
-        name = interaction.command.qualified_name if interaction.command else "unknown"
-        return await self.client.admit(interaction, f"/{name}")
+    async def _call(self, interaction: discord.Interaction["DiceBot"]) -> None:
+        """discord.py has no public hook around the whole of a command."""
+        name = f"/{interaction.command.qualified_name if interaction.command else 'unknown'}"
+        is_typing = interaction.type is discord.InteractionType.autocomplete
+        answer = super()._call
+        await self.client.serve(
+            interaction, "" if is_typing else name, lambda _: answer(interaction)
+        )
 
     async def on_error(
         self, interaction: discord.Interaction["DiceBot"], error: app_commands.AppCommandError, /
     ) -> None:
-        if interaction.type is discord.InteractionType.autocomplete:
-            return
         cause: BaseException = error
         if isinstance(error, app_commands.CommandInvokeError):
             cause = error.original
@@ -70,13 +71,7 @@ class DiceBot(commands.AutoShardedBot):
             **options,
         )
         self.services = Services(
-            storage,
-            Tally(storage),
-            Rates(),
-            Calculator(heavy_workers),
-            Painter(),
-            SideThread(),
-            host or Host(),
+            storage, Tally(storage), Admission(), Scheduler(heavy_workers), host or Host()
         )
         self.housekeeping = Housekeeping(self, storage, self.services.tally)
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -91,10 +86,11 @@ class DiceBot(commands.AutoShardedBot):
             await self.tree.sync()
         except discord.HTTPException as error:
             log.error(
-                "Discord did not take the list of commands (status %d, code %d). "
-                "Those from the last start still work.",
+                "Discord did not take the list of commands (status %d, code %d): %s. Any that it "
+                "took at an earlier start stay as they were; on a first start there are none.",
                 error.status,
                 error.code,
+                " ".join(error.text.split()).rstrip("."),
             )
         assert self.application_id is not None
         invite = discord.utils.oauth_url(self.application_id, permissions=LEAST_PERMISSIONS)
@@ -107,46 +103,63 @@ class DiceBot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction["DiceBot"]) -> None:
         custom_id = str(interaction.data.get("custom_id")) if interaction.data else ""
-        if not await self.admit(interaction, f"button {action_of(custom_id)}"):
-            return
-        exchange = Exchange.of(interaction)
-        # Until the button is known, in case reading it is slow.
-        exchange.manner.private = True
-        try:
+
+        async def answer(exchange: Exchange) -> None:
+            # Until the button is known, in case reading it is slow.
+            exchange.manner.private = True
             # Discord bars a timed-out member's commands, but says nothing of their clicks.
             if isinstance(interaction.user, discord.Member) and interaction.user.is_timed_out():
                 raise NotAllowedError("You are timed out in this server.")
-            await press(exchange, await read_id(custom_id, self.services.storage))
-        except Exception as error:
-            await exchange.fail(error)
+            await press(exchange, await read_id(custom_id, exchange.caller, self.services.storage))
 
-    async def admit(self, interaction: discord.Interaction["DiceBot"], name: str) -> bool:
-        """Begin the exchange, or refuse it. Autocomplete has no `name`, and no way to be told."""
+        await self.serve(interaction, f"button {action_of(custom_id)}", answer)
+
+    async def serve(
+        self,
+        interaction: discord.Interaction["DiceBot"],
+        name: str,
+        answer: Callable[[Exchange], Awaitable[None]],
+    ) -> None:
+        """Every interaction passes here. Autocomplete has no `name`, and is not logged."""
         exchange, task = Exchange(interaction, self.services, name), asyncio.current_task()
         assert task is not None
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)
+        caller, admission = exchange.caller, self.services.admission
+
+        async def answering() -> None:
+            try:
+                await answer(exchange)
+            except Exception as error:
+                await self._fail(interaction, error)
+
         try:
             if self._stopping:
                 raise BusyError("The bot is restarting. Try again in a moment.")
-            self.services.rates.admit(exchange.caller)
+            await admission.admit(caller.user_id)
         except BusyError as error:
-            if name:
-                await exchange.fail(error)
-            return False
-        if exchange.caller.server_id is not None:
-            self.housekeeping.note_activity(exchange.caller.server_id)
-        return True
+            return await self._fail(interaction, error)
+        if caller.server_id is not None:
+            self.housekeeping.note_activity(caller.server_id)
+        return await admission.charging(caller.user_id, answering())
+
+    async def _fail(self, interaction: discord.Interaction["DiceBot"], error: Exception) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            with suppress(discord.InteractionResponded, *UNREACHABLE):
+                await interaction.response.autocomplete([])
+        elif isinstance(error, app_commands.AppCommandError):
+            await self.tree.on_error(interaction, error)
+        else:
+            await Exchange.of(interaction).fail(error)
 
     async def close(self) -> None:
         services, self._stopping = self.services, True
         await self._let_finish(SECONDS_TO_FINISH)
         services.storage.stop_waiting_for_locks()
-        await asyncio.gather(services.calculator.estimate_from_now_on(), services.painter.close())
+        await services.scheduler.wind_down()
         await self._let_finish(SECONDS_TO_ESTIMATE)
-        await services.calculator.close()
+        await services.scheduler.close()
         await self._let_finish(SECONDS_TO_REFUSE)
-        services.side_thread.close()
         await self.remove_cog(self.housekeeping.qualified_name)
         await super().close()
 

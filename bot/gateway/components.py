@@ -37,11 +37,11 @@ def action_of(custom_id: str) -> str:
     return custom_id.partition("|")[0]
 
 
-async def read_id(custom_id: str, storage: Storage) -> Payload:
+async def read_id(custom_id: str, caller: Caller, storage: Storage) -> Payload:
     action, choice, subject = [*custom_id.split("|", 2), "", ""][:3]
     text = subject[1:] if subject.startswith(_INLINE) else None
     if subject.startswith(_STORED):
-        text = await storage.read(button_subjects.recall, subject[1:], time.time())
+        text = await storage.read(caller.user_id, button_subjects.recall, subject[1:], time.time())
     if text is None:
         raise ExpiredError(EXPIRED)
     return Payload.read(Written(action, choice, text))
@@ -65,7 +65,7 @@ async def with_ids(
 
 
 async def _keep(texts: dict[str, str], caller: Caller, storage: Storage) -> bool:
-    writing = storage.write_soon(button_subjects.keep, caller, texts, time.time())
+    writing = storage.write_soon(caller.user_id, button_subjects.keep, caller, texts, time.time())
     await asyncio.wait([writing], timeout=_PATIENCE_SECONDS)
     return not writing.done() or writing.exception() is None
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import discord
+from discord import InteractionCallbackResponse
 
 from bot.commands.context import Manner
 from bot.gateway.embeds import Abilities, message
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 # Half of the three seconds. The other half is for the network, and for one retry.
 DEFER_AFTER_SECONDS = 1.5
 
+# The files of a first response are uploaded within its three seconds.
+_MOST_BYTES_AT_FIRST = 200_000
+
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
 _UNKNOWN_MESSAGE = 10008
@@ -32,9 +36,12 @@ class Delivery:
     """What to do if the timer runs out is read from `manner`, which the command fills in."""
 
     def __init__(self, interaction: discord.Interaction[Any], manner: Manner) -> None:
+        # Discord does that to a user's own install in a server that bars such apps.
+        self.was_made_private = False
         self._manner = manner
         self._interaction = interaction
         self._acknowledged = False
+        self._began_private = False
         self._placeholder_is_private: bool | None = None
         self._replacing_later = False
         self._edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
@@ -66,14 +73,23 @@ class Delivery:
             return response.send_message(**arguments(), ephemeral=reply.private)
 
         await self._stop_deferring()
+        uploaded = [*(file.data for file in reply.files), *(pictures or {}).values()]
+        if not self._acknowledged and sum(map(len, uploaded)) > _MOST_BYTES_AT_FIRST:
+            await self._ask_for_time(reply.private, replaces)
         delivered = await self._answer_first(first_response)
         if not delivered and (
             self._placeholder_is_private == reply.private or (replaces and self._replacing_later)
         ):
             delivered = await _unless_deleted(lambda: self._edit(**_replacing(arguments())))
-        if not delivered:
-            await self._follow_up(arguments, reply.private)
+        is_private = (
+            self._began_private if delivered else await self._follow_up(arguments, reply.private)
+        )
+        self.was_made_private = is_private and not reply.private
         self._placeholder_is_private, self._replacing_later = None, False
+
+    async def remark(self, reply: Reply) -> None:
+        """A private word to the caller, after the answer."""
+        await self._interaction.followup.send(**message(reply, self.abilities), ephemeral=True)
 
     async def illustrate(self, reply: Reply, pictures: Mapping[int, bytes]) -> None:
         """Add pictures to the reply that was sent last. Its buttons stay as they are."""
@@ -104,11 +120,19 @@ class Delivery:
 
     async def _acknowledge(self, attempt: Callable[[], Awaitable[object]]) -> bool:
         """False if an earlier attempt got through, and only its answer was lost."""
-        accepted = await _unless_refused(_ALREADY_ACKNOWLEDGED, attempt)
+
+        async def noting_the_audience() -> None:
+            answer = await attempt()
+            self._began_private = (
+                isinstance(answer, InteractionCallbackResponse) and answer.is_ephemeral()
+            )
+
+        accepted = await _unless_refused(_ALREADY_ACKNOWLEDGED, noting_the_audience)
         self._acknowledged = True
         return accepted
 
-    async def _follow_up(self, arguments: Callable[[], dict[str, Any]], private: bool) -> None:
+    async def _follow_up(self, arguments: Callable[[], dict[str, Any]], private: bool) -> bool:
+        """Returns whether the message is private."""
         interaction = self._interaction
         # The first follow-up to "thinking" would take its place, and its audience with it.
         has_placeholder = self._placeholder_is_private is not None and await _unless_deleted(
@@ -123,19 +147,24 @@ class Delivery:
             # The answer is out, so nothing that happens now may count as its failure.
             with suppress(*UNREACHABLE):
                 await _persistently(interaction.delete_original_response)
+        return sent.flags.ephemeral
 
     def _defer(self) -> None:
-        self._deferral = asyncio.create_task(self._ask_for_time())
+        manner = self._manner
+        asking = self._ask_for_time(manner.private, self._may_replace, manner.meanwhile)
+        self._deferral = asyncio.create_task(asking)
 
-    async def _ask_for_time(self) -> None:
-        response, private = self._interaction.response, self._manner.private
+    async def _ask_for_time(
+        self, private: bool, replaces: bool, meanwhile: Callable[[], Reply | None] = lambda: None
+    ) -> None:
+        response = self._interaction.response
         try:
-            if self._may_replace:
+            if replaces:
                 self._replacing_later = True
                 await self._acknowledge(response.defer)
                 return
             self._placeholder_is_private = private
-            if (interim := self._manner.meanwhile()) is None:
+            if (interim := meanwhile()) is None:
                 await self._acknowledge(lambda: response.defer(thinking=True, ephemeral=private))
             else:
                 await self._acknowledge(

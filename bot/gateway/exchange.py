@@ -2,28 +2,33 @@
 
 import asyncio
 import logging
+import math
+import secrets
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import discord
 
-from bot.commands.context import Context, Faces, Records, UndeliveredError
+from bot.commands.context import Chance, Context, Faces, Records
 from bot.gateway.components import ButtonView, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.replies.cards import Form, Reply, notice
 from bot.replies.help import Host
-from bot.replies.problems import apology, handing_back, refusal
-from bot.work.calculator import Calculator
+from bot.replies.problems import apology, blocked, handing_back, kept_private, refusal
+from bot.work.admission import Admission
+from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
-from bot.work.painter import Painter
-from bot.work.rates import Rates
-from bot.work.side_thread import SideThread
+from bot.work.scheduler import Scheduler
 from core.callers import Caller
 from core.errors import DicestatError, StoreError
-from core.store import retention
-from core.store.database import Operation
+from core.randomizers import SeededRandomizer, SystemRandomizer
+from core.store import face_counts, retention
+from core.store.database import Connection, Operation
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,6 +38,9 @@ log = logging.getLogger(__name__)
 _SECONDS_FOR_A_CLICKED_CHART = 1.0
 # The interaction, its token or its message is gone, so there is nowhere to apologise.
 _GONE = {10008, 10015, 10062, 50027}
+_BLOCKED = {200000, 200001}
+# Of processor time on the thread that all reads share. A longer read goes to a worker.
+_SECONDS_TO_READ = 0.01
 
 
 class Services(NamedTuple):
@@ -40,10 +48,8 @@ class Services(NamedTuple):
 
     storage: Storage
     tally: Tally
-    rates: Rates
-    calculator: Calculator
-    painter: Painter
-    side_thread: SideThread
+    admission: Admission
+    scheduler: Scheduler
     host: Host
 
 
@@ -57,6 +63,8 @@ class Exchange(Context):
         self._interaction = interaction
         self._services = services
         self._storage = services.storage
+        self._scheduler = services.scheduler
+        self._user = self.caller.user_id
         self._delivery = Delivery(interaction, self.manner)
         self._name = name
         self._outcome = "ok"
@@ -84,34 +92,74 @@ class Exchange(Context):
         return self._delivery.abilities.file_bytes
 
     async def set_platonic(self, enabled: bool) -> bool:
-        return await self._storage.set_platonic(self.caller.place, enabled)
+        return await self._storage.set_platonic(self.caller, enabled)
 
     async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        with self._services.rates.metering(self.caller) as metered:
-            return await self._storage.read(metered(operation), *args, **kwargs)
+        call = partial(_applied, operation, args, kwargs)
+        with suppress(Overrun):
+            return await self._on_a_thread(self._storage.read, call, _SECONDS_TO_READ)
+        return await self.work(self._storage.read_elsewhere(call))
 
     async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._storage.write(operation, *args, **kwargs)
+        call = partial(_applied, operation, args, kwargs)
+        return await self._on_a_thread(self._storage.write, call, math.inf)
 
-    async def work(self, work: Callable[[], T], *, is_large: bool = True) -> T:
-        if not is_large:
-            return work()
-        with self._services.rates.metering(self.caller) as metered:
-            return await self._services.side_thread.run(metered(work), self.caller.user_id)
+    async def _on_a_thread(
+        self, run: Callable[..., Awaitable[T]], call: Operation[[], T], seconds: float
+    ) -> T:
+        """The threads share the interpreter with the event loop, so their time is charged too."""
+        spent = 0.0
+
+        def timed(connection: Connection) -> T:
+            nonlocal spent
+            began = time.thread_time()
+            try:
+                return within(seconds, partial(call, connection))
+            finally:
+                spent = time.thread_time() - began
+
+        try:
+            return await run(self._user, timed)
+        finally:
+            self._services.admission.charge(self._user, spent)
+
+    async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
+        return await self._scheduler.run(self._user, call, small=small)
+
+    def chance(self, *, small: bool = False) -> Chance:
+        return SystemRandomizer if small else partial(SeededRandomizer, secrets.randbits(256))
 
     async def calculate(self, job: Job[T]) -> T:
-        return await self._services.calculator.answer(job, self.caller)
+        return await self._scheduler.calculate(self._user, job)
 
     def count_faces(self, faces: Faces) -> None:
         self._services.tally.add(self.caller, faces)
 
     async def counted_faces(self, user_id: int | None) -> Faces:
-        return await self._services.tally.counted(self.caller.place, user_id)
+        with suppress(StoreError):
+            await self._services.tally.flush()
+        return Counter(await self.read(face_counts.counted, self.caller.place, user_id))
 
     async def forget_caller(self) -> None:
         await self._services.tally.forget(self.caller.user_id)
-        await self._storage.write(retention.forget_user, self.caller.user_id)
+        await self.write(retention.forget_user, self._user)
         await self._storage.empty_log()
+
+    def name_of(self, user_id: int) -> str | None:
+        clicked = self._interaction.message
+        asker = (
+            clicked.interaction_metadata.user if clicked and clicked.interaction_metadata else None
+        )
+        known = [
+            self._interaction.user,
+            *(value for _, value in self._interaction.namespace),
+            asker,
+        ]
+        people = (each for each in known if isinstance(each, discord.User | discord.Member))
+        return next((each.display_name for each in people if each.id == user_id), None)
+
+    def uploading(self) -> AbstractAsyncContextManager[None]:
+        return self._scheduler.uploads.turn(self._user)
 
     def signed(self, reply: Reply) -> Reply:
         """Discord says who used a command, but not who clicked a button."""
@@ -122,13 +170,11 @@ class Exchange(Context):
 
     async def send(
         self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
-    ) -> None:
-        try:
-            await self._send(
-                reply._replace(private=True) if self.manner.private else reply, wait_for_charts
-            )
-        except UNREACHABLE as failure:
-            raise UndeliveredError from failure
+    ) -> bool:
+        if self.manner.private:
+            reply = reply._replace(private=True)
+        await self._send(reply, wait_for_charts)
+        return reply.private or not self._delivery.was_made_private
 
     async def open_form(self, form: Form) -> None:
         ids = await with_ids([form.submit], self.caller, self._storage)
@@ -139,8 +185,6 @@ class Exchange(Context):
 
     async def fail(self, error: BaseException) -> None:
         """The one handler of errors."""
-        if isinstance(error, UndeliveredError):
-            error = error.__cause__ or error
         if isinstance(error, DicestatError):
             self._outcome = f"refused ({type(error).__name__})"
             reply = refusal(error, self.manner.remedies(error))
@@ -149,6 +193,8 @@ class Exchange(Context):
         elif isinstance(error, discord.HTTPException) and error.code in _GONE:
             self._outcome = f"undelivered ({error.code})"
             return
+        elif isinstance(error, discord.HTTPException) and error.code in _BLOCKED:
+            self._outcome, reply = "blocked by AutoMod", blocked()
         else:
             self._outcome, reply = "failed", apology()
             log.error("%s failed", self._name, exc_info=error)
@@ -166,23 +212,33 @@ class Exchange(Context):
         if reply.buttons:
             view = ButtonView(await with_ids(reply.buttons, self.caller, self._storage))
         if not (any(card.chart for card in reply.cards) and all(self._delivery.abilities)):
-            return await self._delivery.send(reply, view)
+            return await self._deliver(reply, view)
         painting = asyncio.create_task(self._paint(reply))
         try:
-            if wait_for_charts:
+            if wait_for_charts or all(
+                self._scheduler.has_painted(c.chart) for c in reply.cards if c.chart
+            ):
                 await asyncio.wait([painting], timeout=_SECONDS_FOR_A_CLICKED_CHART)
             if painting.done():
-                return await self._delivery.send(reply, view, painting.result())
-            await self._delivery.send(reply, view)
+                return await self._deliver(reply, view, painting.result())
+            await self._deliver(reply, view)
             await self._add_pictures(reply, await painting)
         finally:
             painting.cancel()
         return None
 
+    async def _deliver(
+        self, reply: Reply, view: ButtonView | None, pictures: dict[int, bytes] | None = None
+    ) -> None:
+        await self._delivery.send(reply, view, pictures)
+        if self._delivery.was_made_private:
+            with suppress(*UNREACHABLE):
+                await self._delivery.remark(kept_private())
+
     async def _paint(self, reply: Reply) -> dict[int, bytes]:
-        painter, pictures = self._services.painter, {}
+        pictures = {}
         for place, card in enumerate(reply.cards):
-            if card.chart and (png := await painter.paint(card.chart, self.caller.place)):
+            if card.chart and (png := await self._scheduler.paint(self._user, card.chart)):
                 pictures[place] = png
         return pictures
 
@@ -203,10 +259,19 @@ class Exchange(Context):
             log.info("%s %s in %.0f ms", self._name, outcome, milliseconds)
 
 
+def _applied(
+    operation: Callable[..., T],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    connection: Connection,
+) -> T:
+    return operation(connection, *args, **kwargs)
+
+
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:
-    # Not `interaction.guild`, which is a stub when only the user has installed the app.
-    only_the_user = interaction.is_user_integration() and not interaction.is_guild_integration()
-    if interaction.guild_id is None or only_the_user:
+    # Not `interaction.guild`, which is a stub when only a user has installed the app; and not
+    # `is_user_integration`, which is false for anyone else who clicks that user's buttons.
+    if not interaction.is_guild_integration():
         return Caller(interaction.user.id)
     held = interaction.permissions
     is_moderator = held.moderate_members or held.manage_guild or held.administrator

@@ -9,6 +9,7 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.gateway.storage import Storage, Tally
+from bot.work.turns import NOBODY
 from core.callers import Place, server_place
 from core.errors import StoreError
 from core.store import button_subjects, retention, secrets
@@ -41,7 +42,9 @@ class Housekeeping(commands.Cog):
         place, storage = server_place(guild.id), self._storage
         self._announced.discard(guild.id)
         self._active.discard(place)
-        await _attempt(lambda: storage.write(retention.note_departures, [place], time.time()))
+        await _attempt(
+            lambda: storage.write(NOBODY, retention.note_departures, [place], time.time())
+        )
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -82,11 +85,11 @@ class Housekeeping(commands.Cog):
 
     async def sweep(self) -> None:
         bot, storage, now = self._bot, self._storage, time.time()
-        await storage.write(button_subjects.expire, now)
-        await storage.write(secrets.expire, now)
+        await storage.write(NOBODY, button_subjects.expire, now)
+        await storage.write(NOBODY, secrets.expire, now)
         await self._note_activity()
         present = self._announced | {guild.id for guild in bot.guilds if guild.unavailable}
-        gone = await storage.write(retention.sweep_servers, self._serves, present, now)
+        gone = await storage.write(NOBODY, retention.sweep_servers, self._serves, present, now)
         storage.drop_settings(gone)
         await storage.empty_log()
         if gone:
@@ -99,7 +102,7 @@ class Housekeeping(commands.Cog):
 
     async def _note_activity(self) -> None:
         if active := list(self._active):
-            await self._storage.write(retention.note_presence, active)
+            await self._storage.write(NOBODY, retention.note_presence, active)
             self._active.difference_update(active)
 
 

@@ -4,14 +4,15 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
+from bot.work.turns import NOBODY, Turns
 from core.callers import Caller, Place
-from core.errors import StoreError
+from core.errors import BusyError, StoreError
 from core.store import Database, face_counts, settings
 from core.store.database import Operation
 
@@ -32,17 +33,27 @@ class Storage:
         self._reader = database.another()
         self._writing = ThreadPoolExecutor(1, "store-write")
         self._reading = ThreadPoolExecutor(1, "store-read")
+        self._writes, self._reads = Turns([self._writing]), Turns([self._reading])
         self._unawaited: set[asyncio.Task[Any]] = set()
         self._is_stopping = False
         self._given_up = False
         # In memory, so that a roll never touches the disk and the rule outlasts a disk fault.
         self._platonic = database.read(settings.platonic_places)
 
-    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        call = partial(self._reader.read, operation, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._reading, call)
+    async def read(
+        self, user: int, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await _in_turn(
+            self._reads, user, partial(self._reader.read, operation, *args, **kwargs)
+        )
 
-    async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    def read_elsewhere(self, operation: Operation[[], T]) -> Callable[[], T]:
+        """The same read, as a call that a worker process can make on a connection of its own."""
+        return partial(_read_once, self._reader.another(), operation)
+
+    async def write(
+        self, user: int, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         latest = time.monotonic() + _LONGEST_WAIT_TO_WRITE
 
         def call() -> T:
@@ -54,17 +65,17 @@ class Storage:
                 self._given_up = self._is_stopping
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._writing, call)
+        return await _in_turn(self._writes, user, call)
 
     def stop_waiting_for_locks(self) -> None:
         """From now on, one write that fails refuses all that follow, so a lock cannot delay us."""
         self._is_stopping = True
 
     def write_soon(
-        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+        self, user: int, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Task[T]:
         """For a write that nobody need wait for. A failure is logged."""
-        task = asyncio.create_task(self.write(operation, *args, **kwargs))
+        task = asyncio.create_task(self.write(user, operation, *args, **kwargs))
         self._unawaited.add(task)
         task.add_done_callback(self._note_end)
         return task
@@ -93,9 +104,10 @@ class Storage:
     def is_platonic(self, place: Place) -> bool:
         return place in self._platonic
 
-    async def set_platonic(self, place: Place, enabled: bool) -> bool:
+    async def set_platonic(self, caller: Caller, enabled: bool) -> bool:
         """Returns whether that was a change, once it is on disk."""
-        changed = await self.write(settings.set_platonic, place, enabled)
+        place = caller.place
+        changed = await self.write(caller.user_id, settings.set_platonic, place, enabled)
         if enabled:
             self._platonic.add(place)
         else:
@@ -109,7 +121,19 @@ class Storage:
         self._writer.close()
 
 
+async def _in_turn(threads: Turns[ThreadPoolExecutor], user: int, call: Callable[[], T]) -> T:
+    async with threads.turn(user) as thread:
+        return await asyncio.get_running_loop().run_in_executor(thread, call)
+
+
+def _read_once(database: Database, operation: Operation[[], T]) -> T:
+    with closing(database):
+        return database.read(operation)
+
+
 class Tally:
+    """Counts of natural faces, gathered in memory so that a roll never waits for a write."""
+
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._pending: Counter[face_counts.Key] = Counter()
@@ -126,19 +150,10 @@ class Tally:
             batch, self._pending = self._pending, Counter()
             try:
                 if batch:
-                    await self._storage.write(face_counts.add, batch)
-            except StoreError:
+                    await self._storage.write(NOBODY, face_counts.add, batch)
+            except (StoreError, BusyError):
                 self._pending.update(batch)
                 raise
-
-    async def counted(self, place: Place, user_id: int | None) -> Counter[tuple[int, int]]:
-        """Stored and pending together, for one player or for all."""
-        async with self._flushing:
-            counts = Counter(await self._storage.read(face_counts.counted, place, user_id))
-            for (where, who, sides, face), count in self._pending.items():
-                if where == place and user_id in (None, who):
-                    counts[sides, face] += count
-        return counts
 
     async def forget(self, user_id: int) -> None:
         async with self._flushing:

@@ -186,12 +186,13 @@ class ConfirmDeletion(Payload, action="table delete"):
 
 
 class TableDraft(NamedTuple):
-    """A table on its way in."""
+    """A table on its way in. If it is an edit, `version` is the one that was opened."""
 
     name: str
     dice: str | None
     replace: bool
     text: str = ""
+    version: int | None = None
 
 
 class SubmitTable(Payload, action="table submit"):

@@ -40,8 +40,9 @@ def offer_buttons(error: DicestatError, taking: Callable[[str], Payload]) -> tup
 
 
 def apology() -> Reply:
-    words = "Sorry, something went wrong in dicestat. It is not your doing, and it has been logged."
-    return Reply((Card(body=(line(words),), tone=Tone.PROBLEM),), private=True)
+    return _problem(
+        "Sorry, something went wrong in dicestat. It is not your doing, and it has been logged."
+    )
 
 
 def handing_back(failure: Reply, pasted: str) -> Reply:
@@ -63,3 +64,21 @@ def _pointer(text: str, start: int, end: int) -> Grid:
     fault = text[start : min(end, last)]
     excerpt = before + text[start:last] + ("…" if last < len(text) else "")
     return Grid((excerpt, " " * columns(before) + "^" * max(1, columns(fault))))
+
+
+def kept_private() -> Reply:
+    return _problem(
+        "Nobody else can see that. dicestat is installed for you and not for this server, which "
+        "does not give you the permission Use External Apps (or Send Messages) here."
+    )
+
+
+def blocked() -> Reply:
+    return _problem(
+        "This server's AutoMod blocked the reply, probably for a word in a comment, a name or a "
+        "table. Leave that word out, or ask a moderator."
+    )
+
+
+def _problem(words: str) -> Reply:
+    return Reply((Card(body=(line(words),), tone=Tone.PROBLEM),), private=True)

@@ -5,6 +5,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from bot.replies.roll_odds import Sample
 from core.attack import AttackOdds
 from core.coins import HEADS, TAILS
 from core.compare import Contest
@@ -49,7 +50,7 @@ def roll_record(outcome: Outcome) -> Record:
     return record
 
 
-def stats_record(sample: Outcome, report: Report) -> Record:
+def stats_record(sample: Sample, report: Report) -> Record:
     part = sample.part
     record = _naming(part) | report_record(report) | {"sample": sample.total}
     if report.chance is not None and part.repeats > 1:

@@ -1,42 +1,54 @@
-"""The odds of one roll: /stats, the Odds button under a roll, and a line while dice are typed."""
+"""The odds of one roll: /stats, and the Odds button under a roll."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
+from typing import NamedTuple
 
 from bot.charts.kinds import Mark
-from bot.numbers import bar, decimal, percent, scientific, totals_between, whole
-from bot.replies.cards import Block, Card, Field, Grid, Reply, bold, figure, line
+from bot.numbers import bar, decimal, percent, scientific, whole
+from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
 from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart
 from bot.replies.rolls import working, working_length
-from core.errors import DicestatError
-from core.expression import Bands, Part, Request, Target, pools
+from core.expression import Bands, Part, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
 from core.outcome import Outcome
 from core.reading import band_names, describe, describe_target, remarks, spell
 from core.stats import Summary
-from core.stats.report import Glance
-from core.text import shortened
 
 _ROOM_IN_TITLE = 100
 _ROOM_FOR_TYPICAL_DICE = 200
 _PHONE_COLUMNS = 30
 
 _MOST_TOTALS = 10
-_ROOM_FOR_TYPED = 36
 
 
-def stats_reply(samples: Sequence[Outcome], reports: Sequence[Report]) -> Reply:
+class Sample(NamedTuple):
+    """A typical roll of a part, and the figures that are known before its odds are."""
+
+    part: Part
+    total: int
+    dice: tuple[Span, ...]
+    summary: Summary | None
+
+    @classmethod
+    def of(cls, rolled: Outcome, summary: Summary | None) -> "Sample":
+        dice = working(rolled.rolled)
+        is_shown = rolled.dice and working_length(dice) <= _ROOM_FOR_TYPICAL_DICE
+        return cls(rolled.part, rolled.total, (*dice, " = ") if is_shown else (), summary)
+
+
+def stats_reply(samples: Sequence[Sample], reports: Sequence[Report]) -> Reply:
     """For each part of the request, a roll of it and its report."""
     buttons = odds_buttons([sample.part for sample in samples])
     return Reply(tuple(map(_card, samples, reports)), buttons=buttons)
 
 
-def summary_reply(samples: Sequence[Outcome], summaries: Sequence[Summary | None]) -> Reply | None:
+def summary_reply(samples: Sequence[Sample]) -> Reply | None:
     """What is known at once, to show while the rest is worked out. None if too little is."""
     cards = []
-    for sample, summary in zip(samples, summaries, strict=True):
-        if summary is None:
+    for sample in samples:
+        if (summary := sample.summary) is None:
             return None
         fields = (
             *_range(summary.minimum, _average(summary.mean), summary.maximum),
@@ -47,7 +59,7 @@ def summary_reply(samples: Sequence[Outcome], summaries: Sequence[Summary | None
     return Reply(tuple(cards))
 
 
-def _card(sample: Outcome, report: Report) -> Card:
+def _card(sample: Sample, report: Report) -> Card:
     title, body = _heading(sample.part)
     about = "about " if report.method is Method.ESTIMATED else ""
     deviation = decimal(report.standard_deviation)
@@ -64,7 +76,7 @@ def _card(sample: Outcome, report: Report) -> Card:
         name = f"Ways to get each total, out of {_count(report.outcomes)}"
         fields.append(Field(name, (_ways(report),), inline=False))
     footer = " · ".join([method_note(report), *remarks(sample.part)])
-    chart = odds_chart(sample.part, report, mark=Mark("Typical roll", sample.total))
+    chart = odds_chart(sample.part, report)
     body = (*body, *goal_lines(sample.part, report))
     return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=bool(report.ways))
 
@@ -114,10 +126,8 @@ def _most_likely(report: Report) -> str:
     return f"{whole(count)} totals tie, from {whole(modes[0])}"
 
 
-def _typical(sample: Outcome) -> Field:
-    dice = working(sample.rolled)
-    shown = [*dice, " = "] if sample.dice and working_length(dice) <= _ROOM_FOR_TYPICAL_DICE else []
-    return Field("Typical roll", (line(*shown, bold(whole(sample.total))),))
+def _typical(sample: Sample) -> Field:
+    return Field("Typical roll", (line(*sample.dice, bold(whole(sample.total))),))
 
 
 def goal_lines(part: Part, report: Report) -> list[Block]:
@@ -177,16 +187,3 @@ def _standing(part: Part, totals: Sequence[int], report: Report) -> Card:
     mark = Mark("This roll" if len(totals) == 1 else "Best roll", best_first[0][0])
     chart = odds_chart(part, report, mark=mark)
     return Card(label(part).fallback, tuple(body), footer=method_note(report), chart=chart)
-
-
-def preview_label(typed: str, request: Request, figures: Glance | None) -> str:
-    """The figures come before the reading, which is what gets cut if the line is too long."""
-    typed = shortened(typed, _ROOM_FOR_TYPED)
-    if figures is None:
-        return f"{typed} · {len(request.parts)} rolls: {describe(request)}"
-    average = "" if figures.mean is None else f", average {decimal(figures.mean)}"
-    return f"{typed} · {totals_between(figures.low, figures.high)}{average} · {describe(request)}"
-
-
-def fault_label(typed: str, error: DicestatError) -> str:
-    return f"{shortened(typed, _ROOM_FOR_TYPED)} · ⚠ {error.message}"

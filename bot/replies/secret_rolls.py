@@ -9,12 +9,12 @@ from bot.replies.cards import (
     File,
     Line,
     Moment,
-    Person,
     Reply,
     Span,
     Style,
     Styled,
     Tone,
+    bold,
     line,
 )
 from core.store.secrets import Secret
@@ -30,20 +30,19 @@ def not_stored(result: Reply) -> Reply:
     return result._replace(cards=(*cards, last._replace(body=(*last.body, excuse))), private=True)
 
 
-def announcement(secret: Secret, key: str) -> Reply:
+def announcement(key: str, roller: str, witness: str | None) -> Reply:
     """Not even the dice are named, because they or their comment may give the game away."""
-    words = line("🔒 ", Person(secret.roller_id), " made a secret roll")
-    if secret.witness_id not in (None, secret.roller_id):
-        words = line(*words.spans, " for ", Person(secret.witness_id or 0))
+    to: tuple[Span, ...] = (" for ", bold(witness)) if witness else ()
+    words = line("🔒 ", bold(roller), " made a secret roll", *to)
     return Reply((Card(body=(words,)),), buttons=(Button("Show", ShowSecret(key)),))
 
 
-def shown(secret: Secret) -> Reply:
-    return _stamped(secret, "🔒 Rolled in secret by ")
+def shown(secret: Secret, roller: str | None) -> Reply:
+    return _stamped(secret, "🔒 Rolled in secret", roller)
 
 
-def revealed(secret: Secret) -> Reply:
-    return _stamped(secret, "Revealed. Rolled in private by ")
+def revealed(secret: Secret, roller: str) -> Reply:
+    return _stamped(secret, "Revealed. Rolled in private", roller)
 
 
 def written_down(result: Reply) -> str:
@@ -73,10 +72,11 @@ def _span(span: Span) -> str | list[str]:
     return span if isinstance(span, str) else [span.text, span.style.name]
 
 
-def _stamped(secret: Secret, words: str) -> Reply:
+def _stamped(secret: Secret, words: str, roller: str | None) -> Reply:
     stored = json.loads(secret.result)
     *cards, last = map(_card, stored["cards"])
-    stamp = line(words, Person(secret.roller_id), " at ", Moment(secret.rolled_at))
+    by: tuple[Span, ...] = (" by ", bold(roller)) if roller else ()
+    stamp = line(words, *by, " at ", Moment(secret.rolled_at))
     files = tuple(File(name, text.encode()) for name, text in stored["files"].items())
     return Reply((*cards, last._replace(body=(*last.body, stamp))), files)
 

@@ -32,8 +32,8 @@ from bot.replies.cards import (
     question,
 )
 from core.errors import DicestatError
-from core.store.tables import Listed
-from core.tables import MAX_FILE_BYTES, Draw, Drawing, Entry, Table, UnscaledError
+from core.store.tables import Listed, StaleError
+from core.tables import MAX_FILE_BYTES, Draw, Drawing, Entry, Excerpt, Table, UnscaledError
 from core.text import shortened
 
 SCALE_LABEL = "Scale to 100%"
@@ -42,7 +42,7 @@ _EXAMPLE = "1-3 Goblins\n4-5 2d4 wolves\n6 A dragon"
 ENTRIES_A_PAGE = 15
 TABLES_A_PAGE = 25
 _ROOM_FOR_AN_ENTRY = 200
-_ENTRIES_IN_A_PREVIEW = 5
+ENTRIES_IN_A_PREVIEW = 5
 
 
 def pick_reply(choices: Table, drawing: Drawing) -> Reply:
@@ -59,17 +59,18 @@ def drawing_reply(name: str, drawing: Drawing, modifier: int, notes: Sequence[st
     return Reply((Card(name + dice, body, footer=" ".join((*notes, *drawing.notes))),))
 
 
-def table_reply(name: str, table: Table, page_number: int | None) -> Reply:
-    page = Page.of(len(table.entries), ENTRIES_A_PAGE, page_number)
-    room = MAX_FILE_BYTES if page_number is None else _ROOM_FOR_AN_ENTRY
-    entries = [table.entries[place] for place in page.places]
+def table_reply(name: str, table: Excerpt, page: Page, *, in_full: bool) -> Reply:
+    room = MAX_FILE_BYTES if in_full else _ROOM_FOR_AN_ENTRY
     shares = tuple(
-        (Label(entry.text, entry.rolls or f"Entry {place + 1}"), entry.chance)
-        for place, entry in zip(page.places, entries, strict=True)
+        (
+            Label(shortened(entry.text, room), shortened(entry.rolls, room) or f"Entry {number}"),
+            entry.chance,
+        )
+        for number, entry in enumerate(table.entries, table.first + 1)
     )
     card = Card(
-        f"{name} · {_size(len(table.entries), table.dice)}",
-        tuple(_entry(entry, room) for entry in entries),
+        f"{name} · {_size(table.size, table.dice)}",
+        tuple(_entry(entry, room) for entry in table.entries),
         footer=" ".join(filter(None, (page.caption, *table.notes))),
         chart=Shares(Label(name, "Table"), shares),
     )
@@ -87,19 +88,23 @@ def draft_remedies(draft: TableDraft, error: DicestatError) -> tuple[Button, ...
     if draft.text and isinstance(error, UnscaledError):
         buttons.append(Button(SCALE_LABEL, ScaleTable(draft)))
     if draft.text and fits_a_form(draft.text):
-        buttons.append(Button("Edit the text", ReopenTable(draft)))
+        if isinstance(error, StaleError):
+            anyway = draft._replace(replace=True, version=None)
+            buttons.append(Button("Reopen, to replace it anyway", ReopenTable(anyway)))
+        else:
+            buttons.append(Button("Edit the text", ReopenTable(draft)))
     return tuple(buttons)
 
 
-def saved_reply(name: str, table: Table, previous: bytes | None) -> Reply:
+def saved_reply(name: str, table: Excerpt, previous: bytes | None) -> Reply:
     """`previous` is the export of the table that this one replaced, so that nothing is lost."""
-    body: list[Block] = [_entry(entry, 80) for entry in table.entries[:_ENTRIES_IN_A_PREVIEW]]
-    if unshown := len(table.entries) - len(body):
+    body: list[Block] = [_entry(entry, 80) for entry in table.entries]
+    if unshown := table.size - len(body):
         body.append(line(f"… and {unshown:,} more, which /table show lists."))
     body += map(line, table.notes)
     title = f"{'Saved' if previous is None else 'Replaced'} {name}"
     footer = "" if previous is None else "The table as it was before is attached."
-    card = Card(f"{title} · {_size(len(table.entries), table.dice)}", tuple(body), footer=footer)
+    card = Card(f"{title} · {_size(table.size, table.dice)}", tuple(body), footer=footer)
     files = () if previous is None else (File("previous.csv", previous),)
     return Reply((card._replace(tone=Tone.GOOD),), files)
 

@@ -99,6 +99,7 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
 
 def answer_once(arguments: argparse.Namespace) -> None:
     sitting = Sitting(platonic=arguments.platonic, seed=arguments.seed)
+    sitting.has_records = arguments.json
     options = arguments.command.options(Face.TERMINAL)
     given = {each.name: _value(each, getattr(arguments, each.name)) for each in options}
     answer = sitting.run(arguments.command(**given).answer(sitting))
@@ -143,7 +144,7 @@ async def _csv(sitting: Sitting, dice: str) -> bytes:
     request = await sitting.parse(dice)
     if len(request.parts) > 1:
         raise DicestatError(f"--csv {_ONE_ROLL}")
-    (file,) = await sitting.calculate(csv_job(request, most_bytes=None))
+    (file,) = await sitting.calculate(csv_job(request.parts, most_bytes=None))
     return file[1]
 
 

@@ -4,19 +4,20 @@ Nothing here ever suspends, so a command runs to its end without an event loop. 
 and lets Ctrl-C stop it anywhere.
 """
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from bot.commands.context import Context, Faces, Manner, Records
+from bot.commands.context import Chance, Context, Faces, Manner, Records
 from bot.commands.declaring import Upload
 from bot.replies.cards import Form, Reply
+from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
 from core.callers import Caller
 from core.errors import DicestatError
-from core.randomizers import SeededRandomizer
-from core.stats import DEFAULT_SECONDS
+from core.randomizers import SeededRandomizer, SystemRandomizer
 from core.store import Database, retention
 from core.store.database import Operation
 from core.tables import MAX_FILE_BYTES
@@ -42,7 +43,7 @@ class Sitting(Context):
         self, *, platonic: bool = False, seed: int | None = None, remembers: bool = False
     ) -> None:
         super().__init__(Caller(user_id=1))
-        self.randomizer = None if seed is None else SeededRandomizer(seed)
+        self._randomizer = SystemRandomizer() if seed is None else SeededRandomizer(seed)
         self._platonic = platonic
         self._remembers = remembers
         self._database: Database | None = None
@@ -92,13 +93,17 @@ class Sitting(Context):
     async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._opened().write(operation, *args, **kwargs)
 
-    async def work(self, work: Callable[[], T], *, is_large: bool = True) -> T:
-        return work()
+    async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
+        return call()
+
+    def chance(self, *, small: bool = False) -> Chance:
+        return lambda: self._randomizer
 
     async def calculate(self, job: Job[T]) -> T:
-        if job.expected_seconds < _IN_PLACE_SECONDS:
-            return job.work(DEFAULT_SECONDS)
-        return _with_progress(job)
+        try:
+            return within(_IN_PLACE_SECONDS, job.priced)
+        except Overrun as overrun:
+            return _with_progress(job, overrun.seconds)
 
     def count_faces(self, faces: Faces) -> None:
         self._faces.update(faces)
@@ -113,8 +118,9 @@ class Sitting(Context):
 
     async def send(
         self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
-    ) -> None:
+    ) -> bool:
         self._answer = Answer(reply, records)
+        return True
 
     async def open_form(self, form: Form) -> None:
         self._answer = form
@@ -156,7 +162,7 @@ def local_file(name: str) -> Upload:
     return Upload(path.name, len(data), read)
 
 
-def _with_progress(job: Job[T]) -> T:
+def _with_progress(job: Job[T], seconds: float) -> T:
     """In a worker, which Ctrl-C can stop even in the middle of one long multiplication."""
     # Imported late, because these would double the time that a quick answer takes.
     import asyncio
@@ -164,17 +170,20 @@ def _with_progress(job: Job[T]) -> T:
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    from bot.work.calculator import Calculator
+    from bot.work.scheduler import Scheduler
+
+    # A calculation that gives way to an estimate says so in its answer.
+    logging.getLogger("bot.work").setLevel(logging.ERROR)
 
     async def in_worker() -> T:
-        calculator = Calculator()
+        scheduler = Scheduler()
         try:
-            return await calculator.answer(job, Caller(user_id=0))
+            return await scheduler.calculate(0, job, is_slow=True)
         finally:
-            await calculator.abandon()
+            await scheduler.close()
 
     console = Console(stderr=True)
-    words = f"Working it out, in about {max(1, round(job.expected_seconds))} s. Ctrl-C stops."
+    words = f"Working it out, in about {max(1, round(seconds))} s. Ctrl-C stops."
     if not console.is_terminal:
         console.print(words)
         return asyncio.run(in_worker())

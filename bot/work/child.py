@@ -3,6 +3,7 @@
 A worker ends itself when its parent is gone or when it grows past its memory cap.
 """
 
+import _thread
 import os
 import pickle
 import signal
@@ -15,13 +16,16 @@ from collections.abc import Callable
 
 import psutil
 
+from bot.work.allowance import Overrun, expect
+
 LENGTH = struct.Struct("!Q")
-_WATCH_SECONDS = 0.05
+_WATCH_SECONDS = 0.025
 
 
 def main(parent_id: int, niceness: int, memory_cap: int) -> None:
     # Ctrl-C reaches the whole process group, and it is for the parent to decide what stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # `_watch` sends the same signal, so that work which has used up its allowance stops.
+    signal.signal(signal.SIGINT, lambda *_: expect())
     _confine(niceness, memory_cap)
     # The kernel reports only a death that comes after it was asked to.
     if sys.platform == "linux" and os.getppid() != parent_id:
@@ -42,6 +46,8 @@ def main(parent_id: int, niceness: int, memory_cap: int) -> None:
 def _attempt(call: Callable[[], object]) -> bytes:
     try:
         return pickle.dumps(call())
+    except Overrun as overrun:
+        return pickle.dumps(overrun)
     except Exception as error:
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
         return pickle.dumps(error)
@@ -72,3 +78,4 @@ def _watch(working: threading.Event, parent: psutil.Process, memory_cap: int) ->
         time.sleep(_WATCH_SECONDS)
         if own.memory_info().rss > memory_cap or not parent.is_running():
             os._exit(1)
+        _thread.interrupt_main()

@@ -1,69 +1,93 @@
-"""The calculations that can be sent to a worker, each with its expected cost."""
+"""The calculations of odds, and what is known to be small enough for the event loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
+from bot.work.allowance import expect
 from core import attack, compare
-from core.expression import Part, Request
+from core.expression import Expression, Part, Pool, children
 from core.odds import Method, Report
+from core.parser import name_key
 from core.stats import DEFAULT_SECONDS, analyze, expected_seconds
 from core.stats.odds_csv import distribution_csv
 from core.stats.prices import share_of
 from core.stats.report import report
-from core.tables import Table, read_table
 
 T = TypeVar("T")
 
-# Running a job this cheap in place costs less than sending it away would.
-INSTANT_SECONDS = 0.003
-
 # Writing a total's row takes several times as long as counting its ways.
 _CSV_FACTOR = 8
-_SECONDS_A_BYTE = 1e-6
+# Within these, a search of generated dice finds none that takes over a few milliseconds to read,
+# or to price and put in words. Pricing grows fastest with the modifiers of one pool.
+_SHORT_TEXT = 160
+_FEW_NODES, _FEW_MODIFIERS = 40, 2
+
+
+def is_short(typed: str, saved: Mapping[str, str] | None = None) -> bool:
+    """Counting the saved rolls that it may name."""
+    if len(typed) > _SHORT_TEXT or not saved:
+        return len(typed) <= _SHORT_TEXT
+    text = name_key(typed)
+    named = sum(len(dice) * text.count(key) for key, dice in saved.items() if key in text)
+    return len(typed) + named <= _SHORT_TEXT
+
+
+def are_simple(parts: Iterable[Part]) -> bool:
+    nodes: list[Expression] = [node for part in parts for node in part.expressions]
+    for node in nodes:
+        nodes += children(node)
+        if len(nodes) > _FEW_NODES or (
+            isinstance(node, Pool) and len(node.modifiers) > _FEW_MODIFIERS
+        ):
+            return False
+    return True
 
 
 @dataclass(frozen=True)
 class Job(Generic[T]):
     """`work(seconds)` answers within that budget, by estimating if it must.
 
-    It is a `partial` of a module-level function over frozen values, so that it can be pickled
-    and so that equal questions have an equal `repr`.
+    It is a `partial` of a module-level function over frozen values, so that it can be pickled and
+    so that equal questions have an equal `repr`. Only if the job `is_simple` is `price` cheap.
     """
 
     work: Callable[[float], T]
-    expected_seconds: float
+    price: Callable[[], float]
+    is_simple: bool
     worth_keeping: bool = True
 
+    def priced(self) -> T:
+        """The price comes first, because one long multiplication cannot be interrupted."""
+        expect(self.price())
+        return self.work(DEFAULT_SECONDS)
 
-def odds_job(request: Request) -> Job[tuple[Report, ...]]:
-    parts = _unworded(request.parts)
-    return Job(partial(_reports, parts), _seconds_for(parts))
+    def with_price(self, seconds: float) -> tuple[float, T]:
+        return self.price() if seconds < DEFAULT_SECONDS else 0.0, self.work(seconds)
 
 
-def csv_job(request: Request, most_bytes: int | None) -> Job[list[tuple[Method, bytes]]]:
-    parts = tuple(Part(part.expression) for part in request.parts)
-    return Job(
-        partial(_csv_files, parts, most_bytes),
-        _CSV_FACTOR * _seconds_for(parts),
-        worth_keeping=False,
-    )
+def odds_job(parts: Sequence[Part]) -> Job[tuple[Report, ...]]:
+    parts = _unworded(parts)
+    return Job(partial(_reports, parts), partial(_price, parts), are_simple(parts))
+
+
+def csv_job(parts: Sequence[Part], most_bytes: int | None) -> Job[list[tuple[Method, bytes]]]:
+    parts = tuple(Part(part.expression) for part in parts)
+    work, price = partial(_csv_files, parts, most_bytes), partial(_price, parts, _CSV_FACTOR)
+    return Job(work, price, are_simple(parts), worth_keeping=False)
 
 
 def compare_job(parts: Sequence[Part]) -> Job[compare.Contest]:
     parts = _unworded(parts)
-    return Job(partial(compare.compare, parts), compare.expected_seconds(parts))
+    price = partial(compare.expected_seconds, parts)
+    return Job(partial(compare.compare, parts), price, are_simple(parts * (len(parts) - 1)))
 
 
 def attack_job(round_: attack.Attack) -> Job[attack.AttackOdds]:
-    return Job(partial(attack.attack_odds, round_), attack.expected_seconds(round_))
-
-
-def table_job(source: bytes | str, dice: str | None, scale: bool) -> Job[Table]:
-    """Never instant, because even a short table may name dice whose odds take time."""
-    expected = INSTANT_SECONDS + len(source) * _SECONDS_A_BYTE
-    return Job(partial(_table, source, dice, scale), expected, worth_keeping=False)
+    parts = [Part(round_.bonus), *[Part(round_.critical_damage)] * (round_.attacks + 1)]
+    price = partial(attack.expected_seconds, round_)
+    return Job(partial(attack.attack_odds, round_), price, are_simple(parts))
 
 
 def _unworded(parts: Sequence[Part]) -> tuple[Part, ...]:
@@ -71,8 +95,9 @@ def _unworded(parts: Sequence[Part]) -> tuple[Part, ...]:
     return tuple(Part(part.expression, part.goal) for part in parts)
 
 
-def _seconds_for(parts: Sequence[Part]) -> float:
-    return sum(expected_seconds(part, seconds=DEFAULT_SECONDS / len(parts)) for part in parts)
+def _price(parts: Sequence[Part], factor: int = 1) -> float:
+    share = DEFAULT_SECONDS / len(parts)
+    return factor * sum(expected_seconds(part, seconds=share) for part in parts)
 
 
 def _reports(parts: Sequence[Part], seconds: float) -> tuple[Report, ...]:
@@ -85,7 +110,3 @@ def _csv_files(
     room = None if most_bytes is None else most_bytes // len(parts)
     each = (analyze(part, seconds=share_of(seconds, len(parts))) for part in parts)
     return [(statistics.method, distribution_csv(statistics, room)) for statistics in each]
-
-
-def _table(source: bytes | str, dice: str | None, scale: bool, seconds: float) -> Table:
-    return read_table(source, dice=dice, scale=scale)

@@ -1,4 +1,7 @@
-"""One worker process, as its parent sees it. It starts on first use, and again after any end."""
+"""One worker process, as its parent sees it. It starts on first use, and again after any end.
+
+A thread will not do, because big-integer arithmetic holds the interpreter lock.
+"""
 
 import asyncio
 import os
@@ -56,7 +59,7 @@ class Worker:
         if isinstance(result, MemoryError):
             self._kill()
             raise WorkerLostError("out of memory")
-        if isinstance(result, Exception):
+        if isinstance(result, BaseException):
             raise result
         return cast(T, result)
 

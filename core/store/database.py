@@ -36,6 +36,7 @@ from core.store.sqlite_file import (
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Connection: TypeAlias = sqlite3.Connection
 Operation: TypeAlias = Callable[Concatenate[sqlite3.Connection, P], T]
 
 

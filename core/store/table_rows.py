@@ -7,36 +7,74 @@ import json
 from dataclasses import asdict
 from fractions import Fraction
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from core.tables import ENDLESS, Entry, Layout, Odds, Placed, Source, Span, Table
+from core.tables import (
+    ENDLESS,
+    MAX_ENTRIES,
+    Entry,
+    Excerpt,
+    Odds,
+    Placed,
+    Source,
+    Span,
+    Table,
+    export_table,
+    lay_out,
+    linked_keys,
+)
 
 
-def write_contents(connection: Connection, table_id: int, table: Table, layout: Layout) -> None:
+class Packed(NamedTuple):
+    """A table made ready beforehand, so that saving it holds the store only to write."""
+
+    size: int
+    links: set[str]
+    columns: tuple[object, ...]  # of `tables`, from `entries` on
+    entries: list[tuple[object, ...]]
+    slots: list[tuple[str, int]]
+
+
+def pack(table: Table) -> Packed:
+    size, links, layout = len(export_table(table)), linked_keys(table), lay_out(table)
+    details = map(_as_json, (layout.odds, layout.gaps, table.notes, sorted(links)))
+    entries: list[tuple[object, ...]] = [
+        (position, e.text, str(e.chance), e.weight, _as_json(e.spans), _as_json(reach))
+        for position, (e, reach) in enumerate(zip(table.entries, layout.reaches, strict=True))
+    ]
+    slots = [(_sortable(start), position) for start, position in layout.slots()]
+    return Packed(size, links, (len(entries), size, table.dice, *details), entries, slots)
+
+
+def write_contents(connection: Connection, table_id: int, table: Packed) -> None:
     connection.executemany(
         "INSERT INTO table_entries (table_id, position, text, chance, weight, spans, reach)"
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (
-            (table_id, position, e.text, str(e.chance), e.weight, as_json(e.spans), as_json(reach))
-            for position, (e, reach) in enumerate(zip(table.entries, layout.reaches, strict=True))
-        ),
+        ((table_id, *entry) for entry in table.entries),
     )
     connection.executemany(
         "INSERT INTO table_slots (table_id, start, position) VALUES (?, ?, ?)",
-        ((table_id, _sortable(start), position) for start, position in layout.slots()),
+        ((table_id, *slot) for slot in table.slots),
     )
+
+
+def read_excerpt(connection: Connection, table_id: int, places: range) -> Excerpt:
+    size, dice, notes = connection.execute(
+        "SELECT entries, dice, notes FROM tables WHERE id = ?", (table_id,)
+    ).fetchone()
+    rows = connection.execute(
+        "SELECT text, chance, weight, spans FROM table_entries"
+        " WHERE table_id = ? AND position >= ? AND position < ? ORDER BY position",
+        (table_id, places.start, places.stop),
+    )
+    entries = tuple(_entry(*row) for row in rows)
+    return Excerpt(size, dice, tuple(json.loads(notes)), places.start, entries)
 
 
 def read_contents(connection: Connection, table_id: int) -> Table:
-    dice, odds, notes = connection.execute(
-        "SELECT dice, odds, notes FROM tables WHERE id = ?", (table_id,)
-    ).fetchone()
-    rows = connection.execute(
-        "SELECT text, chance, weight, spans FROM table_entries WHERE table_id = ?"
-        " ORDER BY position",
-        (table_id,),
-    )
-    entries = tuple(_entry(*row) for row in rows)
-    return Table(entries, dice, tuple(json.loads(notes)), _odds(odds) if dice else None)
+    _, dice, notes, _, entries = read_excerpt(connection, table_id, range(MAX_ENTRIES))
+    (odds,) = connection.execute("SELECT odds FROM tables WHERE id = ?", (table_id,)).fetchone()
+    return Table(entries, dice, notes, _odds(odds) if dice else None)
 
 
 def read_source(connection: Connection, table_id: int) -> Source:
@@ -55,7 +93,7 @@ def read_source(connection: Connection, table_id: int) -> Source:
     return Source(dice, _odds(odds), _spans(gaps), find)
 
 
-def as_json(value: object) -> str:
+def _as_json(value: object) -> str:
     plain = asdict(value) if isinstance(value, Odds) else value
     return json.dumps(plain, separators=(",", ":"))
 

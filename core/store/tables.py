@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.callers import Caller, Place
 from core.errors import LimitError, NotAllowedError
 from core.randomizers import Randomizer
-from core.store.table_rows import as_json, read_contents, read_source, write_contents
+from core.store.table_rows import Packed, read_contents, read_excerpt, read_source, write_contents
 from core.tables import (
     MAX_FILE_BYTES,
     MAX_NAME,
@@ -18,13 +18,12 @@ from core.tables import (
     TOO_LARGE,
     Drawer,
     Drawing,
+    Excerpt,
+    Expect,
     Source,
     Table,
     TableError,
     checked_name,
-    export_table,
-    lay_out,
-    linked_keys,
     name_key,
     quoted,
     some_of,
@@ -37,34 +36,49 @@ class Listed(NamedTuple):
     dice: str | None
 
 
-class _Stored(NamedTuple):
-    id: int
+class Stored(NamedTuple):
+    """Every save gives a new `version`, which no table has had before. `size` is in bytes."""
+
+    version: int
     name: str
     author_id: int
     size: int
+    entries: int
 
 
-def save(connection: Connection, caller: Caller, name: str, table: Table, *, replace: bool) -> str:
-    """Returns the stored name. A table that is replaced keeps its author, and its spelling."""
-    size, links, layout = len(export_table(table)), linked_keys(table), lay_out(table)
-    check_may_save(connection, caller, name, size, replace=replace)
-    old = _find(connection, caller.place, name)
+class StaleError(TableError):
+    """The table is not the one that was read."""
+
+
+def save(
+    connection: Connection,
+    caller: Caller,
+    name: str,
+    table: Packed,
+    *,
+    replacing: int | None = None,
+) -> str:
+    """Returns the stored name. A table that is replaced keeps its author, and its spelling.
+
+    Only the version named by `replacing` gives way, so whoever has a copy of that has lost nothing.
+    """
+    check_may_save(connection, caller, name, table.size, replace=True)
+    old = find(connection, caller.place, name)
+    if (old and old.version) != replacing:
+        raise StaleError(f"Nothing was saved, because {quoted(name)} has changed in the meantime.")
     name = old.name if old else checked_name(name)
-    _refuse_cycle(connection, caller.place, name, links)
+    _refuse_cycle(connection, caller.place, name, table.links)
     if old:
-        connection.execute("DELETE FROM tables WHERE id = ?", (old.id,))
+        connection.execute("DELETE FROM tables WHERE id = ?", (old.version,))
+    author_id = old.author_id if old else caller.user_id
     added = connection.execute(
         "INSERT INTO tables"
         " (place, key, name, author_id, entries, bytes, dice, odds, gaps, notes, links)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(caller.place, name_key(name), name, old.author_id if old else caller.user_id),
-            *(len(table.entries), size, table.dice),
-            *map(as_json, (layout.odds, layout.gaps, table.notes, sorted(links))),
-        ),
+        (caller.place, name_key(name), name, author_id, *table.columns),
     )
     assert added.lastrowid is not None
-    write_contents(connection, added.lastrowid, table, layout)
+    write_contents(connection, added.lastrowid, table)
     return name
 
 
@@ -72,7 +86,7 @@ def check_may_save(
     connection: Connection, caller: Caller, name: str, size_bytes: int, *, replace: bool
 ) -> None:
     """Raise what `save` would, as far as a name and a size can tell."""
-    old = _find(connection, caller.place, checked_name(name))
+    old = find(connection, caller.place, checked_name(name))
     if old and not replace:
         raise TableError(f"There is already a table named {quoted(old.name)}.")
     if old:
@@ -91,13 +105,17 @@ def check_may_save(
 
 
 def load(connection: Connection, place: Place, name: str) -> tuple[str, Table]:
-    stored = _require(connection, place, name)
-    return stored.name, read_contents(connection, stored.id)
+    stored = require(connection, place, name)
+    return stored.name, read_contents(connection, stored.version)
+
+
+def excerpt(connection: Connection, stored: Stored, places: range) -> Excerpt:
+    return read_excerpt(connection, stored.version, places)
 
 
 def require_owner(connection: Connection, caller: Caller, name: str) -> str:
     """The stored name of a table that the caller may change."""
-    stored = _require(connection, caller.place, name)
+    stored = require(connection, caller.place, name)
     _require_right(caller, stored)
     return stored.name
 
@@ -137,27 +155,28 @@ def draw(
     modifier: int = 0,
     platonic: bool = False,
     randomizer: Randomizer | None = None,
+    expect: Expect | None = None,
 ) -> tuple[str, Drawing]:
     def lookup(linked_name: str) -> Source | None:
-        linked = _find(connection, place, linked_name)
-        return read_source(connection, linked.id) if linked else None
+        linked = find(connection, place, linked_name)
+        return read_source(connection, linked.version) if linked else None
 
-    stored = _require(connection, place, name)
-    source = read_source(connection, stored.id)
-    drawer = Drawer(lookup, platonic, randomizer)
+    stored = require(connection, place, name)
+    source = read_source(connection, stored.version)
+    drawer = Drawer(lookup, platonic, randomizer, expect)
     return stored.name, drawer.draw(source, count=count, unique=unique, modifier=modifier)
 
 
-def _find(connection: Connection, place: Place, name: str) -> _Stored | None:
+def find(connection: Connection, place: Place, name: str) -> Stored | None:
     row = connection.execute(
-        "SELECT id, name, author_id, bytes FROM tables WHERE place = ? AND key = ?",
+        "SELECT id, name, author_id, bytes, entries FROM tables WHERE place = ? AND key = ?",
         (place, name_key(name)),
     ).fetchone()
-    return _Stored(*row) if row else None
+    return Stored(*row) if row else None
 
 
-def _require(connection: Connection, place: Place, name: str) -> _Stored:
-    if stored := _find(connection, place, name):
+def require(connection: Connection, place: Place, name: str) -> Stored:
+    if stored := find(connection, place, name):
         return stored
     known = dict(connection.execute("SELECT key, name FROM tables WHERE place = ?", (place,)))
     close = [known[key] for key in get_close_matches(name_key(name)[:MAX_NAME], known)]
@@ -166,7 +185,7 @@ def _require(connection: Connection, place: Place, name: str) -> _Stored:
     raise TableError(f"There is no table named {quoted(name)} here.{hint}")
 
 
-def _require_right(caller: Caller, stored: _Stored) -> None:
+def _require_right(caller: Caller, stored: Stored) -> None:
     if caller.user_id != stored.author_id and not caller.is_moderator:
         raise NotAllowedError(
             f"Only its author or a moderator can change or delete {quoted(stored.name)}."

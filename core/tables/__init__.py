@@ -6,7 +6,7 @@ a `table`, and from there to a `drawing`. Each limit stands in the module that i
 """
 
 from core.tables.draft import MAX_ENTRIES
-from core.tables.drawing import MAX_DRAWS, MAX_MODIFIER, Draw, Drawer, Drawing, Result, draw
+from core.tables.drawing import MAX_DRAWS, MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Result, draw
 from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.import_export import (
     MAX_FILE_BYTES,
@@ -22,6 +22,7 @@ from core.tables.table import (
     MAX_PLACE_BYTES,
     MAX_TABLES,
     Entry,
+    Excerpt,
     Layout,
     Odds,
     Placed,
@@ -58,6 +59,8 @@ __all__ = [
     "Drawer",
     "Drawing",
     "Entry",
+    "Excerpt",
+    "Expect",
     "Layout",
     "Odds",
     "Placed",

@@ -10,11 +10,11 @@ from itertools import groupby, islice
 from typing import TypeAlias
 
 from core.errors import DicestatError, LimitError, PlatonicError
-from core.expression import Part, only_part
+from core.expression import Die, Part, only_part, pools
 from core.parser import parse
 from core.parser.size import DiceAllowance
 from core.randomizers import Randomizer, SystemRandomizer
-from core.roller import roll_once
+from core.roller import roll_once, rolling_seconds
 from core.tables.errors import TableError, quoted, some_of
 from core.tables.spans import Span, merged
 from core.tables.table import LINK, Entry, Odds, Source, Table, name_key, source_of
@@ -27,7 +27,7 @@ MAX_MODIFIER = 1_000_000
 MAX_STEPS = 1_000
 MAX_LINK_DEPTH = 20
 MAX_DRAWN_CHARACTERS = 100_000
-# Of different dice in one drawing. Intricate dice are slow to read, and a draw holds the store.
+# Of different dice in one drawing. Intricate dice are slow to read.
 MAX_DICE_CHARACTERS = 5_000
 
 _ACTIVE = re.compile(
@@ -37,6 +37,9 @@ _ACTIVE = re.compile(
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 Lookup: TypeAlias = Callable[[str], Source | None]
+# Told the seconds that each step may take, before it is taken. It may raise, to stop the drawing.
+Expect: TypeAlias = Callable[[float], None]
+_SECONDS_TO_READ_A_CHARACTER = 3e-5
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +67,12 @@ class Draw:
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
+    """`rolled` is each kind of die that was rolled inside an entry."""
+
     draws: tuple[Draw, ...]
     notes: tuple[str, ...]
     dice: str | None
+    rolled: tuple[Die, ...] = ()
 
 
 def draw(
@@ -77,16 +83,24 @@ def draw(
     modifier: int = 0,
     platonic: bool = False,
     randomizer: Randomizer | None = None,
+    expect: Expect | None = None,
 ) -> Drawing:
     """Draw from a table on its own, whose links lead nowhere."""
-    drawer = Drawer(lambda name: None, platonic, randomizer)
+    drawer = Drawer(lambda name: None, platonic, randomizer, expect)
     return drawer.draw(source_of(table), count=count, unique=unique, modifier=modifier)
 
 
 class Drawer:
     """Makes one drawing. `lookup` finds a linked table by its name."""
 
-    def __init__(self, lookup: Lookup, platonic: bool, randomizer: Randomizer | None) -> None:
+    def __init__(
+        self,
+        lookup: Lookup,
+        platonic: bool,
+        randomizer: Randomizer | None,
+        expect: Expect | None = None,
+    ) -> None:
+        self._expect = expect or (lambda seconds: None)
         self._lookup = lookup
         self._platonic = platonic
         self._randomizer = SystemRandomizer() if randomizer is None else randomizer
@@ -94,6 +108,7 @@ class Drawer:
         self._left_alone: dict[str, list[str]] = {}
         self._dice = DiceAllowance()
         self._parts: dict[str, Part] = {}
+        self._rolled: dict[Die, None] = {}
         self._dice_characters = 0
         self._steps = 0
         self._characters = 0
@@ -101,7 +116,10 @@ class Drawer:
     def draw(self, source: Source, *, count: int, unique: bool, modifier: int) -> Drawing:
         _check_request(source, count, modifier)
         stream = _picks(source, self._randomizer, modifier=modifier, unique=unique)
-        picked = list(islice(stream, count))
+        picked = []
+        for pick in islice(stream, count):
+            self._expect(0)
+            picked.append(pick)
         if not picked:
             raise TableError(f"With a modifier of {modifier:+}, every roll lands in a gap.")
         if len(picked) < count:
@@ -115,7 +133,7 @@ class Drawer:
         notes = [f"{why}: {some_of(texts)}." for why, texts in self._left_alone.items()]
         if source.dice:
             notes += _strays(picked)
-        return Drawing(draws, tuple(notes), source.dice)
+        return Drawing(draws, tuple(notes), source.dice, tuple(self._rolled))
 
     def _expand(self, text: str, path: tuple[str, ...]) -> Iterator[Piece]:
         self._characters += len(text)
@@ -169,15 +187,19 @@ class Drawer:
             self._leave("Left as written, because it is not one roll within the limits", dice)
             return None
         self._dice.spend(part.expression)
+        self._expect(rolling_seconds([part]))
+        self._rolled |= dict.fromkeys(pool.die for pool in pools(part.expression))
         return Result(str(roll_once(part, self._randomizer).total))
 
     def _read(self, dice: str) -> Part:
         if dice not in self._parts:
             self._dice_characters += len(dice)
+            self._expect(len(dice) * _SECONDS_TO_READ_A_CHARACTER)
             self._parts[dice] = only_part(parse(by_digits(dice) or dice, platonic=self._platonic))
         return self._parts[dice]
 
     def _step(self) -> None:
+        self._expect(0)
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise LimitError(

@@ -173,3 +173,17 @@ def checked_name(name: str) -> str:
 
 def linked_keys(table: Table) -> set[str]:
     return {name_key(link["name"]) for entry in table.entries for link in LINK.finditer(entry.text)}
+
+
+class Excerpt(NamedTuple):
+    """Some of a table's `size` entries, starting from the one at `first`."""
+
+    size: int
+    dice: str | None
+    notes: tuple[str, ...]
+    first: int
+    entries: tuple[Entry, ...]
+
+    @classmethod
+    def opening(cls, table: Table, most: int | None = None) -> "Excerpt":
+        return cls(len(table.entries), table.dice, table.notes, 0, table.entries[:most])

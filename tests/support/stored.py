@@ -4,6 +4,7 @@ from core.callers import Caller
 from core.parser import parse
 from core.store import button_subjects, face_counts, saved_rolls, secrets, settings, tables
 from core.store.secrets import Secret
+from core.store.table_rows import pack
 from core.tables import read_table
 
 WITNESS = 999
@@ -17,7 +18,7 @@ def store_everything(connection, caller, now=0):
     secrets.keep(connection, caller, tag, Secret(caller.user_id, WITNESS, "1d6", "{}", now))
     saved_rolls.save(connection, caller, "sword", parse("1d20+7"), shared=False)
     face_counts.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
-    tables.save(connection, caller, f"loot{tag}", read_table("1-2 Gold\n3-6 Gems"), replace=False)
+    tables.save(connection, caller, f"loot{tag}", pack(read_table("1-2 Gold\n3-6 Gems")))
 
 
 def rows(connection):

@@ -4,6 +4,8 @@ import os
 import time
 from pathlib import Path
 
+from bot.work.allowance import expect
+
 
 def identity():
     return os.getpid(), os.nice(0), os.environ.get("DISCORD_TOKEN")
@@ -34,3 +36,17 @@ def after_file(path, seconds):
 
 def die_unless_estimating(seconds):
     return os._exit(1) if seconds else "estimate"
+
+
+def needing(seconds):
+    """Where it ran, once it has been allowed that long."""
+    expect(seconds)
+    return os.getpid(), os.nice(0)
+
+
+def busy_for(seconds):
+    """Takes that long without saying so."""
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+    return os.nice(0)

@@ -38,8 +38,13 @@ class Table:
 @pytest.fixture
 def new_bot(tmp_path, monkeypatch):
     # simcord does not wait for other processes. Workers and charts are tested in tests/process.
-    monkeypatch.setattr("bot.work.calculator.INSTANT_SECONDS", 60)
-    monkeypatch.setattr("bot.work.painter.Painter.paint", AsyncMock(return_value=None))
+    async def in_place(self, user, call, small):
+        return call()
+
+    monkeypatch.setattr("bot.work.scheduler.Scheduler._briefly", in_place)
+    monkeypatch.setattr("bot.work.scheduler.Scheduler.paint", AsyncMock(return_value=None))
+    # A test types far faster than a player.
+    monkeypatch.setattr("bot.work.admission.SECONDS_AT_ONCE", 60)
     storages = []
 
     def make():

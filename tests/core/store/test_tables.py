@@ -7,6 +7,7 @@ import pytest
 from core.callers import Caller
 from core.errors import LimitError, NotAllowedError
 from core.store import migrations, tables
+from core.store.table_rows import pack
 from core.tables import MAX_TABLES, TableError, draw, read_choices, read_table
 from tests.support.enumeration import Scripted, every_result
 
@@ -25,7 +26,9 @@ def db():
 
 
 def save(db, name, text="a\nb", caller=AUTHOR, replace=False):
-    return tables.save(db, caller, name, read_table(text), replace=replace)
+    tables.check_may_save(db, caller, name, 0, replace=replace)
+    old = tables.find(db, caller.place, name)
+    return tables.save(db, caller, name, pack(read_table(text)), replacing=old and old.version)
 
 
 def drawn(db, name, **options):
@@ -50,7 +53,7 @@ def test_a_stored_table_is_the_same_and_draws_the_same(db, text, options):
 
 
 def test_weights_beyond_64_bits(db):
-    tables.save(db, AUTHOR, "t", read_choices("a: 1e30, b: 1, c: 1e30"), replace=False)
+    tables.save(db, AUTHOR, "t", pack(read_choices("a: 1e30, b: 1, c: 1e30")))
     scripts = (Scripted([10**30 + step]) for step in (-1, 0, 1))
     assert [drawn(db, "t", randomizer=each).draws[0].text for each in scripts] == ["a", "b", "c"]
 
@@ -148,3 +151,26 @@ def test_draws_that_go_too_far(db, links, depth, cause):
         save(db, f"t{level}", f"[[table:t{level + 1}]]" * links)
     with pytest.raises(LimitError, match=cause):
         drawn(db, "t0")
+
+
+def test_only_the_version_that_was_read_is_replaced(db):
+    save(db, "loot", "Gold\nIron")
+    opened = tables.require(db, PLACE, "loot").version
+    save(db, "loot", "Gems\nDust", replace=True)
+    for version in (opened, None):
+        with pytest.raises(tables.StaleError):
+            tables.save(db, AUTHOR, "loot", pack(read_table("Late")), replacing=version)
+    assert tables.load(db, PLACE, "loot")[1].entries[0].text == "Gems"
+
+
+def test_a_page_reads_only_its_rows(db):
+    def steps_for_a_page(entries):
+        save(db, "t", "\n".join(f"thing {n}" for n in range(entries)), replace=True)
+        steps = []
+        db.set_progress_handler(lambda: steps.append(1), 1)
+        page = tables.excerpt(db, tables.require(db, PLACE, "t"), range(15, 30))
+        db.set_progress_handler(None, 1)
+        assert [entry.text for entry in page.entries] == [f"thing {n}" for n in range(15, 30)]
+        return len(steps)
+
+    assert steps_for_a_page(2000) == steps_for_a_page(50)
