@@ -21,10 +21,10 @@ from tests.standin import MOD, Discord
 from tests.standin.replies import Reply
 
 SLOWEST_SECONDS, MOST_SLOWDOWN = 1, 3
-IDLE_SECONDS, BUSY_SECONDS = 2, 3
+IDLE_SECONDS, BUSY_SECONDS = 1, 2
 # Bystanders carry on while the greedy member still waits for answers, up to this long.
-LONGEST_SECONDS = 8
-BYSTANDERS, BYSTANDERS_A_SECOND = 16, 20
+LONGEST_SECONDS = 4
+BYSTANDERS, BYSTANDERS_A_SECOND = 16, 32
 # A burst is spread a little, or the stand-in's own work on it would count as the bot's delay.
 SECONDS_BETWEEN_SENDS = 0.002
 BUTTONS_PRESSED = 4

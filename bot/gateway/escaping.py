@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bot.replies.cards import Block, Grid, Line, Link, Moment, Person, Span, Style, Styled, length
+from bot.replies.cards import Block, Grid, Line, Link, Moment, Span, Style, Styled, length
 from bot.replies.unstyled import printable, span_text
 
 # Marks anywhere; a link's brackets; a tag's "<"; the colon of an address or an emoji's name.
@@ -99,8 +99,6 @@ def _merged(spans: Sequence[Span]) -> list[Span]:
 def _span(span: Span) -> str:
     if isinstance(span, str):
         return _escaped(span)
-    if isinstance(span, Person):
-        return f"<@{span.user_id}>"
     if isinstance(span, Link):
         return f"<{span.address}>"
     if isinstance(span, Moment):

@@ -271,7 +271,8 @@ def _applied(
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     # Not `interaction.guild`, which is a stub when only a user has installed the app; and not
     # `is_user_integration`, which is false for anyone else who clicks that user's buttons.
-    if not interaction.is_guild_integration():
+    only_a_user = interaction._integration_owners and not interaction.is_guild_integration()
+    if interaction.guild_id is None or only_a_user:
         return Caller(interaction.user.id)
     held = interaction.permissions
     is_moderator = held.moderate_members or held.manage_guild or held.administrator

@@ -21,12 +21,6 @@ class Styled(NamedTuple):
     style: Style
 
 
-class Person(NamedTuple):
-    """Shown by name, and never notified."""
-
-    user_id: int
-
-
 class Moment(NamedTuple):
     """Shown in the reader's own time zone."""
 
@@ -39,7 +33,7 @@ class Link(NamedTuple):
     address: str
 
 
-Span: TypeAlias = str | Styled | Person | Moment | Link
+Span: TypeAlias = str | Styled | Moment | Link
 
 
 class Line(NamedTuple):

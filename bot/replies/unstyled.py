@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from bot.replies.cards import Block, Card, Grid, Link, Moment, Person, Span, Style
+from bot.replies.cards import Block, Card, Grid, Link, Moment, Span, Style
 
 # Terminal escapes, line breaks and changes of writing direction could forge the rest of a reply.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,8 +26,6 @@ def columns(text: str) -> int:
 def span_text(span: Span) -> str:
     if isinstance(span, str):
         return printable(span)
-    if isinstance(span, Person):
-        return f"user {span.user_id}"
     if isinstance(span, Link):
         return printable(span.address)
     if isinstance(span, Moment):

@@ -230,6 +230,8 @@ class Users:
             guild = FOREIGN if installed == "user" else G1
         channel = channel or (guild or user) + 1000
         owners = {"guild": {"0": str(guild or 0)}, "user": {"1": str(user)}}[installed]
+        if source and (origin := source.data.get("interaction_metadata")):
+            owners = origin["authorizing_integration_owners"]
         event: Json = {
             "id": snowflake(),
             "application_id": str(APP),
