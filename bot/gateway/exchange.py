@@ -143,7 +143,7 @@ class Exchange(Context):
     async def forget_caller(self) -> None:
         await self._services.tally.forget(self.caller.user_id)
         await self.write(retention.forget_user, self._user)
-        await self._storage.empty_log()
+        await self._storage.empty_log(self._user)
 
     def name_of(self, user_id: int) -> str | None:
         clicked = self._interaction.message

@@ -85,8 +85,8 @@ class Storage:
         if not task.cancelled() and task.exception() is not None:
             log.error("%s", task.exception())
 
-    async def empty_log(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._writing, self._writer.empty_log)
+    async def empty_log(self, user: int = NOBODY) -> None:
+        await _in_turn(self._writes, user, self._writer.empty_log)
 
     async def check(self) -> None:
         """On a connection of its own, because a large file takes a while."""

@@ -3,7 +3,7 @@ import os
 import signal
 
 from tests.standin import OTHER
-from tests.standin.machine import HEAVY, HEAVY_DICE, LIGHT, PAINTER, freeze, locked, query
+from tests.standin.machine import HEAVY_DICE, PAINTER, QUICK, SLOW, freeze, locked, query
 
 LOOT = ("loot.txt", b"Gold\nGems")
 
@@ -24,15 +24,15 @@ async def kill(discord, worker):
 async def test_each_kind_of_worker_is_replaced_when_killed_idle_or_busy(serving):
     async with serving(settle=0, timeout=60) as discord:
         asking = asyncio.create_task(discord.slash("stats", HEAVY_DICE, until=has_odds))
-        await kill(discord, await freeze(discord, HEAVY))
+        await kill(discord, await freeze(discord, SLOW))
         estimate = await asking
         assert "gave way to an estimate" in discord.output
         await discord.expect(lambda: has_chart(estimate), "a chart")
 
-        await kill(discord, await discord.worker(LIGHT))
+        await kill(discord, await discord.worker(QUICK))
         first = await discord.slash("table import", "first", LOOT)
         assert "Saved first" in first.text
-        light = await freeze(discord, LIGHT)
+        light = await freeze(discord, QUICK)
         asking = asyncio.create_task(discord.slash("table import", "second", LOOT))
         await discord.expect(
             lambda: discord.latest is not first and discord.latest.deferred, "a deferral"
@@ -53,9 +53,9 @@ async def test_no_busy_worker_outlives_a_killed_bot(serving):
     async with serving(settle=0) as discord:
         await discord.slash("table import", "loot", LOOT)
         await discord.slash("stats", "2d6")
-        workers = [await freeze(discord, LIGHT), await freeze(discord, PAINTER)]
+        workers = [await freeze(discord, QUICK), await freeze(discord, PAINTER)]
         asking = asyncio.create_task(discord.slash("stats", HEAVY_DICE))
-        workers.append(await freeze(discord, HEAVY))
+        workers.append(await freeze(discord, SLOW))
         assert set(workers) < set(discord.pids())
         asking.cancel()
         assert (await discord.stop(signal.SIGKILL)).code == -signal.SIGKILL
@@ -66,7 +66,7 @@ async def test_sigterm_lets_odds_a_chart_a_write_and_the_counts_finish(serving, 
     async with serving(settle=0) as discord:
         await discord.slash("stats", "2d4", until=has_chart)
         heavy = asyncio.create_task(discord.slash("stats", HEAVY_DICE, user=OTHER, until=has_odds))
-        await freeze(discord, HEAVY)
+        await freeze(discord, SLOW)
         painter = await freeze(discord, PAINTER)
         stats = await discord.slash("stats", "2d6")
         with locked(database):
@@ -90,7 +90,7 @@ async def test_sigterm_lets_odds_a_chart_a_write_and_the_counts_finish(serving, 
 async def test_sigterm_refuses_what_cannot_finish(serving, database):
     async with serving(settle=0) as discord:
         await discord.slash("table import", "first", LOOT)
-        await freeze(discord, LIGHT)
+        await freeze(discord, QUICK)
         with locked(database):
             stuck = asyncio.gather(
                 discord.slash("table import", "second", LOOT),

@@ -12,7 +12,7 @@ from typing import Any
 from tests.standin.server import Discord
 
 # Workers are told apart by their niceness.
-LIGHT, PAINTER, HEAVY = 5, 10, 15
+QUICK, PAINTER, SLOW = 5, 10, 15
 HEAVY_DICE = "300d100kh150+1d2000*1d2000"
 # Too little for one page of the write-ahead log, and enough for a few lines of the bot's own log.
 _BYTES_ON_A_FULL_DISK = 4096

@@ -32,6 +32,8 @@ from tests.standin.rules import Json
 
 
 class Rest:
+    bars_external_apps = False
+
     @web.middleware
     async def _gate(
         self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -218,9 +220,9 @@ class Rest:
         if kind not in allowed or (kind == 7 and not reply.source):
             require(iter([f"type: callback {kind} does not fit this interaction"]))
         if kind in (4, 5):
-            message = self._blank(
-                reply.event["channel_id"], (data.get("flags") or 0) & EPHEMERAL | LOADING, reply
-            )
+            is_forced = self.bars_external_apps and reply.where["installed"] == "user"
+            flags = EPHEMERAL if is_forced else (data.get("flags") or 0) & EPHEMERAL
+            message = self._blank(reply.event["channel_id"], flags | LOADING, reply)
         if kind in (4, 7):
             message = message or reply.source
             assert message
