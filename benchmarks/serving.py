@@ -112,7 +112,7 @@ async def main() -> None:
     low, share, high = quantiles(rate / beside for beside, rate in rounds)
     slowdown = busy_roll / idle_roll
     print(f"Rolls a second from {SERVERS} servers: {our_rate:.0f}, bare bot {bare_rate:.0f}")
-    print(f"  {share:.0%} of its rate; target 60%: {verdict(share >= 0.6)}")
+    print(f"  {share:.0%} of its rate; target 70%: {verdict(share >= 0.7)}")
     print(f"  the middle half of the rounds: {low:.0%} to {high:.0%}")
     print(f"Charts a second: {chart_rate:.1f}, or one for {our_rate / chart_rate:.0f} rolls")
     print(f"Median roll: {idle_roll * 1000:.2f} ms idle, {busy_roll * 1000:.2f} ms under load")

@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.commands.declaring import press
-from bot.gateway.components import action_of, read_id
+from bot.gateway.components import read_id
 from bot.gateway.delivery import UNREACHABLE
 from bot.gateway.exchange import Exchange, Services
 from bot.gateway.housekeeping import Housekeeping
@@ -33,12 +33,8 @@ _CLICKED = (discord.InteractionType.component, discord.InteractionType.modal_sub
 class _Tree(app_commands.CommandTree["DiceBot"]):
     async def _call(self, interaction: discord.Interaction["DiceBot"]) -> None:
         """discord.py has no public hook around the whole of a command."""
-        name = f"/{interaction.command.qualified_name if interaction.command else 'unknown'}"
-        is_typing = interaction.type is discord.InteractionType.autocomplete
         answer = super()._call
-        await self.client.serve(
-            interaction, "" if is_typing else name, lambda _: answer(interaction)
-        )
+        await self.client.serve(interaction, lambda _: answer(interaction))
 
     async def on_error(
         self, interaction: discord.Interaction["DiceBot"], error: app_commands.AppCommandError, /
@@ -112,16 +108,15 @@ class DiceBot(commands.AutoShardedBot):
                 raise NotAllowedError("You are timed out in this server.")
             await press(exchange, await read_id(custom_id, exchange.caller, self.services.storage))
 
-        await self.serve(interaction, f"button {action_of(custom_id)}", answer)
+        await self.serve(interaction, answer)
 
     async def serve(
         self,
         interaction: discord.Interaction["DiceBot"],
-        name: str,
         answer: Callable[[Exchange], Awaitable[None]],
     ) -> None:
-        """Every interaction passes here. Autocomplete has no `name`, and is not logged."""
-        exchange, task = Exchange(interaction, self.services, name), asyncio.current_task()
+        """Every interaction passes here."""
+        exchange, task = Exchange(interaction, self.services), asyncio.current_task()
         assert task is not None
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)

@@ -31,6 +31,8 @@ MAX_FORM_TITLE = 45
 # A reply waits this long for the disk, and then goes out while the write carries on.
 _PATIENCE_SECONDS = 0.25
 _INLINE, _STORED = "=", "#"
+_BUTTON = ComponentType.button.value
+_PROMINENT, _PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
 
 
 def action_of(custom_id: str) -> str:
@@ -88,8 +90,8 @@ class ButtonView(discord.ui.View):
 
 def _component(button: Button, custom_id: str) -> dict[str, Any]:
     return {
-        "type": ComponentType.button.value,
-        "style": (ButtonStyle.primary if button.prominent else ButtonStyle.secondary).value,
+        "type": _BUTTON,
+        "style": _PROMINENT if button.prominent else _PLAIN,
         "label": unformatted_within(button.label, MAX_LABEL),
         "custom_id": custom_id,
     }

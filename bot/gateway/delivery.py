@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import aiohttp
 import discord
 from discord import InteractionCallbackResponse
+from discord.http import Route
+from discord.webhook.async_ import async_context
 
 from bot.commands.context import Manner
 from bot.gateway.embeds import Abilities, message
@@ -30,6 +32,8 @@ _MOST_BYTES_AT_FIRST = 200_000
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
 _UNKNOWN_MESSAGE = 10008
+_NEW_MESSAGE = discord.InteractionResponseType.channel_message.value
+_PRIVATE = discord.MessageFlags.ephemeral.flag
 
 
 class Delivery:
@@ -70,7 +74,10 @@ class Delivery:
         def first_response() -> Awaitable[object]:
             if replaces:
                 return response.edit_message(**_replacing(arguments()))
-            return response.send_message(**arguments(), ephemeral=reply.private)
+            parts = arguments()
+            if parts["files"] or not self._interaction.is_guild_integration():
+                return response.send_message(**parts, ephemeral=reply.private)
+            return _post(self._interaction, parts, reply.private)
 
         await self._stop_deferring()
         uploaded = [*(file.data for file in reply.files), *(pictures or {}).values()]
@@ -180,6 +187,25 @@ class Delivery:
         deferral, self._deferral = self._deferral, None
         if deferral is not None:
             await deferral
+
+
+def _post(
+    interaction: discord.Interaction, parts: dict[str, Any], private: bool
+) -> Awaitable[object]:
+    """`send_message` for the usual reply. That would have Discord send the message back, and build
+    objects of it, which is a tenth of the cost of a roll and tells nothing in a server's install.
+    """
+    data = {
+        "content": parts["content"],
+        "embeds": [embed.to_dict() for embed in parts["embeds"]],
+        "components": parts["view"].to_components() if "view" in parts else [],
+        "allowed_mentions": {"parse": []},
+        "flags": _PRIVATE if private else 0,
+    }
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    payload = {"type": _NEW_MESSAGE, "data": data}
+    return async_context.get().request(route, interaction._session, payload=payload)
 
 
 def _editing(arguments: dict[str, Any]) -> dict[str, Any]:

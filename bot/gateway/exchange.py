@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 import discord
 
 from bot.commands.context import Chance, Context, Faces, Records
-from bot.gateway.components import ButtonView, modal, submitted_text, with_ids
+from bot.gateway.components import ButtonView, action_of, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.replies.cards import Form, Reply, notice
@@ -54,9 +54,9 @@ class Services(NamedTuple):
 
 
 class Exchange(Context):
-    """It lasts as long as the task that makes it. Autocomplete has no `name`, and is not logged."""
+    """It lasts as long as the task that makes it."""
 
-    def __init__(self, interaction: discord.Interaction, services: Services, name: str) -> None:
+    def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         super().__init__(caller_of(interaction))
         self.submitted = submitted_text(interaction)
         self.host = services.host
@@ -66,7 +66,6 @@ class Exchange(Context):
         self._scheduler = services.scheduler
         self._user = self.caller.user_id
         self._delivery = Delivery(interaction, self.manner)
-        self._name = name
         self._outcome = "ok"
         self._began = time.monotonic()
         interaction.extras["exchange"] = self
@@ -249,11 +248,20 @@ class Exchange(Context):
         except UNREACHABLE as failure:
             self._outcome = f"ok, without its chart ({type(failure).__name__})"
 
+    @property
+    def _name(self) -> str:
+        """For the log, and so without any of the options."""
+        data: Any = self._interaction.data or {}
+        if "custom_id" in data:
+            return f"button {action_of(data['custom_id'])}"
+        command = self._interaction.command
+        return f"/{command.qualified_name if command else 'unknown'}"
+
     def _end(self, task: asyncio.Task[Any]) -> None:
         self._delivery.close()
         # The two refer to each other, and would otherwise wait for the cycle collector.
         del self._interaction.extras["exchange"]
-        if self._name:
+        if self._interaction.type is not discord.InteractionType.autocomplete:
             outcome = "cancelled" if task.cancelled() else self._outcome
             milliseconds = 1000 * (time.monotonic() - self._began)
             log.info("%s %s in %.0f ms", self._name, outcome, milliseconds)

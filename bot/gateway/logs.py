@@ -49,6 +49,7 @@ def log_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) ->
 def start_logging(token: str) -> None:
     # A line is written for every command, and these would be looked up for each in vain.
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None  # as the Logging HOWTO advises
     handler = logging.StreamHandler()
     handler.setFormatter(_Discreet(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -58,8 +58,11 @@ class Scheduler:
 
     async def run(self, user: int, call: Callable[[], T], *, small: bool = False) -> T:
         """`call` must survive pickling, and being stopped and started again."""
+        if small:
+            with suppress(Overrun):
+                return within(LOOP_SECONDS, call)
         try:
-            return await self._run(user, call, small, self._deadline)
+            return await self._in_a_worker(user, call, self._deadline)
         except _GIVEN_UP as failure:
             raise BusyError(OVERLOADED) from failure
 
@@ -68,17 +71,19 @@ class Scheduler:
         key = _key(job.work)
         if (known := self._answers.get(key)) is not None:
             return cast(T, pickle.loads(known))
+        if job.is_simple:
+            with suppress(Overrun):
+                return self._remember(key, job, within(LOOP_SECONDS, job.priced))
         try:
             async with asyncio.timeout(self._deadline) as limit:
                 with suppress(Overrun):
                     if not is_slow:
-                        result = await self._briefly(user, job.priced, job.is_simple)
-                        return self._remember(key, job, result)
+                        return self._remember(key, job, await self._briefly(user, job.priced))
                 return await self._calculate_slowly(user, job, key, limit)
         except _GIVEN_UP as failure:
             log.warning("A calculation gave way to an estimate: %r", failure)
         try:
-            return await self._run(user, partial(job.work, 0), False, ESTIMATE_SECONDS)
+            return await self._in_a_worker(user, partial(job.work, 0), ESTIMATE_SECONDS)
         except _GIVEN_UP as failure:
             raise BusyError(OVERLOADED) from failure
 
@@ -110,23 +115,20 @@ class Scheduler:
         """Work that is still under way ends in a `BusyError`, so that its caller is told."""
         await asyncio.gather(self.wind_down(), self._quick_worker.close())
 
-    async def _run(self, user: int, call: Callable[[], T], small: bool, seconds: float) -> T:
+    async def _in_a_worker(self, user: int, call: Callable[[], T], seconds: float) -> T:
         async with asyncio.timeout(seconds):
             with suppress(Overrun):
-                return await self._briefly(user, call, small)
+                return await self._briefly(user, call)
             with suppress(WorkerLostError):
                 async with self._slow.turn(user) as worker:
                     return await worker.run(call)
             # Its worker was killed, or the bot is stopping.
             try:
-                return await self._briefly(user, call, small=False)
+                return await self._briefly(user, call)
             except Overrun:
                 raise WorkerLostError from None
 
-    async def _briefly(self, user: int, call: Callable[[], T], small: bool) -> T:
-        if small:
-            with suppress(Overrun):
-                return within(LOOP_SECONDS, call)
+    async def _briefly(self, user: int, call: Callable[[], T]) -> T:
         async with self._quick.turn(user) as worker:
             return await _twice(worker, partial(within, self._slice, call))
 

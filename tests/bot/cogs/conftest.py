@@ -38,7 +38,7 @@ class Table:
 @pytest.fixture
 def new_bot(tmp_path, monkeypatch):
     # simcord does not wait for other processes. Workers and charts are tested in tests/process.
-    async def in_place(self, user, call, small):
+    async def in_place(self, user, call):
         return call()
 
     monkeypatch.setattr("bot.work.scheduler.Scheduler._briefly", in_place)
