@@ -9,8 +9,9 @@ class DicestatError(Exception):
     """A request that cannot be met, with the cause in one or two plain sentences.
 
     `span` is the slice of `text` to point at. Each offer is a whole request that would be
-    accepted in place of `text`. `has_example` says that the message shows some ordinary dice
-    itself, so that a reply need not add any.
+    accepted in place of `text`. `as_comment` is the offer, always the last, that leaves an order
+    undone by making a comment of its words. `has_example` says that the message shows some
+    ordinary dice itself, so that a reply need not add any.
     """
 
     def __init__(
@@ -21,6 +22,7 @@ class DicestatError(Exception):
         span: tuple[int, int] | None = None,
         offers: tuple[str, ...] = (),
         has_example: bool = False,
+        as_comment: str | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -28,6 +30,7 @@ class DicestatError(Exception):
         self.span = span
         self.offers = offers
         self.has_example = has_example
+        self.as_comment = as_comment
 
 
 class NotationError(DicestatError):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import TypeAlias, TypeGuard, assert_never
 
@@ -306,12 +306,17 @@ Goal: TypeAlias = Target | Bands
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One of the rolls that `;` separates."""
+    """One of the rolls that `;` separates.
+
+    `typed` is the roll as it was typed, without its comment, where the spelling would not show a
+    saved name or an order such as `crit`. Otherwise it is empty.
+    """
 
     expression: Expression
     goal: Goal | None = None
     repeats: int = 1
     comment: str = ""
+    typed: str = field(default="", compare=False, repr=False)
 
     @property
     def target(self) -> Target | None:

@@ -48,6 +48,8 @@ def parse(text: str, *, platonic: bool = False, saved: Mapping[str, str] | None 
         refusal.offers = _working_offers(
             refusal, lambda offer: read_request(offer, platonic, saved)
         )
+        if refusal.as_comment not in refusal.offers[-1:]:
+            refusal.as_comment = None
         raise
 
 

@@ -74,7 +74,8 @@ def _hidden_meaning(
                 offers.insert(0, _moved(cursor, word, shorthand, expression_end))
             error = NotationError(
                 "This word sounds like an instruction, and as a comment it would do nothing. "
-                "Write it in notation, or put # before it."
+                "Write it in notation, or put # before it.",
+                as_comment=as_comment,
             )
             return cursor.place(error, *word.span(), *offers)
     for place in range(start, end):

@@ -6,6 +6,7 @@ part    = repeat? sum shorthand? (target | bands)? shorthand? comment?
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 from core.errors import DicestatError, LimitError, NotationError
@@ -85,13 +86,16 @@ def _read_part(cursor: Cursor, arithmetic: Arithmetic, names: SavedNames | None)
     expression_end = cursor.at
     if signed_d20:
         raise _sign_or_advantage(cursor, signed_d20)
-    goal, comment = None, ""
+    goal, comment, end = None, "", cursor.at
     if not cursor.peek(_PART_END):
         expression, goal = _read_shorthand_and_goal(cursor, arithmetic, expression, start)
+        end = cursor.at
         if names:
             names.check_comment(expression_end)
         comment = read_comment(cursor, expression_end)
     part = Part(expression, goal, repeats, comment)
+    if (names and names.are_used) or "crit" in cursor.text[expression_end:end]:
+        part = replace(part, typed=" ".join(cursor.quoted(start, end).split()))
     return names.close_part(part) if names else part
 
 

@@ -7,6 +7,7 @@ name, so there are no cycles.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 
 from core.errors import DicestatError, LimitError, NotationError
@@ -63,7 +64,12 @@ class SavedNames:
             return ()
         if self._cursor.text[found.end() :].lstrip()[:1] not in ("", ";"):
             return ()
-        return self._take(found).parts
+        name = self._cursor.quoted(*found.span())
+        return tuple(replace(part, typed=name) for part in self._take(found).parts)
+
+    @property
+    def are_used(self) -> bool:
+        return bool(self._used)
 
     def open_part(self) -> None:
         self._opening, self._used = self._cursor.next_visible(), []
@@ -93,7 +99,8 @@ class SavedNames:
                 "This saved roll already repeats.", self._opening, self._cursor.at
             )
         repeats = max(part.repeats, first.repeats)
-        return Part(part.expression, part.goal or first.goal, repeats, part.comment or names)
+        goal = part.goal or first.goal
+        return replace(part, goal=goal, repeats=repeats, comment=part.comment or names)
 
     def check_comment(self, expression_end: int) -> None:
         """A name among the words that end a roll was probably meant to be added to it."""
