@@ -43,8 +43,11 @@ _LARGEST_BONUS = 30
 
 _D6, _D10, _D66, _D100 = map(Die.numbered, (6, 10, 66, 100))
 
-# Most requests are plain sums, and need not be shown to any rule.
-_PLAIN_SUM = re.compile(r"[0-9]*d(?!66)[0-9]+(?:k[hl]?[0-9]*)?(?: ?[-+] ?[0-9d]+)*")
+# Most requests are plain sums or d20 checks, and need not be shown to any rule.
+_ORDINARY = re.compile(
+    r"[0-9]*d(?!66)[0-9]+(?:k[hl]?[0-9]*)?(?: ?[-+] ?[0-9d]+)*"
+    r"|1?d20(?:[-+][0-9]+)*(?: adv| dis)?(?: vs [0-9]+)?"
+)
 # Leaves out a pasted command, the repeat and the comment.
 _DICE_TYPED = re.compile(
     r"[\s`]*(?:[/!]r(?:oll)?\s+)?(?:[0-9]+\s*[x#]\s*)?((?:\[[^\]]*\]|[^#`])*)", re.IGNORECASE
@@ -61,14 +64,13 @@ _SIGNED_DIE = re.compile(r"\A([+-])\s*d(%|[0-9]+)(?![0-9a-z!])", re.IGNORECASE)
 _CRIT = re.compile(r"\s*(?<![a-z])crit\b", re.IGNORECASE)
 _X_AND_NUMBER = re.compile(r"[0-9]x[0-9]", re.IGNORECASE)
 
-_COUNTS = {
-    _D6: (("cs>=5", "Shadowrun counts each 5 and 6."), ("cs>=6", "Year Zero games count each 6.")),
-    _D10: (
-        ("cs>=6", "Vampire counts each die that shows 6 or more."),
-        ("cs>=8", "Chronicles of Darkness counts each die that shows 8 or more."),
-    ),
-}
-_COUNT_WORDS = frozenset({"hits", "successes", "count hits", "count successes"})
+# A die, the comments that ask for a count of it, that count, and who counts so.
+_COUNTS = (
+    (_D6, {"hits", "successes"}, "cs>=5", "Shadowrun counts each 5 and 6."),
+    (_D6, {"successes", "sixes"}, "cs>=6", "Year Zero games count each 6."),
+    (_D10, {"hits", "successes"}, "cs>=6", "Vampire counts each die of 6 or more."),
+    (_D10, {"hits", "successes"}, "cs>=8", "Chronicles of Darkness counts each die of 8 or more."),
+)
 # A game's key, its die, its name, and the comments that stand for it.
 _POOL_GAMES = (
     ("blades", _D6, "Blades in the Dark", {"blades", "bitd", "fitd", "blades in the dark"}),
@@ -120,7 +122,7 @@ def other_readings(
     typed: str, request: Request, *, platonic: bool = False, saved: Mapping[str, str] | None = None
 ) -> tuple[Reading, ...]:
     """At most two other likely meanings of `typed`, which parsed as `request`; likeliest first."""
-    if _PLAIN_SUM.fullmatch(typed):
+    if _ORDINARY.fullmatch(typed):
         return ()
     rolls = _rolls(typed, request, saved or {})
     found: dict[str, Reading] = {}
@@ -314,12 +316,12 @@ def _comment_as_rule(roll: _Roll) -> Iterator[Reading]:
     if not (remark := roll.remark):
         return
     match roll.part:
-        case Part(Pool(count, die, _, None) as pool, None) if count >= 3 and remark in _COUNT_WORDS:
-            for counting, why in _COUNTS.get(die, ()):
-                yield Reading(roll.written(spell(pool) + counting, comment=False), why)
-        case Part(Pool(count, die, (), None), None):
+        case Part(Pool(count, die, modifiers, None) as pool, None):
+            for its_die, remarks, counting, why in _COUNTS:
+                if die == its_die and remark in remarks and count >= 3:
+                    yield Reading(roll.written(spell(pool) + counting, comment=False), why)
             for key, its_die, game, remarks in _POOL_GAMES:
-                if die == its_die and remark in remarks:
+                if die == its_die and remark in remarks and not modifiers:
                     why = f"{game} does not add its dice up."
                     yield Reading(roll.written(f"{key} {count}", comment=False), why)
         case Part(Pool(1, die, (), None), Target(Comparison.AT_MOST, Number(skill))) if (
