@@ -216,6 +216,7 @@ SCENARIOS = (
     ),
     Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
     Scenario("press again", slash("roll", slow_to_roll), 8),
+    Scenario("press again as", slash("roll", "roll_{}".format), prepare=saved_rolls),
     Scenario("press odds", slash("roll", slow_to_price), 20),
     Scenario("press show", slash("roll", slow_to_parse, gm=user(0))),
     Scenario("press reveal", slash("roll", slow_to_parse, private=True)),

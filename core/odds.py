@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
-from core.expression import Bands, Comparison, Part
+from core.expression import Bands, Comparison, Negation, Part, Sum, pools
 
 # A longer fraction is rounded to about 36 digits first, or its 100th power would take seconds.
 _SCALE = 2**120
@@ -108,3 +108,12 @@ def at_least_as_well(
         (total, chance / whole)
         for total, chance in zip(best_first, accumulate(bands), strict=False)
     ]
+
+
+def lead_question(part: Part) -> Part | None:
+    """Of an opposed roll: by how much it beats the other, with bands for loss, tie and win."""
+    if part.target is None or not any(pools(part.target.against)):
+        return None
+    own, other = part.expression, part.target.against
+    terms = (other, Negation(own)) if low_is_good(part) else (own, Negation(other))
+    return Part(Sum(terms), Bands((0, 1)))

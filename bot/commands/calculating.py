@@ -20,13 +20,15 @@ from bot.replies.buttons import (
 from bot.replies.chances import csv_reply, view_reply
 from bot.replies.comparisons import compare_reply
 from bot.replies.problems import offer_buttons
-from bot.replies.records import attack_record, compare_record, stats_record
+from bot.replies.records import attack_record, compare_record, stats_record, with_also
 from bot.replies.roll_odds import Sample, stats_reply, summary_reply
+from bot.replies.rolls import with_other_readings
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import contenders, read_contenders
 from core.errors import DicestatError, NotAllowedError
 from core.expression import Part
+from core.odds import lead_question
 from core.roller import is_large, roll_once
 from core.stats import summarize
 
@@ -53,8 +55,13 @@ class Stats(Command, name="stats"):
         samples = await context.work(sampling, small=small)
         context.manner.meanwhile = partial(summary_reply, samples)
         reports = await context.calculate(odds_job(request.parts))
-        reply = await context.work(partial(stats_reply, samples, reports), small=is_simple)
-        await context.send(reply, lambda: list(map(stats_record, samples, reports)))
+        leads = await context.reports(list(map(lead_question, request.parts)))
+        reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
+        readings = await context.other_readings(self.dice, request)
+        await context.send(
+            with_other_readings(reply, readings, lambda other: StatsOffer(other, self.private)),
+            lambda: with_also(map(stats_record, samples, reports, leads), readings),
+        )
 
 
 def _samples(parts: Sequence[Part], chance: Chance) -> list[Sample]:

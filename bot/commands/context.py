@@ -14,10 +14,12 @@ from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
-from bot.work.jobs import Job, is_short
+from bot.work.jobs import Job, is_short, odds_job
 from core.callers import Caller
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
-from core.expression import Request
+from core.expression import Part, Request
+from core.odds import Report
+from core.other_readings import Reading, other_readings
 from core.parser import parse, parse_spelling
 from core.randomizers import Randomizer
 from core.store import saved_rolls
@@ -150,6 +152,16 @@ class Context(ABC):
             if not any(part.comment for part in request.parts):
                 return request
         return await self.read_dice(partial(parse, typed), typed)
+
+    async def other_readings(self, typed: str, request: Request) -> tuple[Reading, ...]:
+        saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
+        return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
+
+    async def reports(self, questions: Sequence[Part | None]) -> list[Report | None]:
+        """The odds of each question that there is."""
+        asked = [each for each in questions if each is not None]
+        answers = iter(await self.calculate(odds_job(asked)) if asked else ())
+        return [None if each is None else next(answers) for each in questions]
 
     async def reread(self, spelling: str) -> Request:
         """Dice that a button has kept, under the Platonic rule as it is now."""

@@ -1,5 +1,7 @@
 """/roll and the buttons under a roll; /doubles and /flip."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -7,13 +9,20 @@ from bot.commands.context import Chance, Context, Faces
 from bot.commands.declaring import Command, Face, UserId, on_press, option
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import dice_being_typed
-from bot.replies.buttons import Audience, Button, RollAgain, RollOffer, ShowStanding
+from bot.replies.buttons import (
+    Audience,
+    Button,
+    RollAgain,
+    RollOffer,
+    RollTitledAgain,
+    ShowStanding,
+)
 from bot.replies.cards import Reply
 from bot.replies.pastimes import doubles_reply, flip_reply
 from bot.replies.problems import offer_buttons
-from bot.replies.records import Record, doubles_record, flip_record, roll_record
+from bot.replies.records import Record, doubles_record, flip_record, roll_record, with_also
 from bot.replies.roll_odds import standing_reply
-from bot.replies.rolls import roll_buttons, roll_reply
+from bot.replies.rolls import roll_buttons, roll_reply, with_other_readings
 from bot.work.jobs import are_simple, odds_job
 from core.coins import flip
 from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
@@ -22,6 +31,7 @@ from core.expression import Request
 from core.limits import MAX_DICE, MAX_SIDES
 from core.luck import natural_faces
 from core.odds import standing_question
+from core.other_readings import Reading
 from core.reading import spell
 from core.roller import is_large, roll_all
 
@@ -49,7 +59,9 @@ class Roll(Command, name="roll"):
     async def run(self, context: Context) -> None:
         if self.private and self.gm:
             raise DicestatError("Choose private, for you alone, or gm, for you and one other.")
-        await _roll(context, await context.parse(self.dice), Audience(self.private, self.gm))
+        request = await context.parse(self.dice)
+        readings = await context.other_readings(self.dice, request)
+        await _roll(context, request, Audience(self.private, self.gm), readings)
 
 
 @on_press(RollOffer)
@@ -63,11 +75,23 @@ async def roll_again(context: Context, pressed: RollAgain) -> None:
     await _roll(context, await context.reread(pressed.spelling), pressed.audience)
 
 
-async def _roll(context: Context, request: Request, audience: Audience) -> None:
+@on_press(RollTitledAgain, private=lambda pressed: pressed.audience.private)
+async def roll_titled_again(context: Context, pressed: RollTitledAgain) -> None:
+    parts = (await context.reread(pressed.rolls.spelling)).parts
+    titled = (
+        replace(part, typed=title) for part, title in zip(parts, pressed.rolls.titles, strict=True)
+    )
+    await _roll(context, Request(tuple(titled)), pressed.audience)
+
+
+async def _roll(
+    context: Context, request: Request, audience: Audience, readings: Sequence[Reading] = ()
+) -> None:
     small = not is_large(request)
     throwing = partial(_throw, request, audience, context.chance(small=small), context.has_records)
     reply, spelling, faces, records = await context.work(throwing, small=small)
-    await deliver(context, reply, audience, spelling, lambda: records)
+    reply = with_other_readings(reply, readings, lambda other: RollOffer(other, audience))
+    await deliver(context, reply, audience, spelling, lambda: with_also(records, readings))
     if audience.is_everyone:
         context.count_faces(faces)
 
@@ -86,7 +110,8 @@ def _throw(
 async def show_standing(context: Context, pressed: ShowStanding) -> None:
     parts, totals = (await context.reread(pressed.spelling)).parts, pressed.totals
     reports = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
-    wording = partial(standing_reply, parts, totals, reports)
+    own = await context.reports([part if part.goal else None for part in parts])
+    wording = partial(standing_reply, parts, totals, reports, own)
     await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
 
 

@@ -98,6 +98,16 @@ class RollAgain(Payload, action="again", choice="audience"):
     audience: Audience
 
 
+class Titled(NamedTuple):
+    titles: list[str]
+    spelling: str
+
+
+class RollTitledAgain(Payload, action="again as", choice="audience"):
+    rolls: Titled
+    audience: Audience
+
+
 class ShowStanding(Payload, action="odds"):
     totals: list[list[int]]
     spelling: str

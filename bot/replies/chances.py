@@ -1,6 +1,7 @@
 """Reports as words and charts, with no more certainty than their method gives."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -10,10 +11,11 @@ from bot.numbers import chance_in_full, decimal, percent, whole
 from bot.replies.buttons import Button, Payload, SendCsv, ShowOdds
 from bot.replies.cards import Card, File, Reply, line
 from bot.replies.chart_text import VIEW_WORDS, bars
+from bot.replies.rolls import heading
 from core.bounds import bounds
 from core.expression import Bands, Part, Request, Target
 from core.odds import Method, Report
-from core.reading import band_names, describe_target, spell
+from core.reading import band_names, counts_successes, describe_target, spell
 from core.stats.odds_csv import is_grouped
 from core.stats.statistics import successes
 
@@ -55,7 +57,7 @@ def _estimate(chance: Fraction, margin: float) -> str:
 
 def label(part: Part) -> Label:
     spelling = spell(Part(part.expression, part.goal))
-    return Label(part.comment or spelling, spelling)
+    return Label(part.typed or part.comment or spelling, spelling)
 
 
 def series(name: Label, report: Report) -> Series:
@@ -65,7 +67,10 @@ def series(name: Label, report: Report) -> Series:
 def odds_chart(
     part: Part, report: Report, view: View = View.EXACTLY, mark: Mark | None = None
 ) -> Totals:
-    return Totals(label(part), (series(label(part), report),), view, _zones(part), mark)
+    spelling = label(part).fallback
+    title = Label(heading(replace(part, repeats=1)), spelling)
+    axis = "Successes" if counts_successes(part.expression) else "Total"
+    return Totals(title, (series(Label(spelling), report),), view, _zones(part), mark, axis)
 
 
 def in_view(reply: Reply, view: View) -> Reply:

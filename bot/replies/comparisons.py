@@ -18,7 +18,7 @@ from bot.replies.chances import (
 from bot.replies.roll_odds import average_text, goal_lines
 from core.compare import Contest
 from core.expression import Part, Request
-from core.odds import Method, Report
+from core.odds import Method, Report, low_is_good
 from core.reading import describe, spell
 from core.text import shortened
 
@@ -30,30 +30,40 @@ _BOUNDED_SLACK = 1e-9
 def compare_reply(parts: Sequence[Part], contest: Contest, view: View | None = None) -> Reply:
     labels, reports = _labels(parts), contest.reports
     names = [each.text for each in labels]
-    body = [*_successes(names, reports), line(_verdict(names, reports)), line()]
-    for name, chance in zip(names, contest.highest, strict=True):
-        worded = chance_text(chance, contest.method, contest.margin)
-        body.append(line(f"{name} is highest: ", bold(worded)))
-    tie = chance_text(contest.tie, contest.method, contest.margin * len(parts))
-    body.append(line("A tie for highest: ", bold(tie)))
-    view = view or _clearest_view(reports)
+    goals = _goals(names, parts, reports)
+    # Where a roll is to pass or fail, or low is good, the highest total wins nothing.
+    body = goals or _totals(names, contest)
+    view = view or (View.AT_MOST if all(map(low_is_good, parts)) else _clearest_view(reports))
     chart = Totals(Label("Compared"), tuple(map(series, labels, reports)), view)
-    fields = tuple(map(_column, names, parts, reports))
+    fields = tuple(map(partial(_column, with_goal=not goals), names, parts, reports))
     card = Card(" · ".join(names), tuple(body), fields, _note(contest), chart=chart)
     showing = partial(ShowComparison, spell(Request(tuple(parts))))
     return Reply((card,), buttons=view_buttons(showing, view))
 
 
-def _successes(names: Sequence[str], reports: Sequence[Report]) -> list[Block]:
-    """When every roll has a target, success is the question, and so it comes first."""
-    chances = [
-        line(f"{name} succeeds: ", bold(chance_text(each.chance, each.method, each.chance_margin)))
-        for name, each in zip(names, reports, strict=True)
-        if each.chance is not None
-    ]
-    return (
-        [line(_likeliest(names, reports)), *chances, line()] if len(chances) == len(names) else []
-    )
+def _goals(names: Sequence[str], parts: Sequence[Part], reports: Sequence[Report]) -> list[Block]:
+    """Empty unless the question is how each roll does against its target or bands."""
+    if not all(part.goal for part in parts) and not any(map(low_is_good, parts)):
+        return []
+    lines: list[Block] = []
+    if all(part.target for part in parts):
+        lines.append(line(_likeliest(names, reports)))
+    for name, part, each in zip(names, parts, reports, strict=True):
+        if each.chance is not None:
+            chance = chance_text(each.chance, each.method, each.chance_margin)
+            lines.append(line(f"{name} succeeds: ", bold(chance)))
+        elif part.goal:
+            lines += [line(bold(name)), *goal_lines(part, each)]
+    return lines
+
+
+def _totals(names: Sequence[str], contest: Contest) -> list[Block]:
+    lines: list[Block] = [line(_verdict(names, contest.reports)), line()]
+    for name, chance in zip(names, contest.highest, strict=True):
+        worded = chance_text(chance, contest.method, contest.margin)
+        lines.append(line(f"{name} is highest: ", bold(worded)))
+    tie = chance_text(contest.tie, contest.method, contest.margin * len(names))
+    return [*lines, line("A tie for highest: ", bold(tie))]
 
 
 def _clearest_view(reports: Sequence[Report]) -> View:
@@ -71,19 +81,19 @@ def _labels(parts: Sequence[Part]) -> list[Label]:
     return [Label(f"({n}) {text}", f"({n}) {other}") for n, (text, other) in enumerate(labels, 1)]
 
 
-def _column(name: str, part: Part, report: Report) -> Field:
+def _column(name: str, part: Part, report: Report, *, with_goal: bool) -> Field:
     low, high = report.middle_90
     about = "about " if report.method is Method.ESTIMATED else ""
     reading = describe(Part(part.expression))
     return Field(
         name,
         (
-            line(f"{label(part).fallback} ({reading})" if part.comment else reading),
+            line(f"{label(part).fallback} ({reading})" if part.comment or part.typed else reading),
             line("Average: ", bold(average_text(report))),
             line(f"Range: {totals_between(report.minimum, report.maximum)}"),
             line(f"Standard deviation: {about}{decimal(report.standard_deviation)}"),
             line(f"Middle 90%: {about}{whole(low)} to {whole(high)}"),
-            *goal_lines(part, report),
+            *(goal_lines(part, report) if with_goal else ()),
         ),
     )
 

@@ -1,6 +1,6 @@
 """The one way in which every command fails: privately, with the place, the cause and a way on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from bot.replies.buttons import Button, Payload
 from bot.replies.cards import Block, Card, File, Grid, Reply, Tone, code, joined, line
@@ -21,8 +21,7 @@ def refusal(
         body.append(_pointer(error.text, *error.span))
     body.append(line(error.message))
     if error.offers:
-        offers = joined(" or ", ([code(offer)] for offer in error.offers))
-        body.append(line("Did you mean ", *offers, "?"))
+        body += _offers(error)
     elif isinstance(error, UnscaledError) and not buttons:
         body.append(line("To keep the proportions and scale them to 100%, use ", code(scale_with)))
     elif _is_about_dice(error) and not error.has_example:
@@ -30,13 +29,21 @@ def refusal(
     return Reply((Card(body=tuple(body), tone=Tone.PROBLEM),), private=True, buttons=buttons)
 
 
+def _offers(error: DicestatError) -> Iterator[Block]:
+    if obeying := [[code(offer)] for offer in error.offers if offer != error.as_comment]:
+        yield line("Did you mean ", *joined(" or ", obeying), "?")
+    if error.as_comment in error.offers:
+        yield line("To ignore the words, and keep them as a comment: ", code(error.as_comment))
+
+
 def offer_buttons(error: DicestatError, taking: Callable[[str], Payload]) -> tuple[Button, ...]:
     """A button for each reading. Long ones are numbered, because their labels get cut."""
     numbered = any(len(offer) > _LONGEST_LABEL for offer in error.offers)
-    return tuple(
-        Button(f"({number}) {offer}" if numbered else offer, taking(offer))
-        for number, offer in enumerate(error.offers, start=1)
-    )
+    buttons = []
+    for number, offer in enumerate(error.offers, start=1):
+        label = f"Ignore the words: {offer}" if offer == error.as_comment else offer
+        buttons.append(Button(f"({number}) {label}" if numbered else label, taking(offer)))
+    return tuple(buttons)
 
 
 def apology() -> Reply:

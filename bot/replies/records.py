@@ -1,6 +1,6 @@
 """Results as JSON objects. Scripts depend on these keys: add to them, and never change one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -13,6 +13,7 @@ from core.doubles import Doubles
 from core.errors import DicestatError
 from core.expression import Bands, Part
 from core.odds import Method, Report, at_least_once
+from core.other_readings import Reading
 from core.outcome import Outcome, Rolled
 from core.reading import band_names, describe, spell
 from core.tables import Drawing, Entry, Table
@@ -36,6 +37,11 @@ def error_record(error: DicestatError) -> Record:
     return {"error": error.message, "offers": list(error.offers)}
 
 
+def with_also(records: Iterable[Record], readings: Sequence[Reading]) -> list[Record]:
+    also = {"also": [each.spelling for each in readings]} if readings else {}
+    return [record | also for record in records]
+
+
 def roll_record(outcome: Outcome) -> Record:
     record = _naming(outcome.part) | {"total": outcome.total, "dice": _dice(outcome.rolled)}
     if outcome.against is not None:
@@ -50,9 +56,11 @@ def roll_record(outcome: Outcome) -> Record:
     return record
 
 
-def stats_record(sample: Sample, report: Report) -> Record:
+def stats_record(sample: Sample, report: Report, lead: Report | None) -> Record:
     part = sample.part
     record = _naming(part) | report_record(report) | {"sample": sample.total}
+    if lead is not None:
+        record |= zip(("lose", "tie", "win"), map(rational, lead.band_chances), strict=True)
     if report.chance is not None and part.repeats > 1:
         record["chance_at_least_once"] = rational(at_least_once(report.chance, part.repeats)[0])
     if isinstance(part.goal, Bands):

@@ -1,26 +1,29 @@
 """The odds of one roll: /stats, and the Odds button under a roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
 
-from bot.charts.kinds import Mark
+from bot.charts.kinds import Label, Mark, Zone
 from bot.numbers import bar, decimal, percent, scientific, whole
 from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
-from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart
-from bot.replies.rolls import working, working_length
+from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart, series
+from bot.replies.rolls import heading, quotation, working, working_length
 from core.expression import Bands, Part, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
 from core.outcome import Outcome
-from core.reading import band_names, describe, describe_target, remarks, spell
+from core.reading import band_names, describe, describe_target, gloss, remarks
 from core.stats import Summary
 
-_ROOM_IN_TITLE = 100
+_ROOM_IN_TITLE = 70
 _ROOM_FOR_TYPICAL_DICE = 200
 _PHONE_COLUMNS = 30
 
 _MOST_TOTALS = 10
+_MOST_WAYS, _MOST_EQUAL_WAYS = 16, 8
+_DUEL = (Zone("Lose", None, -1), Zone("Tie", 0, 0), Zone("Win", 1, None))
 
 
 class Sample(NamedTuple):
@@ -38,10 +41,12 @@ class Sample(NamedTuple):
         return cls(rolled.part, rolled.total, (*dice, " = ") if is_shown else (), summary)
 
 
-def stats_reply(samples: Sequence[Sample], reports: Sequence[Report]) -> Reply:
-    """For each part of the request, a roll of it and its report."""
+def stats_reply(
+    samples: Sequence[Sample], reports: Sequence[Report], leads: Sequence[Report | None]
+) -> Reply:
+    """For each part: a roll of it, its report, and that of its `lead_question` if it has one."""
     buttons = odds_buttons([sample.part for sample in samples])
-    return Reply(tuple(map(_card, samples, reports)), buttons=buttons)
+    return Reply(tuple(map(_card, samples, reports, leads)), buttons=buttons)
 
 
 def summary_reply(samples: Sequence[Sample]) -> Reply | None:
@@ -59,37 +64,53 @@ def summary_reply(samples: Sequence[Sample]) -> Reply | None:
     return Reply(tuple(cards))
 
 
-def _card(sample: Sample, report: Report) -> Card:
-    title, body = _heading(sample.part)
-    about = "about " if report.method is Method.ESTIMATED else ""
-    deviation = decimal(report.standard_deviation)
-    low, high = report.middle_90
-    fields = [
-        *_range(report.minimum, average_text(report), report.maximum),
-        figure("Standard deviation", ("" if report.variance_is_exact else about) + deviation),
-        figure("Median", about + whole(report.median)),
-        figure("Most likely", _most_likely(report)),
-        figure("Middle 90%", f"{about}{whole(low)} to {whole(high)}"),
-        _typical(sample),
-    ]
-    if report.ways:
+def _card(sample: Sample, report: Report, lead: Report | None) -> Card:
+    part = sample.part
+    title, reading = _heading(part)
+    fields = [*_range(report.minimum, average_text(report), report.maximum), _typical(sample)]
+    fields.append(Field("Spread", (line(spread_text(report)),), inline=False))
+    has_ways = lead is None and _is_worth_listing(report)
+    if has_ways:
         name = f"Ways to get each total, out of {_count(report.outcomes)}"
         fields.append(Field(name, (_ways(report),), inline=False))
-    footer = " · ".join([method_note(report), *remarks(sample.part)])
-    chart = odds_chart(sample.part, report)
-    body = (*body, *goal_lines(sample.part, report))
-    return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=bool(report.ways))
+    footer = " · ".join([method_note(report), *remarks(part)])
+    body, chart = (*goal_lines(part, report), *reading), odds_chart(part, report)
+    if lead is not None:
+        body = (*_duel_lines(lead), *body)
+        chart = chart._replace(series=(series(Label("Lead"), lead),), zones=_DUEL, axis="Lead")
+    return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=has_ways)
+
+
+def _duel_lines(lead: Report) -> Iterator[Block]:
+    for zone, chance in reversed(list(zip(_DUEL, lead.band_chances, strict=True))):
+        yield line(f"{zone.name}: ", bold(chance_text(chance, lead.method, lead.chance_margin)))
+
+
+def spread_text(report: Report) -> str:
+    about = "about " if report.method is Method.ESTIMATED else ""
+    low, high = report.middle_90
+    deviation = ("" if report.variance_is_exact else about) + decimal(report.standard_deviation)
+    return (
+        f"Median {about}{whole(report.median)} · Middle 90%: {about}{whole(low)} to {whole(high)}"
+        f" · Standard deviation {deviation}"
+    )
+
+
+def _is_worth_listing(report: Report) -> bool:
+    """A long list only repeats the chart, and so does a shorter one whose rows are all alike."""
+    is_flat = len({ways for _, ways in report.ways}) == 1
+    return 0 < len(report.ways) <= (_MOST_EQUAL_WAYS if is_flat else _MOST_WAYS)
 
 
 def _heading(part: Part) -> tuple[str, tuple[Block, ...]]:
-    spelling = spell(Part(part.expression, part.goal, part.repeats))
-    reading = describe(part)
-    comment = (line(part.comment),) if part.comment else ()
-    if reading == spelling:
-        return spelling, comment
-    if len(spelling) + len(reading) <= _ROOM_IN_TITLE:
-        return f"{spelling} ({reading})", comment
-    return spelling, (line(reading), *comment)
+    title, reading = heading(replace(part, comment="")), describe(part)
+    comment = (line(quotation(part)),) if quotation(part) else ()
+    if reading == title:
+        return title, comment
+    if len(title) + len(reading) <= _ROOM_IN_TITLE:
+        return f"{title} ({reading})", comment
+    words = gloss(part.expression)
+    return title, (*comment, line(words)) if words else comment
 
 
 def _range(minimum: int | None, average: str, maximum: int | None) -> tuple[Field, ...]:
@@ -113,19 +134,6 @@ def _average(mean: Fraction) -> str:
     return f"{decimal(mean)} ({mean})" if rounded and mean.denominator < 10_000 else decimal(mean)
 
 
-def _most_likely(report: Report) -> str:
-    modes, count = report.modes, report.mode_count
-    if not modes:
-        return "too close to call"
-    if count > 1 and report.minimum is not None and report.maximum == report.minimum + count - 1:
-        return "all equally"
-    if 2 < count == len(modes) == modes[-1] - modes[0] + 1:
-        return f"{whole(modes[0])} to {whole(modes[-1])}"
-    if count == len(modes):
-        return " or ".join(map(whole, modes))
-    return f"{whole(count)} totals tie, from {whole(modes[0])}"
-
-
 def _typical(sample: Sample) -> Field:
     return Field("Typical roll", (line(*sample.dice, bold(whole(sample.total))),))
 
@@ -139,7 +147,9 @@ def goal_lines(part: Part, report: Report) -> list[Block]:
         return [line(f"{name}: ", bold(worded(chance))) for name, chance in bands]
     if not isinstance(part.goal, Target) or report.chance is None:
         return []
-    aim = "success" if any(pools(part.goal.against)) else describe_target(part.goal)
+    aim = f"success ({describe_target(part.goal)})"
+    if any(pools(part.goal.against)):
+        aim = f"success (a tie {'succeeds' if part.goal.comparison.holds(0, 0) else 'fails'})"
     lines: list[Block] = [line(f"Chance of {aim}: ", bold(worded(report.chance)))]
     if part.repeats > 1:
         chance, margin = at_least_once(report.chance, part.repeats, report.chance_margin)
@@ -168,19 +178,24 @@ def _count(ways: int) -> str:
 
 
 def standing_reply(
-    parts: Sequence[Part], totals: Sequence[Sequence[int]], reports: Sequence[Report]
+    parts: Sequence[Part],
+    totals: Sequence[Sequence[int]],
+    standings: Sequence[Report],
+    reports: Sequence[Report | None],
 ) -> Reply:
-    return Reply(tuple(map(_standing, parts, totals, reports)))
+    """For each part, the report of its `standing_question`; and its own, if it has a goal."""
+    return Reply(tuple(map(_standing, parts, totals, standings, reports)))
 
 
-def _standing(part: Part, totals: Sequence[int], report: Report) -> Card:
+def _standing(part: Part, totals: Sequence[int], report: Report, own: Report | None) -> Card:
     def worded(total: int, chance: Fraction) -> tuple[str, str]:
         direction = "less" if low_is_good(part) else "more"
         chance_words = chance_text(chance, report.method, report.chance_margin)
         return f"Rolling {whole(total)} or {direction}: ", chance_words
 
     best_first = at_least_as_well(part, totals, report)[:_MOST_TOTALS]
-    body = [line(words, bold(chance)) for words, chance in (worded(*each) for each in best_first)]
+    body = goal_lines(part, own) if own else []
+    body += [line(words, bold(chance)) for words, chance in (worded(*each) for each in best_first)]
     if len(set(totals)) > _MOST_TOTALS:
         body.append(line(f"Those are the best {_MOST_TOTALS} totals."))
     body.append(line(f"The average is {average_text(report)}."))

@@ -1,12 +1,21 @@
 """The reply to a roll: the dice, marked with all that happened to each; total and verdict."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import assert_never
 
 from bot.numbers import plural, whole
-from bot.replies.buttons import Audience, Button, RollAgain, ShowStanding
+from bot.replies.buttons import (
+    Audience,
+    Button,
+    Payload,
+    RollAgain,
+    RollTitledAgain,
+    ShowStanding,
+    Titled,
+)
 from bot.replies.cards import (
     Block,
     Card,
@@ -17,6 +26,7 @@ from bot.replies.cards import (
     Styled,
     Tone,
     bold,
+    code,
     joined,
     large,
     line,
@@ -45,8 +55,9 @@ from core.expression import (
     Sum,
     Target,
 )
+from core.other_readings import Reading
 from core.outcome import Outcome, PoolDie, Rolled
-from core.reading import band_names, describe, is_plain_sum, remarks, spell
+from core.reading import band_names, counts_successes, gloss, remarks, spell
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000
@@ -80,15 +91,41 @@ def roll_buttons(
     results: Sequence[Sequence[Outcome]], spelling: str, audience: Audience
 ) -> tuple[Button, ...]:
     totals = [[outcome.total for outcome in outcomes] for outcomes in results]
-    return (
-        Button("Again", RollAgain(spelling, audience)),
-        Button("Odds", ShowStanding(totals, spelling)),
-    )
+    again: Payload = RollAgain(spelling, audience)
+    if any(titles := [outcomes[0].part.typed for outcomes in results]):
+        again = RollTitledAgain(Titled(titles, spelling), audience)
+    return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
 
 
 def heading(part: Part) -> str:
     spelling = spell(Part(part.expression, part.goal, part.repeats))
-    return f"{spelling} · {part.comment}" if part.comment else spelling
+    return " · ".join(filter(None, (part.typed, spelling, quotation(part))))
+
+
+def quotation(part: Part) -> str:
+    """The comment, unless it only lists the saved names that the title has already."""
+    named = set(re.findall(r"\w+", part.typed.casefold()))
+    said = [each for each in part.comment.split(", ") if each.casefold() not in named]
+    return f"“{', '.join(said)}”" if any(said) else ""
+
+
+def with_other_readings(
+    reply: Reply, readings: Sequence[Reading], taking: Callable[[str], Payload]
+) -> Reply:
+    """A line for each, and a button."""
+    if not readings:
+        return reply
+    *cards, last = reply.cards
+    lines = (line(f"{each.why} For that: ", code(each.spelling)) for each in readings)
+    buttons = (Button(each.spelling, taking(each.spelling)) for each in readings)
+    cards.append(last._replace(body=(*last.body, *lines)))
+    return reply._replace(cards=tuple(cards), buttons=(*reply.buttons, *buttons))
+
+
+def _total(outcome: Outcome) -> str:
+    if counts_successes(outcome.part.expression):
+        return plural(outcome.total, "success", "successes")
+    return whole(outcome.total)
 
 
 def _all_working(outcome: Outcome) -> list[Span]:
@@ -102,12 +139,11 @@ def _all_working(outcome: Outcome) -> list[Span]:
 def _card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Card:
     """Without `dice`, the short form that goes with a file."""
     part = outcomes[0].part
-    notes = [] if is_plain_sum(part.expression) else [describe(part)]
-    footer = " · ".join([*notes, *remarks(part)])
+    footer = " · ".join(filter(None, [gloss(part.expression), *remarks(part)]))
     if len(outcomes) > 1:
         return Card(heading(part), _repeats(outcomes, dice), footer=footer)
     outcome = outcomes[0]
-    body = [Line(tuple(dice[0])) if dice else _digest(outcomes), large(whole(outcome.total))]
+    body = [Line(tuple(dice[0])) if dice else _digest(outcomes), large(_total(outcome))]
     if part.goal is not None:
         body.append(line(*_verdict(outcome)))
     tone = {None: Tone.NEUTRAL, True: Tone.GOOD, False: Tone.BAD}[outcome.success]
@@ -118,7 +154,7 @@ def _repeats(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> 
     lines = []
     for place, outcome in enumerate(outcomes):
         spans: list[Span] = [*dice[place], " = "] if dice else []
-        spans.append(bold(whole(outcome.total)))
+        spans.append(bold(_total(outcome)))
         if outcome.part.goal is not None:
             spans += [" · " if outcome.success is None else " ", _short_verdict(outcome)]
         lines.append(line(*spans))

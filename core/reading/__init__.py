@@ -1,6 +1,23 @@
 """Tree in, text out: the canonical spelling of a roll, and how it was read, in words."""
 
-from core.reading.description import band_names, describe, describe_target, is_plain_sum, remarks
+from core.reading.description import (
+    band_names,
+    counts_successes,
+    describe,
+    describe_target,
+    gloss,
+    is_plain_sum,
+    remarks,
+)
 from core.reading.spelling import spell
 
-__all__ = ["band_names", "describe", "describe_target", "is_plain_sum", "remarks", "spell"]
+__all__ = [
+    "band_names",
+    "counts_successes",
+    "describe",
+    "describe_target",
+    "gloss",
+    "is_plain_sum",
+    "remarks",
+    "spell",
+]

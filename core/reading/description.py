@@ -61,6 +61,8 @@ _ROUNDINGS = {
 
 # More faces than this are named by their ends.
 _MOST_NAMED = 3
+# Three lines on a phone.
+_LONGEST_GLOSS = 120
 
 _EXPLOSIONS = {
     Explosion.ADD: "exploding on {}",
@@ -264,6 +266,32 @@ def is_plain_sum(expression: Expression) -> bool:
     if isinstance(expression, Number | Sum | Negation | Labelled):
         return all(map(is_plain_sum, children(expression)))
     return False
+
+
+def gloss(expression: Expression) -> str:
+    """What is worth saying under a roll: nothing that is harder to read than the dice are."""
+    if is_plain_sum(expression):
+        return ""
+    first, *others = children(expression) or (Number(0),)
+    leads = isinstance(expression, Sum) and isinstance(first, Pool)
+    if not isinstance(expression, Check) and all(
+        map(_is_simple, others if leads else [first, *others])
+    ):
+        words = _expression(expression)
+    else:
+        ruled = (pool for pool in pools(expression) if not _is_simple(pool))
+        words = "; ".join(dict.fromkeys(map(_pool, ruled)))
+    return words if len(words) <= _LONGEST_GLOSS else ""
+
+
+def counts_successes(expression: Expression) -> bool:
+    """Whether the total is a number of successes: counted dice, perhaps with some added."""
+    if isinstance(expression, Pool):
+        return expression.counting is not None
+    if not isinstance(expression, Sum | Negation | Labelled):
+        return False
+    rolled = [term for term in children(expression) if any(pools(term))]
+    return bool(rolled) and all(map(counts_successes, rolled))
 
 
 def remarks(part: Part) -> tuple[str, ...]:
