@@ -69,7 +69,7 @@ def odds_chart(
 ) -> Totals:
     spelling = label(part).fallback
     title = Label(heading(replace(part, repeats=1)), spelling)
-    axis = "Successes" if counts_successes(part.expression) else "Total"
+    axis = "Number of successes" if counts_successes(part.expression) else "Total"
     return Totals(title, (series(Label(spelling), report),), view, _zones(part), mark, axis)
 
 

@@ -76,8 +76,8 @@ def _series(chart: Totals, series: Series) -> list[Block]:
     for totals in _merged(series.curve):
         chance = chart.view.chance(totals)
         rows.append((_span(totals, chart.view), _percent(chance, totals, series, chart), chance))
-    name = f"{series.label.text}’s chance" if len(chart.series) > 1 else "chance"
-    heading = f"{chart.axis}: {name} of {VIEW_WORDS[chart.view]} this"
+    name = f"{series.label.text}: chance" if len(chart.series) > 1 else "Chance"
+    heading = f"{name} of {VIEW_WORDS[chart.view]} this {chart.axis.lower()}"
     return [line(bold(heading)), grid(rows)]
 
 

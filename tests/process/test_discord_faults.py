@@ -5,7 +5,7 @@ import signal
 
 from tests.standin import MOD, TOKEN
 from tests.standin.faults import CUT, DELETION, EDIT, FIRST_RESPONSE, FOLLOW_UP
-from tests.standin.machine import LIGHT, freeze, locked, query
+from tests.standin.machine import QUICK, freeze, locked, query
 
 # A second roll of these would show, in the text and in the count of faces.
 DICE, FACES = "20d20", 20
@@ -56,7 +56,7 @@ async def test_a_late_refusal_arrives_whichever_of_its_requests_is_spoilt(servin
 async def test_a_late_answer_arrives_though_its_placeholder_is_deleted_or_in_doubt(serving):
     async with serving(settle=0, expect_violations=True) as discord:
         first = await discord.slash("table import", "first", LOOT)
-        worker = await freeze(discord, LIGHT)
+        worker = await freeze(discord, QUICK)
         asking = asyncio.create_task(discord.slash("table import", "second", LOOT, timeout=10))
         await discord.expect(
             lambda: discord.latest is not first and discord.latest.deferred, "a deferral"
@@ -66,7 +66,7 @@ async def test_a_late_answer_arrives_though_its_placeholder_is_deleted_or_in_dou
         assert "Saved second" in (await asking).text
 
         # The deferral gets through, but both of its answers are lost.
-        await freeze(discord, LIGHT)
+        await freeze(discord, QUICK)
         discord.fail_next(CUT, FIRST_RESPONSE, count=2, takes_effect=True)
         asking = asyncio.create_task(discord.slash("table import", "third", LOOT, timeout=10))
         await discord.logged("could not be deferred")

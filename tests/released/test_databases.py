@@ -65,4 +65,4 @@ async def test_what_old_buttons_need(discord):
     secret = await discord.click_old("show||=8ff9f83bb460d055e6ad7f14", user=MOD)
     assert "[~~4~~, 4, 4] + 1\n# 9\n✅ **Success**" in secret.text
     again = await discord.click_old("again||#6fab8c07b273c348f6a44052c3741532")
-    assert " long" * 20 in again.text
+    assert "long" + " long" * 19 in again.text

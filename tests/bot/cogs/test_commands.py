@@ -12,7 +12,7 @@ async def test_stats_of_3d12(table):
     assert result.response.embeds[0].title == "3d12 (3 size-12 dice)"
     fields = fields_of(result)
     assert [fields[name] for name in ("Minimum", "Average", "Maximum")] == ["3", "19.5", "36"]
-    assert fields["Standard deviation"] == "5.98"  # the root of 3 × 143/12
+    assert fields["Spread"].endswith("Standard deviation 5.98")  # the root of 3 × 143/12
 
 
 async def test_the_typical_roll_is_new_each_time_and_adds_up(table):

@@ -188,3 +188,29 @@ async def test_a_timed_out_member_cannot_post_by_button(table, monkeypatch):
     result = await table.slash("roll", dice="1d6")
     monkeypatch.setattr("discord.Member.is_timed_out", lambda member: True)
     assert "timed out" in text_of(await table.click(result, "Again"))
+
+
+async def test_a_roll_is_titled_by_the_name_typed_and_so_is_its_repeat(table):
+    await table.slash("saved set", name="stealth", dice="1d20+6")
+    rolled = await table.slash("roll", dice="stealth adv")
+    again = await table.click(rolled, "Again", by=table.other)
+    for each in (rolled, again):
+        assert each.response.embeds[0].title == "stealth adv · 2d20kh1+6"
+
+
+async def test_another_reading_is_one_press_away_and_as_private(table):
+    rolled = await table.slash("roll", dice="6d10>7", private=True)
+    other = await table.click(rolled, "6d10cs>=7")
+    assert other.ephemeral
+    assert "Roll20" in text_of(rolled)
+    assert "Roll20" not in text_of(other)
+
+
+async def test_the_odds_of_a_roll_with_a_target_lead_with_success(table):
+    odds = await table.click(await table.slash("roll", dice="1d20+5 vs 15"), "Odds")
+    assert odds.response.embeds[0].description.startswith("Chance of success (at least 15): **55%")
+
+
+async def test_the_button_that_makes_a_comment_says_that_it_ignores_the_words(table):
+    refused = await table.slash("roll", dice="8d6 half")
+    assert "8d6 · “half”" in text_of(await table.click(refused, "Ignore the words: 8d6 # half"))
