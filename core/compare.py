@@ -19,7 +19,11 @@ from core.stats.report import report
 MOST_CONTENDERS = 6
 
 _TRACE = Fraction(1, 10**12)
-_BRACKET_OR_JOINT = re.compile(r"(?i)[][(){}]|(?<![^\W\d])(?P<joint>vs\.?|versus|or)(?![^\W\d])")
+_DICE_NEXT = re.compile(r"(?i)\s*(?:[0-9]*d[0-9%f{]|[a-z]+\()")
+_OR_NEXT = re.compile(r"(?i)\s*or\b")
+_BRACKET_OR_JOINT = re.compile(
+    r"(?i)[][(){}]|(?P<comma>,)|(?<![^\W\d])(?P<joint>vs\.?|versus|or)(?![^\W\d])"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Contest:
 def read_contenders(
     text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None
 ) -> tuple[Part, ...]:
-    """Rolls joined by semicolons, or by "vs" where there is no semicolon.
+    """Rolls joined by semicolons, or by commas or "vs" where there is no semicolon.
 
     Each side of a "vs" is read as a roll of its own, so that it keeps its own `adv` and label.
     """
@@ -47,6 +51,8 @@ def read_contenders(
         return contenders(parse(_as_separate_rolls(text), platonic=platonic, saved=saved))
     except DicestatError as error:
         error.offers = tuple(offer for offer in error.offers if ";" in offer)
+        if error.as_comment not in error.offers:
+            error.as_comment = None
         raise
 
 
@@ -65,16 +71,28 @@ def contenders(request: Request) -> tuple[Part, ...]:
 def _as_separate_rolls(text: str) -> str:
     if ";" in text or "；" in text:
         return text
-    joints, depth = [], 0
+    joints, commas, depth = [], [], 0
     for found in _BRACKET_OR_JOINT.finditer(text):
-        if not found["joint"]:
+        if found["comma"]:
+            commas += [found] if depth == 0 else []
+        elif not found["joint"]:
             depth += 1 if found[0] in "([{" else -1
         elif depth == 0:
             joints.append(found)
+    # A comma before dice divides rolls, and a "vs" is then a target. In `vs 7,10` it does not.
+    dividing = [comma for comma in commas if _DICE_NEXT.match(text, comma.end())]
+    if dividing or not joints:
+        words = [joint for joint in joints if joint[0].lower() == "or"]
+        commas = [each for each in dividing or commas if not _OR_NEXT.match(text, each.end())]
+        return _cut_at(text, sorted(commas + words, key=lambda found: found.start()))
     # After a #, the word may be part of a label. It divides the rolls only if nothing else does.
     before_labels = [joint for joint in joints if "#" not in text[: joint.start()]]
-    for joint in reversed(before_labels or joints):
-        text = f"{text[: joint.start()].rstrip()};{text[joint.end() :]}"
+    return _cut_at(text, before_labels or joints)
+
+
+def _cut_at(text: str, joints: Sequence[re.Match[str]]) -> str:
+    for joint in reversed(joints):
+        text = f"{text[: joint.start()].rstrip(', ')};{text[joint.end() :]}"
     return text
 
 

@@ -1,7 +1,7 @@
 """Text in, tree out: all of the text is read, or all of it is refused.
 
-The grammar is in `request`, `arithmetic` and `pools`, from the outside in. Each proposes offers
-freely when it refuses; only those that prove to parse leave this package.
+The grammar is in `request`, `trailing`, `arithmetic` and `pools`, from the outside in. Each
+proposes offers freely when it refuses; only those that prove to parse leave this package.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -13,6 +13,7 @@ from core.limits import MAX_CHARACTERS
 from core.parser.orders import dice_rolled_twice, doubled_dice
 from core.parser.request import read_request
 from core.parser.saved_names import check_name, name_completions, name_key
+from core.parser.vocabulary import holds_order
 
 __all__ = [
     "check_name",
@@ -45,11 +46,7 @@ def parse(text: str, *, platonic: bool = False, saved: Mapping[str, str] | None 
     try:
         return read_request(text, platonic, saved)
     except DicestatError as refusal:
-        refusal.offers = _working_offers(
-            refusal, lambda offer: read_request(offer, platonic, saved)
-        )
-        if refusal.as_comment not in refusal.offers[-1:]:
-            refusal.as_comment = None
+        _keep_working_offers(refusal, lambda offer: read_request(offer, platonic, saved))
         raise
 
 
@@ -60,22 +57,40 @@ def parse_spelling(spelling: str, *, platonic: bool = False) -> Request:
     try:
         return read_request(spelling, platonic, longest=_LONGEST_SPELLING)
     except DicestatError as refusal:
-        refusal.offers = ()
+        refusal.offers, refusal.as_comment = (), None
         raise
 
 
-def _working_offers(refusal: DicestatError, read: Callable[[str], object]) -> tuple[str, ...]:
+def _keep_working_offers(refusal: DicestatError, read: Callable[[str], object]) -> None:
     """An offer mends one place. Where it stumbles on another, the offers for that are followed."""
+    ignoring = _comment_reading(refusal)
     found = [
         list(islice(_mended(offer, {refusal.message: choice}, read), _MOST_OFFERS))
         for choice, offer in enumerate(refusal.offers)
+        if offer != ignoring and not _hides_order(refusal, offer)
     ]
+    last = list(islice(_mended(ignoring, {}, read, ignores=True), 1)) if ignoring else []
     # Every reading of the first ambiguity gets a turn before any gets a second.
     by_turns = (texts[turn] for turn in range(_MOST_OFFERS) for texts in found if turn < len(texts))
-    return tuple(dict.fromkeys(by_turns))[:_MOST_OFFERS]
+    obeying = [offer for offer in dict.fromkeys(by_turns) if offer not in last]
+    refusal.offers = (*obeying[: _MOST_OFFERS - len(last)], *last)
+    refusal.as_comment = last[0] if last else None
 
 
-def _mended(offer: str, choices: dict[str, int], read: Callable[[str], object]) -> Iterator[str]:
+def _comment_reading(refusal: DicestatError) -> str | None:
+    """The offer that leaves an order undone: one that says so, or whose new # would hide one."""
+    hiding = (offer for offer in refusal.offers if _hides_order(refusal, offer))
+    return refusal.as_comment or next(hiding, None)
+
+
+def _hides_order(refusal: DicestatError, offer: str) -> bool:
+    comment = offer.partition("#")[2].partition(";")[0]
+    return "#" not in refusal.text and holds_order(comment.lower())
+
+
+def _mended(
+    offer: str, choices: dict[str, int], read: Callable[[str], object], *, ignores: bool = False
+) -> Iterator[str]:
     """Texts that parse, depth first. A question that comes again gets the answer it got before."""
     waiting = [(offer, choices)]
     for _ in range(min(_MOST_ATTEMPTS, _MOST_CHARACTERS_REREAD // (len(offer) + 1))):
@@ -85,10 +100,14 @@ def _mended(offer: str, choices: dict[str, int], read: Callable[[str], object]) 
         try:
             read(text)
         except DicestatError as refusal:
+            ignoring = _comment_reading(refusal)
+            if ignores and ignoring:
+                waiting.append((ignoring, choices))
+                continue
             waiting += [
                 (further, choices | {refusal.message: choice})
                 for choice, further in enumerate(refusal.offers)
-                if choices.get(refusal.message, choice) == choice
+                if further != ignoring and choices.get(refusal.message, choice) == choice
             ][::-1]
         else:
             yield text

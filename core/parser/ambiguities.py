@@ -121,12 +121,18 @@ def _total_or_pool(cursor: Cursor, rules: Rules, written: Written, start: int) -
 
 def _critical_range(cursor: Cursor, written: Written) -> DicestatError:
     fumbles = _FUMBLE_RANGE.match(cursor.text, written.end)
+    condition = written.condition
+    # No critical range takes in half of the die, so that is a count.
+    is_count = not fumbles and sum(map(condition.matches, D20.faces)) >= D20.sides / 2
+    count = f"t{_spelt(condition)}".replace(">=", "")
+    if condition.comparison is Comparison.ABOVE:
+        count = f"t{condition.number + 1}"
     return cursor.refusal(
         "On a single d20, cs marks a critical hit in Roll20, but here it would count successes. "
         "A natural 20 is always pointed out.",
         written.start,
         fumbles.end() if fumbles else written.end,
-        "",
+        count if is_count else "",
     )
 
 
@@ -202,7 +208,11 @@ def check_times(cursor: Cursor, letter: re.Match[str], die: Die) -> None:
     factor = _FACTOR.match(cursor.text, letter.end())
     if factor and int(factor[1]) == top_face(die):
         message = "With the top face, x multiplies in rule books but explodes in Foundry."
-        raise cursor.refusal(message, letter.start(), factor.end(), f"*{factor[1]}", "!")
+        readings = [f"*{factor[1]}", "!"]
+        if _is_spaced(cursor, letter.start()):
+            message = "This could repeat the roll, multiply it, or explode it as in Foundry."
+            readings.insert(0, f" {factor[1]} times")
+        raise cursor.refusal(message, letter.start(), factor.end(), *readings)
 
 
 def check_explosion(cursor: Cursor, name: str, start: int) -> None:

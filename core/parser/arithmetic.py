@@ -45,7 +45,10 @@ from core.parser.saved_names import SavedNames
 from core.parser.size import too_deep
 
 # Every factor is followed by a look for what joins it to the next, so all those share a pattern.
-_JOINT = re.compile(rf"\s*(?:([+-])|(\\?\*|/|x(?=\s*(?:\.?[0-9]|[({{]|-[0-9]|{DIE})))|(\[))")
+# `-L` and `-H` drop a die.
+_JOINT = re.compile(
+    rf"\s*(?:(\+|-(?!\s*[lh](?!\w)))|(\\?\*|/|x(?=\s*(?:\.?[0-9]|[({{]|-[0-9]|{DIE})))|(\[))"
+)
 _ATOM = re.compile(
     rf"""\s*(?:
         (?P<count>[0-9]*){DIE_LETTER}(?P<size>[0-9]+|[%f{{])
@@ -59,6 +62,7 @@ _ATOM = re.compile(
 )
 _LABEL = re.compile(r"([^\[\]]*)\]")
 _TEST = re.compile(rf"\s*(?:vs{WORD_END}\.?\s*({COMPARISON})?|({COMPARISON}))")
+_SELECTION = re.compile(r"[kd][hl]?[0-9]|[kd][hl]")
 _OPEN = re.compile(r"\s*\(")
 _AFTER_MEMBER = re.compile(r"\s*([,)}])")
 
@@ -211,6 +215,7 @@ class Arithmetic:
             # Roll20 applies what follows such braces to each die inside, so nothing may follow.
             if bracket == "{":
                 self._check_no_comparison()
+                self._check_no_selection(members[0], start)
             return members[0]
         selections, kept = read_selections(self._cursor, len(members))
         if kept > 1:
@@ -235,6 +240,12 @@ class Arithmetic:
             if after[1] != ",":
                 self._depth -= 1
                 return tuple(members)
+
+    def _check_no_selection(self, member: Expression, start: int) -> None:
+        cursor = self._cursor
+        if isinstance(member, Pool) and cursor.peek(_SELECTION):
+            message = "To keep or drop dice of one pool, leave out the braces."
+            raise cursor.refusal(message, start, cursor.at, cursor.quoted(start + 1, cursor.at - 1))
 
     def _check_no_comparison(self) -> None:
         if comparison := self._cursor.peek(NEXT_COMPARISON):

@@ -1,26 +1,18 @@
 """Text for which the grammar has no place.
 
-At the end of a roll it is a comment, unless that could hide part of the roll. Anywhere else it is
-refused, with a guess at what was meant.
+It is refused, with a guess at what was meant.
 """
 
 import re
-import unicodedata
 
 from core.errors import DicestatError, NotationError
 from core.parser.cursor import DICE, DIE, DIE_LETTER, Cursor
-from core.parser.orders import is_instruction, meant_advantage, notation_for
+from core.parser.vocabulary import holds_order
 
-_ENDING = re.compile(r"\s*(?:#([^;]*)|\.\s*\Z|(?=;)|\Z)")
-_TRAILING = re.compile(r"(\s*)([^#;]*)(#?)[^;]*")
-_WORD = re.compile(r"[^\W0-9_]+")
-_WITH = re.compile(r"(?:\bwith|\bw/)\s*\Z")
 _BANG = re.compile(r"\s+!\s*(?=[^\W0-9])")
 _UNSPACED_WORDS = re.compile(r"(?:[,:]\s*)?(?=[^\W0-9]{4}[^0-9;]*(?:;|\Z))")
-# The rest of "2d6+3 slashing + 1d6 fire".
-_KINDS_OF_DAMAGE = re.compile(r"[a-z]{3,}(?:\s*\+\s*[0-9d]++(?:\s+[a-z]{3,})?)+\s*")
-_KIND = re.compile(r"\s+([A-Za-z]{3,})")
-_OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
+_OPERATOR = re.compile(r"\s*[-+*/\\^%!<>=)\[\]{}]")
+_BONUS_ONLY = re.compile(r"(?:(adv)|dis(?:adv)?)(?:antage)?\s*(?=[-+]\s*[0-9]+(?![0-9d]))")
 
 _TOKEN = re.compile(rf"\s*(?:{DICE}[0-9]*|[^\W0-9]+[0-9]*|[0-9]+|\S)")
 _END = re.compile(r"\s*(?:;|\Z)")
@@ -35,75 +27,23 @@ _BRACKET = re.compile(r"\s*(?=\()")
 _DIE = re.compile(DIE)
 _DECIMAL = re.compile(r"[.,][0-9]+")
 _WRAPPED = re.compile(r"\s*(?:\[\[(.+)\]\]\s*\Z|!rr\s+(.+))")
-_OR_MORE = re.compile(r"vs\s*[0-9]+\+\Z")
+_OR_MORE = re.compile(r"(?:vs|dc|ac)\s*[0-9]+\+\Z")
 _REVERSED = re.compile(r"(?<==)[<>=]")
 
 
-def read_comment(cursor: Cursor, expression_end: int) -> str:
-    """Take everything up to the next `;`."""
-    if ending := cursor.take(_ENDING):
-        return cursor.quoted(*ending.span(1)) if ending[1] else ""
-    trailing = cursor.peek(_TRAILING)
-    assert trailing is not None
-    if refusal := stray_term(cursor) or _hidden_meaning(cursor, trailing, expression_end):
+def check_words_begin(cursor: Cursor, *, is_first: bool) -> None:
+    """Refuse what cannot start a comment. `is_first` says that no order has come before it."""
+    if is_first and (refusal := stray_term(cursor)):
         raise refusal
-    cursor.at = trailing.end()
-    return cursor.quoted(*trailing.span())
-
-
-def _hidden_meaning(
-    cursor: Cursor, trailing: re.Match[str], expression_end: int
-) -> DicestatError | None:
-    start, end = trailing.span(2)
-    as_comment = cursor.edited(trailing.start(), start, " # ")
     if bang := cursor.peek(_BANG):
         message = "In Dice Maiden, ! starts a comment. Here # does."
-        return cursor.refusal(message, *bang.span(), " # ")
-    if not trailing[1]:
+        raise cursor.refusal(message, *bang.span(), " # ")
+    if not cursor.text[cursor.at].isspace():
         gap = cursor.peek(_UNSPACED_WORDS)
-        return unreadable(cursor, *([cursor.edited(*gap.span(), " # ")] if gap else []))
-    offers = [as_comment]
-    if notation := notation_for(trailing[2]):
-        offers.insert(0, cursor.edited(trailing.start(), start + notation.length, notation.text))
-    if _KINDS_OF_DAMAGE.fullmatch(trailing[2]):
-        labelled = _KIND.sub(r"[\1]", f" {cursor.as_typed(start, end)}")
-        offers.insert(0, cursor.edited(trailing.start(), end, labelled))
-    for word in _WORD.finditer(cursor.text, start, end):
-        if is_instruction(word[0], is_first=word.start() == start):
-            if shorthand := meant_advantage(word[0]) or ("crit" if word[0][:4] == "crit" else ""):
-                offers.insert(0, _moved(cursor, word, shorthand, expression_end))
-            error = NotationError(
-                "This word sounds like an instruction, and as a comment it would do nothing. "
-                "Write it in notation, or put # before it.",
-                as_comment=as_comment,
-            )
-            return cursor.place(error, *word.span(), *offers)
-    for place in range(start, end):
-        if _is_notation(cursor.text[place]):
-            if place == start and not trailing[2].startswith("("):
-                return unreadable(cursor)
-            error = NotationError(
-                "These words hold a number or an operator, which would be lost. "
-                "If they are a comment, put # before them."
-            )
-            return cursor.place(error, start, end, *offers)
-    return None
-
-
-def _is_notation(character: str) -> bool:
-    if character.isascii():
-        return character.isdigit() or character in _OPERATORS
-    # Numbers of every kind, mathematical symbols, and dashes.
-    category = unicodedata.category(character)
-    return category[0] == "N" or category in ("Sm", "Pd")
-
-
-def _moved(cursor: Cursor, word: re.Match[str], shorthand: str, expression_end: int) -> str:
-    """The request with a shorthand taken out of the words and put where it belongs."""
-    between = cursor.as_typed(expression_end, word.start())
-    if preposition := _WITH.search(cursor.text, expression_end, word.start()):
-        between = cursor.as_typed(expression_end, preposition.start())
-    return cursor.edited(expression_end, word.end(), f" {shorthand}{between.rstrip()}")
+        joint = " " if gap and holds_order(cursor.text[gap.end() :]) else " # "
+        raise unreadable(cursor, *([cursor.edited(*gap.span(), joint)] if gap else []))
+    if cursor.peek(_OPERATOR):
+        raise unreadable(cursor)
 
 
 def missing_term(cursor: Cursor) -> DicestatError:
@@ -145,23 +85,30 @@ def unknown_word(cursor: Cursor, start: int, *, is_function: bool) -> DicestatEr
 
 
 def _without_word(cursor: Cursor, start: int) -> list[str]:
-    """Requests for `vs DC 15`, `attack: 1d20` and `1d20 - stealth`."""
+    """Requests for `adv +5`, `attack: 1d20` and `1d20 - stealth`."""
     before = cursor.text[:start].rstrip(" .")
-    if cursor.text[start : cursor.at] in ("dc", "ac") and before.endswith("vs"):
-        return [cursor.edited(start, cursor.next_visible(), "")]
+    if before[-1:] in ("", ";") and (found := _BONUS_ONLY.match(cursor.text, start)):
+        return [cursor.edited(*found.span(), "2d20kh1" if found[1] else "2d20kl1")]
     if before[-1:] in ("", ";") and (found := _WORDS_FIRST.match(cursor.text, start)):
         # Without a #, so that words such as "adv" are judged as they would be after the dice.
         words = "" if found[1] in ("roll", "dice") else f" {cursor.quoted(*found.span(1))}"
-        if words and not is_instruction(found[1].split()[0], is_first=False):
+        if words and not holds_order(found[1]):
             words = f" #{words}"
         return [cursor.edited(start, found.end(), cursor.quoted(*found.span(2)) + words)]
     if joint := _LAST_JOINT.search(cursor.text, 0, start):
-        return [cursor.edited(joint.start(), joint.start(), " #")]
+        as_comment = cursor.edited(joint.start(), joint.start(), " #")
+        if joint[0].strip() == "-" and holds_order(cursor.text[start:]):
+            return [cursor.edited(*joint.span(), " "), as_comment]
+        return [as_comment]
     return []
 
 
 def unclosed(cursor: Cursor, opening: int, closing: str) -> DicestatError:
-    if cursor.peek(_END):
+    if end := cursor.peek(_END):
+        rest = cursor.text[end.end() :]
+        if rest.count(closing) > rest.count(cursor.text[opening]):
+            message = "A semicolon separates whole rolls, so it cannot stand inside brackets."
+            return cursor.refusal(message, *end.span())
         error = NotationError("This bracket is never closed.")
         offer = cursor.edited(cursor.at, cursor.at, closing)
         return cursor.place(error, opening, opening + 1, offer)

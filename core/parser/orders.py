@@ -1,119 +1,75 @@
-"""Words that a player expects to change a roll.
+"""What each order in the `vocabulary` does to a roll, by rewriting its tree.
 
-Advantage and criticals are carried out, by rewriting the finished expression. The other words are
-recognised, so that they cannot pass as a comment and their notation can be offered.
+A reading takes a part and the order's number, and raises `NotationError` if it does not fit.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, assert_never
+from itertools import takewhile
+from typing import assert_never
 
 from core.errors import NotationError
 from core.expression import (
     D20,
     Absolute,
+    Acts,
     Check,
+    Clamp,
+    Comparison,
+    Condition,
+    Count,
+    Die,
+    DieRule,
     End,
+    Explode,
+    Explosion,
     Expression,
     Extreme,
     Group,
     Keep,
     Labelled,
+    Modifier,
     Negation,
     Number,
+    Part,
     Pool,
     Product,
     Quotient,
+    Reroll,
+    Rounding,
+    Selection,
     Sum,
+    Target,
+    acts,
     adds_dice,
     are_die_rules,
     pools,
 )
+from core.faces import top_face
+from core.limits import MAX_REPEATS
+from core.parser.pool_checks import Rules
 from core.parser.size import DiceAllowance, check_divisor
 
-_INSTRUCTION = re.compile(
-    r"keep(?:s|ing)?|drop(?:s|ping)?|reroll(?:s|ed|ing)?|explod(?:es?|ing)|plus|minus|times"
-    r"|half|halved?|doubled?|tripled?|twice|divided|multiplied|crit(?:s|ical)?|highest|lowest"
-    r"|higher|lower|best|worst|maximi[sz]ed?|critted|versus|[kd][hl]|xo|df"
-)
-
-# Modifiers, ours and other tools', that need no number. Further on they are only letters.
-_LEADING_MODIFIERS = frozenset(
-    {"k", "x", "h", "l", "ph", "pl", "u", "ul", "uo", "ra", "km", "sa", "sd", "cf"}
-)
-
-_SELECTION = re.compile(
-    r"(?:(?:keep(?:ing)?|take|(drop)(?:ping)?)\s+)?(?:the\s+)?"
-    r"(?:(highe(?:st|r)|best)|lowe(?:st|r)|worst)(?:\s+([0-9]+))?\b"
-)
-_SYMBOLS = {"plus": "+", "minus": "-", "times": "*", "and": "; ", "then": "; "}
-_SYMBOLS |= dict.fromkeys(("dc", "ac", "versus", "against"), " vs ")
-_OPERATOR = re.compile(rf"({'|'.join(_SYMBOLS)})\s*(?=[0-9]|d[0-9])")
-_EXPLODING = re.compile(r"explod(?:es?|ing)\b")
-
-# Two slips still leave "advantage" nearer than "adventure" or "advance" is.
-_MOST_SLIPS = 2
+_D4 = Die.numbered(4)
+_ADDED = Pool(1, _D4)
+_ALREADY = "These dice already have a rule of this kind."
 
 
-class Notation(NamedTuple):
-    """What to write in place of the first `length` characters of some words."""
-
-    text: str
-    length: int
+class NotYetError(NotationError):
+    """The order fits the roll, but the notation has no way to say it."""
 
 
-def is_instruction(word: str, *, is_first: bool) -> bool:
-    if is_first and word in _LEADING_MODIFIERS:
-        return True
-    return bool(_INSTRUCTION.fullmatch(word) or meant_advantage(word))
+def terms_of(expression: Expression) -> tuple[Expression, ...]:
+    return expression.terms if isinstance(expression, Sum) else (expression,)
 
 
-def meant_advantage(word: str) -> str | None:
-    """`adv` or `dis`, if the word is one of them in full, cut short or misspelt."""
-    if len(word) < 3 or word[0] not in "ad":
-        return None
-    for shorthand, full in (("adv", "advantage"), ("dis", "disadvantage")):
-        if full.startswith(word) or _consonants(word) == _consonants(full):
-            return shorthand
-    if _is_near(word, "disadvantage"):
-        return "dis"
-    return "adv" if _is_near(word, "advantage") else None
+def has_d20(expression: Expression) -> bool:
+    return any(pool.die == D20 for pool in pools(expression))
 
 
-def notation_for(words: str) -> Notation | None:
-    """The notation for the plain English that `words` begin with, where it is beyond doubt."""
-    if found := _SELECTION.match(words):
-        rule = ("d" if found[1] else "k") + ("h" if found[2] else "l")
-        return Notation(f"{rule}{found[3] or 1}", found.end())
-    if found := _EXPLODING.match(words):
-        return Notation("!", found.end())
-    if found := _OPERATOR.match(words):
-        return Notation(_SYMBOLS[found[1]], found.end())
-    return None
-
-
-def _consonants(word: str) -> str:
-    return "".join(letter for letter in word if letter not in "aeiou")
-
-
-def _is_near(word: str, full: str, slips: int = _MOST_SLIPS) -> bool:
-    """Whether a few letters added, left out, changed or swapped turn `word` into `full`."""
-    if abs(len(word) - len(full)) > slips:
-        return False
-    while word and full and word[0] == full[0]:
-        word, full = word[1:], full[1:]
-    if word == full or slips == 0:
-        return word == full
-    mended = [(word[1:], full), (word, full[1:]), (word[1:], full[1:])]
-    if word[:2] == full[:2][::-1]:
-        mended.append((word[2:], full[2:]))
-    return any(_is_near(rest, full_rest, slips - 1) for rest, full_rest in mended)
-
-
-def with_advantage(expression: Expression, end: End) -> Expression:
-    """Roll the only lone d20 twice, each with its own modifiers, and keep one."""
-    lone = [pool for pool in pools(expression) if pool.count == 1 and pool.die == D20]
+def with_d20s(end: End, part: Part, count: int) -> Part:
+    """Roll the only lone d20 `count` times, each with its own modifiers, and keep one."""
+    lone = [pool for pool in pools(part.expression) if pool.count == 1 and pool.die == D20]
     if len(lone) != 1:
         raise NotationError(
             f"Advantage and disadvantage need exactly one lone d20, and this has {len(lone)}."
@@ -123,8 +79,229 @@ def with_advantage(expression: Expression, end: End) -> Expression:
         raise NotationError("A d20 that explodes into more dice cannot be rolled this way.")
     if not are_die_rules(d20.modifiers):
         raise NotationError("This d20 already has a keep, so it is unclear which die would count.")
-    twice = replace(d20, count=2, modifiers=(*d20.modifiers, Keep(end, 1)))
-    return _rewritten(expression, lambda node: twice if node is d20 else node)
+    several = replace(d20, count=count, modifiers=(*d20.modifiers, Keep(end, 1)))
+    return _with_pools(part, lambda pool: several if pool is d20 else pool)
+
+
+def critical(part: Part, _: int) -> Part:
+    return replace(part, expression=doubled_dice(part.expression))
+
+
+def selected(kind: type[Selection], end: End, part: Part, count: int) -> Part:
+    several = [pool for pool in pools(part.expression) if pool.count > 1]
+    _require(len(several) == 1, "A keep or a drop needs exactly one pool of several dice.")
+    (chosen,) = several
+    _require(are_die_rules(chosen.modifiers), "These dice already have a keep or a drop.")
+    changed = _modified(chosen, (*chosen.modifiers, kind(end, count)))
+    return _with_pools(part, lambda pool: changed if pool is chosen else pool)
+
+
+def rerolled_once(part: Part, face: int) -> Part:
+    return _ruled(part, lambda _: Reroll((Condition(Comparison.EQUAL, face),), once=True))
+
+
+def rerolled_until_gone(part: Part, face: int) -> Part:
+    return _ruled(part, lambda _: Reroll((Condition(Comparison.EQUAL, face),), once=False))
+
+
+def low_rerolled_once(part: Part, face: int) -> Part:
+    return _ruled(part, lambda _: Reroll((Condition(Comparison.AT_MOST, face),), once=True))
+
+
+def exploding(part: Part, _: int) -> Part:
+    return _ruled(part, lambda die: _explosion(die, Comparison.EQUAL, top_face(die)))
+
+
+def exploding_on(part: Part, face: int) -> Part:
+    return _ruled(part, lambda die: _explosion(die, Comparison.EQUAL, face))
+
+
+def exploding_from(part: Part, face: int) -> Part:
+    return _ruled(part, lambda die: _explosion(die, Comparison.AT_LEAST, face))
+
+
+def each_at_least(part: Part, face: int) -> Part:
+    return _ruled(part, lambda _: Clamp(End.LOWEST, face))
+
+
+def each_at_most(part: Part, face: int) -> Part:
+    return _ruled(part, lambda _: Clamp(End.HIGHEST, face))
+
+
+def maximised(part: Part, _: int) -> Part:
+    return _ruled(_damage(part), lambda die: Clamp(End.LOWEST, top_face(die)))
+
+
+def total_at_least(part: Part, total: int) -> Part:
+    return replace(part, expression=Extreme(End.HIGHEST, (part.expression, Number(total))))
+
+
+def total_at_most(part: Part, total: int) -> Part:
+    return replace(part, expression=Extreme(End.LOWEST, (part.expression, Number(total))))
+
+
+def great_weapon_2014(part: Part, _: int) -> Part:
+    return low_rerolled_once(_plain_damage(part), 2)
+
+
+def great_weapon_2024(part: Part, _: int) -> Part:
+    return damage_at_least(part, 3)
+
+
+def damage_at_least(part: Part, face: int) -> Part:
+    return each_at_least(_plain_damage(part), face)
+
+
+def d20_rerolled(part: Part, face: int) -> Part:
+    return rerolled_once(_d20_roll(part), face)
+
+
+def d20_twice(part: Part, _: int) -> Part:
+    _require(not any(pool.modifiers for pool in pools(part.expression)), _ALREADY)
+    return with_d20s(End.HIGHEST, part, 2)
+
+
+def d20_at_least(part: Part, face: int) -> Part:
+    return each_at_least(_d20_roll(part), face)
+
+
+def better_of_two(part: Part, _: int) -> Part:
+    roll = _damage(part).expression
+    is_done = any(isinstance(term, Group | Extreme) for term in terms_of(roll))
+    _require(not is_done and all(are_die_rules(pool.modifiers) for pool in pools(roll)), _ALREADY)
+    return replace(part, expression=Group((roll, roll), (Keep(End.HIGHEST, 1),)))
+
+
+def d4_added(part: Part, _: int) -> Part:
+    return _with_d4(part, _ADDED)
+
+
+def d4_subtracted(part: Part, _: int) -> Part:
+    return _with_d4(part, Negation(_ADDED))
+
+
+def percentile_only(part: Part, _: int) -> Part:
+    _require(part.expression == Pool(1, Die.numbered(100)), "This rule is for a d100.")
+    raise NotYetError("A bonus or penalty die cannot be rolled here.")
+
+
+def divided(part: Part, divisor: int, rounding: Rounding = Rounding.DOWN) -> Part:
+    check_divisor(Number(divisor))
+    return replace(part, expression=Quotient(part.expression, Number(divisor), rounding))
+
+
+def divided_up(part: Part, divisor: int) -> Part:
+    return divided(part, divisor, Rounding.UP)
+
+
+def multiplied(part: Part, factor: int) -> Part:
+    return replace(part, expression=Product((part.expression, Number(factor))))
+
+
+def resisted(part: Part, divisor: int) -> Part:
+    # A lone d4 is the cantrip of that name.
+    _require(
+        not isinstance(part.expression, Quotient) and part.expression != Pool(1, _D4), _ALREADY
+    )
+    return divided(_damage(part), divisor)
+
+
+def vulnerable(part: Part, factor: int) -> Part:
+    _require(not isinstance(part.expression, Product), _ALREADY)
+    return multiplied(_damage(part), factor)
+
+
+def repeated(part: Part, times: int) -> Part:
+    _require(part.repeats == 1, "This roll already repeats.")
+    _require(1 <= times <= MAX_REPEATS, f"A roll can be repeated from 1 to {MAX_REPEATS} times.")
+    return replace(part, repeats=times)
+
+
+def counted(comparison: Comparison, part: Part, face: int) -> Part:
+    pool = part.expression
+    if not isinstance(pool, Pool) or pool.count < 3 or pool.counting:
+        raise NotationError("Only a pool of dice can be counted.")
+    _require(are_die_rules(pool.modifiers), "These dice already have a keep or a drop.")
+    counting = replace(pool, counting=Count(Condition(comparison, face)))
+    return replace(part, expression=_modified(counting, pool.modifiers))
+
+
+def tested(comparison: Comparison, part: Part, total: int) -> Part:
+    _require(part.goal is None, "A roll can be tested against only one target.")
+    return replace(part, goal=Target(comparison, Number(total)))
+
+
+def turned(comparison: Comparison, part: Part, _: int) -> Part:
+    if part.target is None or part.target.comparison is comparison:
+        raise NotationError("There is no target to turn round.")
+    return replace(part, goal=Target(comparison, part.target.against))
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise NotationError(otherwise)
+
+
+def _d20_roll(part: Part) -> Part:
+    _require(has_d20(part.expression), "This rule is for a roll of a d20.")
+    return part
+
+
+def _damage(part: Part) -> Part:
+    dice = list(pools(part.expression))
+    is_check = any(pool.die in (D20, Die.numbered(100)) or pool.counting for pool in dice)
+    _require(bool(dice) and not is_check, "This rule is for a roll of damage.")
+    return part
+
+
+def _plain_damage(part: Part) -> Part:
+    _require(not any(pool.modifiers for pool in pools(part.expression)), _ALREADY)
+    return _damage(part)
+
+
+def _with_d4(part: Part, term: Expression) -> Part:
+    terms = terms_of(_d20_roll(part).expression)
+    # A d4 that was typed is taken to be this one. Another order's is not.
+    _require(
+        not any(pool.die == _D4 and pool is not _ADDED for pool in pools(part.expression)), _ALREADY
+    )
+    return replace(part, expression=Sum((*terms, term)))
+
+
+def _explosion(die: Die, comparison: Comparison, face: int) -> Explode:
+    comparison = Comparison.EQUAL if face == top_face(die) else comparison
+    return Explode(Explosion.ADD, Condition(comparison, face))
+
+
+def _ruled(part: Part, rule_for: Callable[[Die], DieRule]) -> Part:
+    """With a rule on the d20, or on all dice if there is none. It acts before any keep or drop."""
+    _require(any(pools(part.expression)), "There are no dice for this rule to act on.")
+    only_d20 = has_d20(part.expression)
+
+    def change(pool: Pool) -> Pool:
+        if only_d20 and pool.die != D20:
+            return pool
+        rule = rule_for(pool.die)
+        _require(not any(type(each) is type(rule) for each in pool.modifiers), _ALREADY)
+        first = tuple(takewhile(lambda each: acts(each) is Acts.ALONE, pool.modifiers))
+        return _modified(pool, (*first, rule, *pool.modifiers[len(first) :]))
+
+    return _with_pools(part, change)
+
+
+def _modified(pool: Pool, modifiers: tuple[Modifier, ...]) -> Pool:
+    """The pool with these modifiers, checked as if they had been typed."""
+    rules = Rules(pool.count, pool.die)
+    for modifier in modifiers:
+        rules.add(modifier)
+    if pool.counting:
+        rules.check_count(pool.counting.success)
+    return replace(pool, modifiers=modifiers)
+
+
+def _with_pools(part: Part, change: Callable[[Pool], Pool]) -> Part:
+    changed = _rewritten(part.expression, lambda n: change(n) if isinstance(n, Pool) else n)
+    return replace(part, expression=changed)
 
 
 def doubled_dice(expression: Expression) -> Expression:

@@ -8,6 +8,7 @@ import re
 
 from core.errors import LimitError, NotationError, PlatonicError
 from core.expression import (
+    D20,
     FATE,
     Clamp,
     Comparison,
@@ -38,6 +39,7 @@ from core.parser.cursor import (
 )
 from core.parser.pool_checks import NeverAppliesError, Rules, left_by
 from core.parser.size import too_many_dice
+from core.parser.vocabulary import order_at
 from core.platonic import check_die, stand_in
 
 _FACE = re.compile(r"\s*([+-]?[0-9]+)\s*([,}])")
@@ -80,8 +82,10 @@ MODIFIER = re.compile(rf"\s*(?=[a-z!<>=])({_NAME}|{_CHAINED}|{_BANG}|(?=[<>=]))"
 _AMOUNT = re.compile(r"[0-9]+")
 _LIMIT = re.compile(r"-?[0-9]+")
 _CONDITION = re.compile(rf"(?:\s*({COMPARISON})\s*)?(-?[0-9]+)")
+_WORKED_OUT = re.compile(rf"({COMPARISON})(?=\()")
 _TIMES = re.compile(rf"\s*(?:\.?[0-9]|[({{])|\s+(?:{DIE}|-[0-9])")
 _FAILURES_NEXT = re.compile(rf"\s*{COMPARISON}\s*-?[0-9]+\s*f{WORD_END}")
+_BANG_NEXT = re.compile(rf"{COMPARISON}[0-9]+!")
 _MORE_DICE = re.compile(rf"{DIE_LETTER}(?!1(?![0-9]))[0-9%f{{]")
 
 
@@ -113,7 +117,9 @@ def _read_die(cursor: Cursor, size: str, start: int) -> Die:
     sides = 100 if size == "%" else int(size)
     if not 1 <= sides <= MAX_SIDES:
         error = LimitError(f"A die has at least one side, and at most {MAX_SIDES:,}.")
-        raise cursor.place(error, start, cursor.at)
+        count = cursor.text[start : cursor.at - len("d00")] or "1"
+        offers = [cursor.edited(start, cursor.at, f"{count}d100")] if size == "00" else []
+        raise cursor.place(error, start, cursor.at, *offers)
     return Die.numbered(sides)
 
 
@@ -189,10 +195,17 @@ class _PoolReader:
         self.failure: Written | None = None
 
     def ends_before(self, found: re.Match[str]) -> bool:
-        """Whether what looks like a modifier is a multiplication or a target instead."""
+        """Whether what looks like a modifier is an order, a multiplication or a target."""
+        is_word = found[1] in ("min", "max") and found[0][0].isspace()
+        said = order_at(self.cursor.text, found.start(1)) if is_word else None
+        # On a d20 a bare `max` fits no order, and would pass for a label.
+        if said and (said.end > found.end() or self.rules.die.sides < D20.sides):
+            return True
         if found[1] == "x" and _TIMES.match(self.cursor.text, found.end()):
             ambiguities.check_times(self.cursor, found, self.rules.die)
             return True
+        if not found[1] and self.rules.die.sides < D20.sides and self.cursor.peek(_BANG_NEXT):
+            return False
         return (
             not found[1]
             and self.rules.keeps_one
@@ -250,6 +263,9 @@ class _PoolReader:
         if comparison and (self.success or not cursor.peek(_CONDITION)):
             message = "To test the total here, write vs. Dice are counted once, against a number."
             raise cursor.refusal(message, start, comparison.end(), versus(comparison[1]))
+        if name and self.rules.keeps_one and (worked_out := cursor.peek(_WORKED_OUT)):
+            message = "Dice are counted against a plain number. To test the total, write vs."
+            raise cursor.refusal(message, start, worked_out.end(), versus(worked_out[1]))
         written = self._read_condition(name, start)
         if self.success:
             raise cursor.refusal("These dice are already being counted.", start, cursor.at)

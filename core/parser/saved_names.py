@@ -10,19 +10,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 
-from core.errors import DicestatError, LimitError, NotationError
-from core.expression import Expression, Part, Request
+from core.errors import DicestatError, LimitError
+from core.expression import D20, Comparison, Expression, Part, Request, pools
 from core.limits import MAX_CHARACTERS
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
-from core.parser.orders import is_instruction
+from core.parser.orders import terms_of
 from core.parser.pools import MODIFIER
+from core.parser.vocabulary import is_reserved
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
 _IN_A_NAME = r"[^\s!-/:-@\[-^`{-~]"
 _NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
 # Where a term may start, and as much of a name as has been typed there.
 _NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({_IN_A_NAME}*)\Z")
-_UNTIL_HASH = re.compile(r"[^#;]*")
 
 MAX_NAME = 32
 
@@ -71,6 +71,14 @@ class SavedNames:
     def are_used(self) -> bool:
         return bool(self._used)
 
+    @property
+    def direction(self) -> Comparison:
+        """What a bare `vs` means: a saved roll that rolls under goes on rolling under."""
+        target = self._used[0][1].target if self._used else None
+        if target and target.comparison in (Comparison.AT_MOST, Comparison.BELOW):
+            return target.comparison
+        return Comparison.AT_LEAST
+
     def open_part(self) -> None:
         self._opening, self._used = self._cursor.next_visible(), []
 
@@ -102,21 +110,21 @@ class SavedNames:
         goal = part.goal or first.goal
         return replace(part, goal=goal, repeats=repeats, comment=part.comment or names)
 
-    def check_comment(self, expression_end: int) -> None:
-        """A name among the words that end a roll was probably meant to be added to it."""
-        cursor = self._cursor
-        end = cursor.peek(_UNTIL_HASH)
-        assert end is not None
-        for word in _NAME.finditer(cursor.text, cursor.at, end.end()):
-            if name_key(word[1]) in self._saved:
-                between = cursor.as_typed(expression_end, word.start())
-                name = cursor.quoted(*word.span())
-                raise cursor.place(
-                    NotationError("This is a saved roll, and as a comment it would do nothing."),
-                    *word.span(),
-                    cursor.edited(expression_end, word.end(), f"+{name}{between}"),
-                    cursor.edited(cursor.at, cursor.next_visible(), " # "),
-                )
+    def name_end(self) -> int | None:
+        """Where the name of a saved roll ends, if one comes next."""
+        found = self._peek()
+        return found.end() if found else None
+
+    def is_likely_label(self, name: str, roll: Expression) -> bool:
+        """Whether the roll seems to hold already what the name stands for: a d20, or a bonus."""
+        try:
+            saved = self._read(self._saved[name_key(name)]).parts[0]
+        except DicestatError:
+            return True
+        dice = {pool.die for pool in pools(saved.expression)}
+        if not dice:
+            return any(not any(pools(term)) for term in terms_of(roll))
+        return bool(saved.goal) or D20 in dice or saved.expression in terms_of(roll)
 
     def misspelt(self, start: int) -> DicestatError | None:
         """The refusal for a word that is nearly the name of a saved roll."""
@@ -149,12 +157,7 @@ def check_name(name: str) -> None:
     key = name_key(name)
     if not 0 < len(name) <= MAX_NAME or not key:
         raise DicestatError(f"A name has from 1 to {MAX_NAME} characters.")
-    if (
-        _DICE.match(key)
-        or MODIFIER.match(key)
-        or key in _KEYWORDS
-        or is_instruction(key, is_first=True)
-    ):
+    if _DICE.match(key) or MODIFIER.match(key) or key in _KEYWORDS or is_reserved(key):
         raise DicestatError(f"{name} already means something in the notation. Choose another name.")
     if not key[0].isalpha() or not all(map(_belongs_in_a_name, name)):
         raise DicestatError(

@@ -64,5 +64,17 @@ def test_each_side_is_a_roll_of_its_own(typed, meant):
 
 def test_only_comparisons_are_offered():
     with pytest.raises(DicestatError) as raised:
-        read_contenders("2d6, 1d12")
+        read_contenders("2d6 1d12")
     assert raised.value.offers == ("2d6; 1d12",)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("2d6, 1d12", "2d6; 1d12"),
+        ("2d6, max(1d6, 1d8), or 7", "2d6; max(1d6,1d8); 7"),
+        ("d20+5 vs 15, d20+3 vs 12", "d20+5 vs 15; d20+3 vs 12"),
+    ],
+)
+def test_commas_divide_the_rolls(text, meant):
+    assert read_contenders(text) == parse(meant).parts

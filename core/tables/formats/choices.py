@@ -33,6 +33,7 @@ _TOKEN = re.compile(
     r"|(?P<thousands>(?<![\d,:])\d{1,3}(?:(?:,000){1,5}+(?!\d)|(?:,\d{3}){1,5}+(?= \w)))"
     r"|(?P<separator>[,，、;|\n])"
 )
+_OR = re.compile(rf"(?P<protected>{_PROTECTED})|(?<=\s)(?i:or)(?=\s)")
 
 
 class Pair(NamedTuple):
@@ -135,9 +136,14 @@ def _refuse_missing_colon(draft: Draft, choices: list[str]) -> None:
 
 
 def _split(text: str) -> list[str]:
-    """At line ends, bars or semicolons if there are any, so that choices may hold commas."""
+    """At line ends, bars or semicolons if there are any, so that choices may hold commas.
+
+    With no separator at all, the word "or" divides them.
+    """
     text = text.strip()
     cuts = [found for found in _TOKEN.finditer(text) if found["separator"]]
+    if not cuts:
+        return _OR.sub(lambda found: found["protected"] or "\n", text).split("\n")
     used = {cut[0] for cut in cuts}
     chosen = next((mark for mark in "\n|;" if mark in used), None)
     places = [cut.start() for cut in cuts if chosen in (None, cut[0])]

@@ -135,7 +135,7 @@ def test_a_bare_comparison_on_one_die_or_a_total_is_a_target(bare, explicit):
         ("4d6t4t5", "t5", "already"),
         ("4d6t4f1f1", "f1", "already"),
         ("4d6ro", "ro", "needs a number"),
-        ("1d20 vs 1d20>=5", ">", "one target"),
+        ("1d20 vs 1d20>=5", ">=", "one target"),
     ],
 )
 def test_a_rule_must_make_sense(text, place, cause):

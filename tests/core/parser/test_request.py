@@ -44,7 +44,7 @@ def test_shorthands(shorthand, meaning):
 @pytest.mark.parametrize(
     "text",
     [
-        *["2d6 adv", "2d20 adv", "1d20+1d20 dis", "1d20! adv", "1d20kl1 adv", "1d20 adv dis"],
+        *["2d6 adv", "2d20 adv", "1d20+1d20 dis", "1d20! adv", "1d20kl1 adv"],
         *["4d6kh3 crit", "4d6dl1 crit", "4d6t5 crit", "{1d6,1d8}kh1 crit", "(1d20>5)*1d6 crit"],
         "6/(1d4-5) crit",
     ],

@@ -1,6 +1,7 @@
 import pytest
 
 from core.tables import TableError, UnscaledError, read_choices
+from core.tables.formats.choices import draft_of_choices
 from tests.support.tables import summary
 
 
@@ -65,3 +66,15 @@ def test_the_offer_to_scale():
 def test_numbers_that_may_be_meant_as_weights_get_a_note():
     assert "“tea: 3”" in read_choices("tea 3, coffee 1").notes[0]
     assert read_choices("room 1, room 2").notes == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("left or right", ["left", "right"]),
+        ('"this or that" or door', ["this or that", "door"]),
+        ("fight or flee, talk", ["fight or flee", "talk"]),
+    ],
+)
+def test_or_divides_choices_that_nothing_else_does(text, choices):
+    assert [row.text for row in draft_of_choices(text).rows] == choices

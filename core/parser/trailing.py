@@ -1,0 +1,414 @@
+"""All that follows a roll's dice: its target, its orders and its label, in any sequence.
+
+The words are first sorted, and the orders then act stage by stage. If any must be asked about, each
+offer obeys them all, and a last one makes a comment of the words in doubt.
+"""
+
+import re
+import unicodedata
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from core.errors import DicestatError, LimitError, NotationError
+from core.expression import (
+    Bands,
+    Comparison,
+    Expression,
+    Goal,
+    Labelled,
+    Number,
+    Part,
+    Sum,
+    Target,
+)
+from core.parser import leftovers
+from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
+from core.parser.arithmetic import Arithmetic
+from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
+from core.parser.orders import NotYetError, has_d20, terms_of
+from core.parser.products import negated
+from core.parser.saved_names import SavedNames
+from core.parser.size import DiceAllowance
+from core.parser.vocabulary import LEADING_MODIFIERS, Policy, Said, Stage, holds_order, order_at
+from core.reading import spell
+
+_END = re.compile(r"\s*(?:#(?P<comment>[^;]*)|(?=;)|\Z)")
+_FULL_STOP = re.compile(r"\s*\.\s*\Z")
+_COMMA = re.compile(r"\s*,\s*")
+_TOKEN = re.compile(r"[^\W0-9_]+(?:[-‐'’][^\W0-9_]{2,})*|[0-9]+|\S")
+_JOINING = re.compile(r"(?:[\s,.:]|\b(?:and|then)\b)*", re.IGNORECASE)
+_VERSUS = re.compile(rf"vs{WORD_END}\.?\s*{COMPARISON}?")
+_DIFFICULTY = rf"(?:dc|ac|dv){WORD_END}[:=]?"
+_TARGET = re.compile(
+    rf"(?:(?:vs|versus|against){WORD_END}\.?(?:\s*(?:an?\s+)?{_DIFFICULTY}(?=\s*[0-9(]))?"
+    rf"|{_DIFFICULTY}(?=\s*[0-9(])|(?=[<>=]))\s*(?P<sign>{COMPARISON})?"
+)
+# Read without a look at the vocabulary, for speed.
+_USUAL_TARGET = re.compile(r"\s+vs(?= [0-9])")
+_VALUE = re.compile(rf"\s*(?:[-+]?\s*(?:[0-9]|{DIE})|[({{]\s*(?:[0-9]|{DIE})|[a-z]+\()")
+_LATER_TARGET = re.compile(rf"[^;#0-9]*\b{_DIFFICULTY}\s*[0-9]")
+_BEFORE_REPEAT = re.compile(r"\s*([0-9]+)(?=\s+x\s*[0-9])")
+_BANDS = re.compile(r"\s*[+-]?[0-9]+\s*,\s*[+-]?[0-9]")
+_SPAN = re.compile(r"\s*([0-9]+)\s*-\s*([0-9]+)(?=\s*(?:[;#]|\Z)|\s+[a-z])")
+_THRESHOLD = re.compile(r"\s*([+-]?[0-9]+)(\s*,(?=\s*[+-]?[0-9]))?")
+_MORE = re.compile(rf"(?:(\+|plus)|-|minus)\s*(?=({DICE})|[0-9])")
+_NEXT_ROLL = re.compile(rf"(?:and|then)\s+(?={DICE})")
+_OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
+
+# Of the ways to combine the readings of several orders, the likeliest are tried.
+_MOST_READINGS = 4
+_MOST_ORDERS = 12
+
+# These may touch the dice, as in `1d20adv` and `4d6-L`.
+_UNSPACED = (Policy.APPLY, Policy.APPLY_TO_DAMAGE)
+
+_ASK = "These words are an order, and as a comment they would do nothing. Say what was meant."
+_UNKNOWN = "These words sound like an order, but not one that can be carried out as it is written."
+_LOST = (
+    "These words hold a number or an operator, which would be lost. "
+    "If they are a comment, put # before them."
+)
+
+Span = tuple[int, int]
+
+
+class Trailing:
+    """The rest of one part, which began at `start` and whose dice end at the cursor."""
+
+    def __init__(
+        self,
+        cursor: Cursor,
+        arithmetic: Arithmetic,
+        names: SavedNames | None,
+        part: Part,
+        start: int,
+    ) -> None:
+        self._cursor = cursor
+        self._arithmetic = arithmetic
+        self._names = names
+        self._part = part
+        self._start = start
+        self._dice_end = cursor.at
+        self._orders: list[Said] = []
+        # What was read as dice, a target or the label of a term. The rest is orders and comment.
+        self._read: list[Span] = []
+        self._words: list[Span] = []
+        self._labels_terms = False
+        self._doubt: tuple[str, Span] | None = None
+        self._lost: Span | None = None
+        self._saved: Span | None = None
+
+    def read(self) -> Part:
+        cursor = self._cursor
+        if target := cursor.take(_USUAL_TARGET):
+            goal = self._read_goal(None, is_direct=True)
+            self._part = Part(self._part.expression, goal, self._part.repeats)
+            self._read.append((target.start(), cursor.at))
+        while not (ending := cursor.peek(_END)):
+            if not self._words and cursor.peek(_FULL_STOP):
+                self._read.append((cursor.at, len(cursor.text)))
+                cursor.at = len(cursor.text)
+            else:
+                self._read_next()
+        self._words_end, cursor.at = cursor.at, ending.end()
+        self._remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
+        if self._labels_terms:
+            self._label_last_term()
+        if self._orders or self._doubt or self._lost or self._saved:
+            return self._settled()
+        if self._words or self._names:
+            return self._finished(self._closed(), [])
+        return Part(self._part.expression, self._part.goal, self._part.repeats, self._remark)
+
+    def _read_next(self) -> None:
+        cursor = self._cursor
+        before, at = cursor.at, cursor.next_visible()
+        if comma := cursor.peek(_COMMA):
+            after = comma.end()
+            if order_at(cursor.text, after) or _TARGET.match(cursor.text, after):
+                at = after
+        cursor.at = at
+        said = order_at(cursor.text, at)
+        name_end = self._names.name_end() if self._names else None
+        if name_end and not (said and said.end > name_end):
+            self._saved = self._saved or (at, name_end)
+            self._take_word(before, name_end)
+        elif (not said or said.order.name == "unclear") and self._take_notation(before):
+            self._read.append((at, cursor.at))
+        elif said and (said.order.policy in _UNSPACED or self._words or at > before):
+            if len(self._orders) == _MOST_ORDERS:
+                raise cursor.refusal("That is too many orders for one roll.", at, said.end)
+            self._orders.append(said)
+            cursor.at = said.end
+        else:
+            token = cursor.peek(_TOKEN)
+            assert token is not None
+            self._take_word(before, token.end())
+            is_first = before == self._dice_end
+            if is_first and token[0] in LEADING_MODIFIERS:
+                self._doubt = _UNKNOWN, token.span()
+            elif len(token[0]) == 1 or token[0].isalnum():
+                self._lost = self._lost or (token.span() if _is_notation(token[0]) else None)
+
+    def _take_word(self, before: int, end: int) -> None:
+        cursor = self._cursor
+        at, cursor.at = cursor.at, before
+        is_listed = cursor.peek(_COMMA) and (
+            self._orders or self._read or _goes_on(cursor.text[at:])
+        )
+        may_be_words = any(said.order.policy is Policy.ASK_IF_IT_FITS for said in self._orders)
+        if not (self._words or is_listed or may_be_words):
+            leftovers.check_words_begin(cursor, is_first=not self._orders)
+        self._words.append((at, end))
+        cursor.at = end
+
+    def _take_notation(self, before: int) -> bool:
+        cursor = self._cursor
+        if joint := cursor.peek(_NEXT_ROLL):
+            message = "Separate rolls are joined by a semicolon."
+            raise cursor.refusal(message, before, joint.end(), "; ", "+")
+        return self._take_goal() or self._take_terms(before)
+
+    def _take_goal(self) -> bool:
+        cursor = self._cursor
+        lead = cursor.peek(_TARGET)
+        if lead is None:
+            return False
+        start, cursor.at = cursor.at, lead.start() + len(lead[0].rstrip())
+        is_bare = bool(_VERSUS.fullmatch(lead[0].strip())) or lead.start("sign") == start
+        is_direct = is_bare and not self._words and not self._part.goal
+        has_value = cursor.peek(_VALUE) or (self._names and self._names.name_end())
+        if not has_value and (not is_direct or cursor.peek(_LATER_TARGET)):
+            cursor.at = start
+            return False
+        if self._part.goal:
+            message = "A roll can be tested against only one target."
+            raise cursor.refusal(message, *lead.span())
+        if lead.start("sign") == start and self._words and not has_d20(self._part.expression):
+            self._doubt = "To test the total, write vs.", lead.span()
+        self._part = replace(self._part, goal=self._read_goal(lead["sign"], is_direct=is_direct))
+        return True
+
+    def _read_goal(self, sign: str | None, *, is_direct: bool) -> Goal:
+        cursor = self._cursor
+        if not sign and (bands := _read_bands(cursor)):
+            return bands
+        implied = self._names.direction if self._names else Comparison.AT_LEAST
+        comparison = Comparison(sign) if sign else implied
+        if not is_direct and (number := cursor.take(_BEFORE_REPEAT)):
+            return Target(comparison, Number(cursor.number(number, 1)))
+        return Target(comparison, self._arithmetic.read_sum(OPENS_INNER))
+
+    def _take_terms(self, before: int) -> bool:
+        """More of the sum, as in `d12 hope + d12 fear` or `d20 adv + 5`."""
+        cursor = self._cursor
+        more = cursor.peek(_MORE)
+        if more is None or self._lost or any(s.order.stage is Stage.TOTAL for s in self._orders):
+            return False
+        if more[0][0] == "-" and self._words and before == cursor.at:
+            return False
+        # In `1d8+3 longsword +1`, the number may be part of the name.
+        may_be_a_name = self._words and not (more[1] and (more[2] or self._labels_terms))
+        has_rule = any(said.order.policy is not Policy.APPLY for said in self._orders)
+        is_word = more[0][0].isalpha()
+        is_doubtful = may_be_a_name or is_word or self._part.goal or (has_rule and more[2])
+        if self._words and not is_doubtful and not self._saved:
+            self._labels_terms = True
+            self._label_last_term()
+        start, cursor.at = cursor.at, more.end()
+        first, *rest = terms_of(self._arithmetic.read_sum(AFTER_OTHERS))
+        added = (first if more[1] else negated(first), *rest)
+        total = Sum((*terms_of(self._part.expression), *added))
+        self._part = replace(self._part, expression=total)
+        if is_doubtful:
+            self._doubt = (
+                "Is this part of the sum? If so, write it with the dice.",
+                (start, cursor.at),
+            )
+        elif not self._labels_terms:
+            self._part = replace(self._part, expression=_without_zeros(total))
+        return True
+
+    def _label_last_term(self) -> None:
+        *others, last = terms_of(self._part.expression)
+        if not self._words or self._lost or self._saved or isinstance(last, Labelled):
+            return
+        label = " ".join(self._cursor.quoted(*word) for word in self._words)
+        labelled = Labelled(last, label)
+        self._part = replace(
+            self._part, expression=Sum((*others, labelled)) if others else labelled
+        )
+        self._read += self._words
+        self._words = []
+
+    def _closed(self) -> Part:
+        return self._names.close_part(self._part) if self._names else self._part
+
+    def _settled(self) -> Part:
+        cursor = self._cursor
+        part = self._closed()
+        try:
+            # A rewrite walks the tree, which must first be known to be shallow enough.
+            for expression in part.expressions:
+                DiceAllowance().spend(expression)
+        except LimitError as error:
+            raise cursor.place(error, self._start, self._words_end) from None
+        given = [said for said in self._orders if _is_meant(said, part)]
+        overruled = {name for said in given for name in said.order.overrules}
+        distinct = {(said.order.name, said.number): said for said in given}.values()
+        obeying, plain = [part], part
+        asked = [said for said in given if not self._is_plain(said)]
+        failure: DicestatError | None = None
+        for said in sorted(distinct, key=lambda said: said.order.stage):
+            if said.order.name in overruled:
+                continue
+            obeying, reason = _obeyed(said, obeying)
+            if reason and not failure:
+                failure = cursor.place(reason, said.start, said.end)
+            if said not in asked:
+                results, _ = _obeyed(said, [plain])
+                if len(results) == 1:
+                    (plain,) = results
+                else:
+                    asked.append(said)
+        done = [said for said in given if said not in asked]
+        if not (asked or failure or self._doubt or self._lost or self._saved):
+            return self._finished(plain, done)
+        raise self._question(
+            failure,
+            asked,
+            [self._finished(each, given) for each in obeying],
+            self._finished(plain, done),
+        )
+
+    def _is_plain(self, said: Said) -> bool:
+        if said.order.policy is Policy.APPLY_TO_DAMAGE:
+            is_first = not self._cursor.text[self._dice_end : said.start].strip()
+            return is_first or not has_d20(self._part.expression)
+        return said.order.policy is Policy.APPLY
+
+    def _question(
+        self, failure: DicestatError | None, asked: list[Said], obeying: list[Part], plain: Part
+    ) -> DicestatError:
+        cursor = self._cursor
+        offers = [self._offer(part) for part in obeying]
+        ignoring: str | None = self._offer(plain)
+        if failure:
+            error = failure
+        elif asked:
+            error = cursor.place(NotationError(_ASK), asked[0].start, asked[0].end)
+        elif self._saved:
+            error = NotationError("This is a saved roll. Is it to be added, or only a label?")
+            cursor.place(error, *self._saved)
+        elif self._doubt:
+            error = cursor.place(NotationError(self._doubt[0]), *self._doubt[1])
+            if self._doubt[0] is not _UNKNOWN:
+                is_dice_only = not self._orders and not self._part.goal
+                start = self._dice_end
+                ignoring = cursor.edited(start, start, " #") if is_dice_only else None
+        else:
+            error = cursor.place(NotationError(_LOST), self._words[0][0], self._words[-1][1])
+        if self._saved and self._names and not failure:
+            start, end = self._saved
+            between = cursor.as_typed(self._dice_end, start).rstrip()
+            added = cursor.edited(self._dice_end, end, f"+{cursor.quoted(start, end)}{between}")
+            if self._names.is_likely_label(cursor.text[start:end], self._part.expression):
+                offers.append(added)
+                ignoring = ignoring if asked else None
+            else:
+                offers.insert(0, added)
+        if ignoring:
+            offers = [*(offer for offer in offers if offer != ignoring), ignoring]
+        error.offers, error.as_comment = tuple(offers), ignoring
+        return error
+
+    def _offer(self, part: Part) -> str:
+        cursor = self._cursor
+        if (
+            not self._read
+            and part.comment
+            and replace(self._closed(), comment=part.comment) == part
+        ):
+            return cursor.edited(self._dice_end, cursor.at, f" # {part.comment}")
+        gap = cursor.text[self._start : self._start + 1].isspace()
+        return cursor.edited(self._start + gap, cursor.at, spell(part))
+
+    def _finished(self, part: Part, done: list[Said]) -> Part:
+        """With all that is neither notation nor an order in `done` as its comment."""
+        cursor = self._cursor
+        spans = sorted([*self._read, *((said.start, said.end) for said in done)])
+        edges = [self._dice_end, *(edge for span in spans for edge in span), self._words_end]
+        pieces = [cursor.quoted(*gap) for gap in zip(edges[::2], edges[1::2], strict=True)]
+        comment = pieces[-1]
+        if any(pieces[:-1]) or (spans and comment.startswith(",")):
+            comment = " ".join(p.strip(" ,:") for p in pieces if not _JOINING.fullmatch(p))
+        if comment and cursor.at > self._words_end:
+            comment = (comment + cursor.as_typed(self._words_end, cursor.at)).rstrip()
+        typed = ""
+        if (self._names and self._names.are_used) or any(s.order.name == "crit" for s in done):
+            said = " ".join(
+                cursor.quoted(*span) for span in [(self._start, self._dice_end), *spans]
+            )
+            typed = " ".join(said.split()).removesuffix(" .")
+        return replace(part, comment=comment or self._remark or part.comment, typed=typed)
+
+
+def _goes_on(words: str) -> bool:
+    """Whether an order or a target follows, as in `d20+5, perception, dc 15`."""
+    words = words.partition("#")[0].partition(";")[0]
+    return holds_order(words) or bool(_LATER_TARGET.match(words)) or " vs " in words
+
+
+def _is_meant(said: Said, part: Part) -> bool:
+    if said.order.policy is not Policy.ASK_IF_IT_FITS:
+        return True
+    results, error = _obeyed(said, [part])
+    return bool(results) or isinstance(error, NotYetError)
+
+
+def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | None]:
+    """Each part under each reading that fits it, and the reason if none does."""
+    results: dict[Part, None] = {}
+    error: DicestatError = NotationError(_UNKNOWN)
+    for part in parts:
+        for reading in said.order.readings:
+            try:
+                result = reading(part, said.number)
+                DiceAllowance().spend(result.expression)
+            except DicestatError as refusal:
+                error = refusal
+            else:
+                results[result] = None
+    return list(islice(results, _MOST_READINGS)), None if results else error
+
+
+def _without_zeros(total: Sum) -> Expression:
+    terms = tuple(term for term in total.terms if term != Number(0)) or (Number(0),)
+    return Sum(terms) if len(terms) > 1 else terms[0]
+
+
+def _is_notation(token: str) -> bool:
+    if token.isascii():
+        return token.isdigit() or token in _OPERATORS
+    # Numbers of every kind, mathematical symbols, and dashes.
+    categories = map(unicodedata.category, token)
+    return any(category[0] == "N" or category in ("Sm", "Pd") for category in categories)
+
+
+def _read_bands(cursor: Cursor) -> Bands | None:
+    if (span := cursor.peek(_SPAN)) and int(span[1]) < int(span[2]):
+        band, difference = f"{span[1]},{int(span[2]) + 1}", str(int(span[1]) - int(span[2]))
+        message = "This could be a band of totals, or a subtraction."
+        raise cursor.refusal(message, span.start(1), span.end(), band, difference)
+    if not cursor.peek(_BANDS):
+        return None
+    start, thresholds = cursor.at, []
+    while found := cursor.take(_THRESHOLD):
+        thresholds.append(cursor.number(found, 1))
+        if not found[2]:
+            break
+    if any(lower >= higher for lower, higher in pairwise(thresholds)):
+        rising = ",".join(map(str, sorted(set(thresholds))))
+        message = "Each band starts above the one before it, as in vs 7,10."
+        raise cursor.refusal(message, start, cursor.at, f" {rising}")
+    return Bands(tuple(thresholds))
