@@ -153,14 +153,19 @@ class Trailing:
     def _take_word(self, before: int, end: int) -> None:
         cursor = self._cursor
         at, cursor.at = cursor.at, before
-        is_listed = cursor.peek(_COMMA) and (
-            self._orders or self._read or _goes_on(cursor.text[at:])
-        )
-        may_be_words = any(said.order.policy is Policy.ASK_IF_IT_FITS for said in self._orders)
-        if not (self._words or is_listed or may_be_words):
+        if not self._words and not self._words_may_begin():
             leftovers.check_words_begin(cursor, is_first=not self._orders)
         self._words.append((at, end))
         cursor.at = end
+
+    def _words_may_begin(self) -> bool:
+        """Whatever they look like: after what may be a label itself, or in a list with commas."""
+        cursor = self._cursor
+        if any(said.order.policy is Policy.ASK_IF_IT_FITS for said in self._orders):
+            return True
+        if not cursor.peek(_COMMA):
+            return False
+        return bool(self._orders or self._read) or _goes_on(cursor.text[cursor.at :])
 
     def _take_notation(self, before: int) -> bool:
         cursor = self._cursor
