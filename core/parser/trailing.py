@@ -125,7 +125,8 @@ class Trailing:
         before, at = cursor.at, cursor.next_visible()
         if comma := cursor.peek(_COMMA):
             after = comma.end()
-            if order_at(cursor.text, after) or _TARGET.match(cursor.text, after):
+            lead = _TARGET.match(cursor.text, after)
+            if order_at(cursor.text, after) or (lead and _VALUE.match(cursor.text, lead.end())):
                 at = after
         cursor.at = at
         said = order_at(cursor.text, at)

@@ -93,7 +93,8 @@ DISADVANTAGE = Order(
 # Where two rows match at one place, the earlier wins.
 # fmt: off
 VOCABULARY = (
-    Order("denied", "(?:no|not|without|w/o) (?:a )?(?:(?:dis)?adv(?:antage)?|dis|crit(?:ical)?)",
+    Order("denied", "(?:no|not|without|w/o) (?:a )?(?:(?:dis)?adv(?:antage)?|dis|crit(?:ical)?"
+          "|half|halved|doubled?|resist(?:ance|ant)|bless|guidance|gwf|rerolls?|exploding)",
           policy=_IF_IT_FITS),
     Order("saving throw", f"saves? for half{_DAMAGE}|half{_DAMAGE} on (?:a )?(?:save|success)"),
     ADVANTAGE,
@@ -151,7 +152,8 @@ VOCABULARY = (
           (do.d20_at_least,), Stage.CLAMP, _IF_IT_FITS, 10),
     Order("adept", "elemental adept", (do.damage_at_least,), Stage.CLAMP, _IF_IT_FITS, 2),
     Order("savage", "savage attacker", (do.better_of_two,), Stage.BONUS, _IF_IT_FITS),
-    Order("bless", "(?:with )?bless(?:ed)?", (do.d4_added,), Stage.BONUS, _IF_IT_FITS),
+    Order("bless", "(?:with )?bless(?:ed)?(?! strike)", (do.d4_added,),
+          Stage.BONUS, _IF_IT_FITS),
     Order("guidance", "(?:with )?guidance", (do.d4_added,), Stage.BONUS, _IF_IT_FITS),
     Order("bane", "(?:with )?baned?", (do.d4_subtracted,), Stage.BONUS, _IF_IT_FITS),
     Order("bonus die", "(?:with )?(?:a |N )?(?:bonus|penalty) di(?:c?e)",

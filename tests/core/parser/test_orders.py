@@ -85,6 +85,7 @@ def test_the_result_or_the_first_offer_obeys_every_order(seed):
         *(f"1d20+5 {label}" for label in LABELS),
         *["1d4 bless, again", "1d20+5+1d4 guidance", "2d6ro<=2+4 gwf", "1d100 luck"],
         *["1d20+3 poison resistance", "1d20 attack vs goblin", "1d20 no advantage"],
+        *["8d6 no resistance", "1d20+5 blessed strike", "1d20 , vs goblin"],
     ],
 )
 def test_a_label_rolls_at_once(text):
