@@ -1,0 +1,1 @@
+"""A file for each game, which holds its rules and nothing else."""
