@@ -183,6 +183,9 @@ SCENARIOS = (
     Scenario("/stats", slash("stats", slow_to_price), 20),
     Scenario("/stats: solving", slash("stats", slow_to_solve), 20),
     Scenario("/stats: charts", slash("stats", "3d12+{}".format)),
+    Scenario(
+        "/stats: games", slash("stats", "yz 40 skill 30 gear 30 push vs 2{}".format), 8, bursts=1
+    ),
     Scenario("/compare", slash("compare", contenders), 8, bursts=1),
     Scenario("/attack", slash("attack", "5", 15, f"40{KNOTTY}", attacks=20), 20, bursts=1),
     Scenario("/attack: varied", slash("attack", "5", 15, damage, attacks=20), 20),
@@ -217,6 +220,8 @@ SCENARIOS = (
     Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
     Scenario("press again", slash("roll", slow_to_roll), 8),
     Scenario("press again as", slash("roll", "roll_{}".format), prepare=saved_rolls),
+    Scenario("press follow", slash("roll", "20x v5 100 hunger 5 vs {}9".format)),
+    Scenario("press follow odds", slash("roll", "yz 40 skill 30 gear 30 vs {}9".format)),
     Scenario("press odds", slash("roll", slow_to_price), 20),
     Scenario("press show", slash("roll", slow_to_parse, gm=user(0))),
     Scenario("press reveal", slash("roll", slow_to_parse, private=True)),

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sqlite3
 import ssl
 from contextlib import closing, suppress
 from pathlib import Path
@@ -20,7 +19,7 @@ from bot.gateway.logs import log_stray_error, start_logging
 from bot.gateway.storage import Storage
 from core.errors import DicestatError
 from core.store import Database
-from core.store.sqlite_file import has_wal_bug
+from core.store.sqlite_file import SQLITE_VERSION, has_wal_bug
 
 log = logging.getLogger(__name__)
 
@@ -96,11 +95,11 @@ def serve(token: str, config: Config, *, back_off: bool = False) -> None:
     with closing(Storage(Database.open(path))) as storage:
         start_logging(token)
         is_shared = shard_ids is not None and len(shard_ids) != config.shard_count
-        if is_shared and has_wal_bug(sqlite3.sqlite_version_info):
+        if is_shared and has_wal_bug(SQLITE_VERSION):
             log.warning(
                 "SQLite %s can, rarely, corrupt a database that several processes share. Run all "
                 "shards in one process, or use a Python with SQLite 3.51.3 or later.",
-                sqlite3.sqlite_version,
+                ".".join(map(str, SQLITE_VERSION)),
             )
         _calm_the_collector()
         asyncio.run(

@@ -20,6 +20,7 @@ from core.expression import (
     Extreme,
     Keep,
     Number,
+    Play,
     Pool,
     Request,
     Sum,
@@ -135,8 +136,10 @@ def _check_range(what: str, number: int, lowest: int, highest: int) -> None:
 
 def _bare(option: str, request: Request) -> Expression:
     first, *others = request.parts
-    if others or first.goal is not None or first.repeats > 1:
-        raise DicestatError(f"The {option} is one roll, with no target, repeat or semicolon.")
+    if others or isinstance(first, Play) or first.goal is not None or first.repeats > 1:
+        raise DicestatError(
+            f"The {option} is one roll of plain dice, with no target, repeat or semicolon."
+        )
     return first.expression
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from core import stats
 from core.errors import DicestatError
-from core.expression import Comparison, End, Extreme, Part, Request, Target
+from core.expression import Comparison, End, Extreme, Part, Play, Request, Target
 from core.odds import Method, Report
 from core.parser import parse
 from core.stats.prices import share_of
@@ -42,7 +42,7 @@ class Contest:
 
 def read_contenders(
     text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None
-) -> tuple[Part, ...]:
+) -> tuple[Part | Play, ...]:
     """Rolls joined by semicolons, or by commas or "vs" where there is no semicolon.
 
     Each side of a "vs" is read as a roll of its own, so that it keeps its own `adv` and label.
@@ -56,7 +56,7 @@ def read_contenders(
         raise
 
 
-def contenders(request: Request) -> tuple[Part, ...]:
+def contenders(request: Request) -> tuple[Part | Play, ...]:
     parts = request.parts
     if any(part.repeats > 1 for part in parts):
         raise DicestatError("A comparison takes one of each roll, so leave out the repeat.")

@@ -7,12 +7,15 @@ zero. Shorthands (`adv`, `crit`, `d%`, decimals) are resolved by then and have n
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import TypeAlias, TypeGuard, assert_never
+from typing import Any, TypeAlias, TypeGuard, TypeVar, assert_never
 
 from core.errors import NotationError
+from core.game import Game
+
+T = TypeVar("T")
 
 
 class Comparison(StrEnum):
@@ -342,11 +345,34 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Play:
+    """A part that is a game's check. Its rules are the game's, and so it has no tree."""
+
+    check: Game[Any]
+    repeats: int = 1
+    comment: str = ""
+    typed: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
-    parts: tuple[Part, ...]
+    parts: tuple[Part | Play, ...]
+
+    @property
+    def plain_parts(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Part))
+
+    def in_order(self, of_plain_parts: Iterable[T], of_plays: Iterable[T]) -> list[T]:
+        """Something for each part, from something for each of either kind."""
+        plain, played = iter(of_plain_parts), iter(of_plays)
+        return [next(played if isinstance(part, Play) else plain) for part in self.parts]
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Play))
 
 
-Dice: TypeAlias = Request | Part | Expression
+Dice: TypeAlias = Request | Part | Play | Expression
 
 
 def only_part(dice: Dice) -> Part:
@@ -354,7 +380,9 @@ def only_part(dice: Dice) -> Part:
     if isinstance(dice, Request):
         if len(dice.parts) > 1:
             raise NotationError("This takes one roll, not several joined by a semicolon.")
-        return dice.parts[0]
+        dice = dice.parts[0]
+    if isinstance(dice, Play):
+        raise NotationError("This takes plain dice, not a game's check.")
     return dice if isinstance(dice, Part) else Part(dice)
 
 

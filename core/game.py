@@ -104,7 +104,7 @@ def option(
     written: Written = Written.NUMBER,
     aliases: tuple[str, ...] = (),
 ) -> Any:
-    """A field of a game. The canonical spelling has them in the order in which they are declared."""
+    """A field of a game. The canonical spelling has them in the order of their declaration."""
     return field(default=default, metadata={"details": (place, help, low, high, written, aliases)})
 
 
@@ -132,8 +132,9 @@ class Game(ABC, Generic[State]):
     events: ClassVar[Mapping[str, str]] = {}
     # What a verdict's score is, if it has one: "Successes", "Total".
     score_name: ClassVar[str] = ""
-    # Other bots' spellings: a pattern for the start of a request, and what it stands for. Options may
-    # follow. The second kind is refused, with these offers.
+    is_pool: ClassVar[bool] = False  # then its odds also list the chance of each score
+    # Other bots' spellings: a pattern for the start of a request, and what it stands for.
+    # Options may follow. The second kind is refused, with the offers made from the match's groups.
     short_forms: ClassVar[Mapping[str, str]] = {}
     doubtful_forms: ClassVar[Mapping[str, Callable[..., Sequence[str]]]] = {}
     options: ClassVar[tuple[Option, ...]]

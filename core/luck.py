@@ -10,6 +10,7 @@ from fractions import Fraction
 from math import erfc, exp, lgamma, log, sqrt
 
 from core.outcome import Outcome
+from core.systems import GameDie, Played
 
 # A larger die would need more rolls than a campaign makes, and a row for each of its faces.
 MOST_SIDES = 100
@@ -20,16 +21,24 @@ _ROLLS_FOR_EACH_FACE = 5
 _FEWEST_ROLLS = 50
 
 
-def natural_faces(outcomes: Iterable[Outcome]) -> Counter[tuple[int, int]]:
+def natural_faces(outcomes: Iterable[Outcome | Played]) -> Counter[tuple[int, int]]:
     """How often each (sides, face) came up, dropped and rerolled dice included."""
     faces: Counter[tuple[int, int]] = Counter()
     for outcome in outcomes:
+        if isinstance(outcome, Played):
+            faces += game_faces(outcome.dice)
+            continue
         for rolled in filter(None, (outcome.rolled, outcome.against)):
             for die, shown in rolled.faces():
                 if die.is_numbered and 1 < die.sides <= MOST_SIDES:
                     for face, count in Counter(shown).items():
                         faces[die.sides, face] += count
     return faces
+
+
+def game_faces(dice: Iterable[GameDie]) -> Counter[tuple[int, int]]:
+    numbered = (die for die in dice if not die.kind.symbols and die.kind.sides <= MOST_SIDES)
+    return Counter((die.kind.sides, die.face) for die in numbered)
 
 
 @dataclass(frozen=True)

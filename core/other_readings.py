@@ -122,7 +122,7 @@ def other_readings(
     typed: str, request: Request, *, platonic: bool = False, saved: Mapping[str, str] | None = None
 ) -> tuple[Reading, ...]:
     """At most two other likely meanings of `typed`, which parsed as `request`; likeliest first."""
-    if _ORDINARY.fullmatch(typed):
+    if _ORDINARY.fullmatch(typed) or request.plays:
         return ()
     rolls = _rolls(typed, request, saved or {})
     found: dict[str, Reading] = {}
@@ -146,10 +146,10 @@ def _rolls(typed: str, request: Request, saved: Mapping[str, str]) -> list[_Roll
     if not typed.isascii():
         typed = unicodedata.normalize("NFKC", typed).translate(_MINUS_SIGNS)
     texts = [found[1].strip() for text in typed.split(";") if (found := _DICE_TYPED.match(text))]
-    if len(texts) != len(request.parts):
+    if len(texts) != len(request.plain_parts):
         # A saved name stood for several rolls.
-        texts = [""] * len(request.parts)
-    return [_Roll(part, text, saved) for part, text in zip(request.parts, texts, strict=True)]
+        texts = [""] * len(request.plain_parts)
+    return [_Roll(part, text, saved) for part, text in zip(request.plain_parts, texts, strict=True)]
 
 
 def _proposals(rule: Callable[[_Roll], Iterator[Reading]], roll: _Roll) -> list[Reading]:

@@ -5,7 +5,7 @@ This module is the definition of what the notation means: the statistics are tes
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from typing import assert_never
+from typing import Any, assert_never
 
 from core.errors import NotationError
 from core.expression import (
@@ -26,6 +26,7 @@ from core.expression import (
     Negation,
     Number,
     Part,
+    Play,
     Pool,
     Product,
     Quotient,
@@ -40,9 +41,11 @@ from core.expression import (
 )
 from core.outcome import Outcome, PoolDie, Rolled
 from core.randomizers import Randomizer, SystemRandomizer, draw
+from core.systems import play
 
 _SYSTEM = SystemRandomizer()
 _SECONDS_A_STEP, _QUICK_SECONDS = 3e-6, 0.003
+_STEPS_FOR_A_GAME_DIE = 8
 
 
 def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
@@ -53,9 +56,15 @@ def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
     return roll_once(part, randomizer)
 
 
-def roll_all(request: Request, randomizer: Randomizer | None = None) -> list[list[Outcome]]:
-    """A list for each part, with an outcome for each of its repeats."""
-    return [[roll_once(part, randomizer) for _ in range(part.repeats)] for part in request.parts]
+def roll_all(request: Request, randomizer: Randomizer | None = None) -> list[list[Any]]:
+    """A list for each part, with an `Outcome` for each of its repeats, or a game's `Played`."""
+    return [
+        [
+            play(part.check, randomizer) if isinstance(part, Play) else roll_once(part, randomizer)
+            for _ in range(part.repeats)
+        ]
+        for part in request.parts
+    ]
 
 
 def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
@@ -72,11 +81,15 @@ def is_large(request: Request) -> bool:
     return rolling_seconds(request.parts) > _QUICK_SECONDS
 
 
-def rolling_seconds(parts: Iterable[Part]) -> float:
+def rolling_seconds(parts: Iterable[Part | Play]) -> float:
     """Roughly, and on the high side."""
-    return _SECONDS_A_STEP * sum(
-        each.repeats * sum(map(_steps, each.expressions)) for each in parts
-    )
+    return _SECONDS_A_STEP * sum(part.repeats * _steps_of_part(part) for part in parts)
+
+
+def _steps_of_part(part: Part | Play) -> int:
+    if isinstance(part, Play):
+        return _STEPS_FOR_A_GAME_DIE * sum(part.check.dice().values())
+    return sum(map(_steps, part.expressions))
 
 
 def _steps(node: Expression) -> int:

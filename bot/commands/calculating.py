@@ -18,16 +18,25 @@ from bot.replies.buttons import (
     StatsOffer,
 )
 from bot.replies.chances import csv_reply, view_reply
-from bot.replies.comparisons import compare_reply
+from bot.replies.comparisons import compare_reply, mixed_reply
+from bot.replies.game_cards import with_game_odds
 from bot.replies.problems import offer_buttons
-from bot.replies.records import attack_record, compare_record, stats_record, with_also
+from bot.replies.records import (
+    Record,
+    attack_record,
+    compare_record,
+    game_odds_record,
+    mixed_record,
+    stats_record,
+    with_also,
+)
 from bot.replies.roll_odds import Sample, stats_reply, summary_reply
 from bot.replies.rolls import with_other_readings
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
-from core.compare import contenders, read_contenders
+from core.compare import read_contenders
 from core.errors import DicestatError, NotAllowedError
-from core.expression import Part
+from core.expression import Part, Request
 from core.odds import lead_question
 from core.roller import is_large, roll_once
 from core.stats import summarize
@@ -49,19 +58,28 @@ class Stats(Command, name="stats"):
 
     async def run(self, context: Context) -> None:
         request = await context.parse(self.dice)
-        is_simple = are_simple(request.parts)
+        parts, is_simple = request.plain_parts, are_simple(request.parts)
         small = is_simple and not is_large(request)
-        sampling = partial(_samples, request.parts, context.chance(small=small))
-        samples = await context.work(sampling, small=small)
-        context.manner.meanwhile = partial(summary_reply, samples)
-        reports = await context.calculate(odds_job(request.parts))
-        leads = await context.reports(list(map(lead_question, request.parts)))
-        reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
-        readings = await context.other_readings(self.dice, request)
-        await context.send(
-            with_other_readings(reply, readings, lambda other: StatsOffer(other, self.private)),
-            lambda: with_also(map(stats_record, samples, reports, leads), readings),
+        samples = await context.work(
+            partial(_samples, parts, context.chance(small=small)), small=small
         )
+        if not request.plays:
+            context.manner.meanwhile = partial(summary_reply, samples)
+        reports = await context.calculate(odds_job(parts))
+        leads = await context.reports(list(map(lead_question, parts)))
+        games = await context.game_odds(request)
+        reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
+        reply = with_game_odds(reply, request, games)
+        readings = await context.other_readings(self.dice, request)
+
+        def records() -> list[Record]:
+            plain = map(stats_record, samples, reports, leads)
+            return with_also(
+                request.in_order(plain, map(game_odds_record, request.plays, games)), readings
+            )
+
+        offering = partial(StatsOffer, private=self.private)
+        await context.send(with_other_readings(reply, readings, offering), records)
 
 
 def _samples(parts: Sequence[Part], chance: Chance) -> list[Sample]:
@@ -76,7 +94,7 @@ async def take_stats_offer(context: Context, pressed: StatsOffer) -> None:
 
 @on_press(ShowOdds, in_place=True)
 async def show_odds(context: Context, pressed: ShowOdds) -> None:
-    parts = (await context.reread(pressed.spelling)).parts
+    parts = (await context.reread(pressed.spelling)).plain_parts
     wording = partial(view_reply, parts, await context.calculate(odds_job(parts)), pressed.view)
     await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
 
@@ -86,8 +104,10 @@ async def send_csv(context: Context, pressed: SendCsv) -> None:
     request = await context.reread(pressed.spelling)
     if context.file_bytes == 0:
         raise NotAllowedError("The bot lacks the permission Attach Files here.")
-    files = await context.calculate(csv_job(request.parts, min(context.file_bytes, MOST_CSV_BYTES)))
-    await context.send(csv_reply(request.parts, files))
+    files = await context.calculate(
+        csv_job(request.plain_parts, min(context.file_bytes, MOST_CSV_BYTES))
+    )
+    await context.send(csv_reply(request.plain_parts, files))
 
 
 class Compare(Command, name="compare"):
@@ -103,7 +123,16 @@ class Compare(Command, name="compare"):
         return offer_buttons(error, CompareOffer)
 
     async def run(self, context: Context) -> None:
-        parts = await context.read_dice(partial(read_contenders, self.dice), self.dice)
+        request = Request(await context.read_dice(partial(read_contenders, self.dice), self.dice))
+        parts = request.plain_parts
+        if request.plays:
+            odds = (
+                request,
+                await context.game_odds(request),
+                await context.calculate(odds_job(parts)),
+            )
+            await context.send(mixed_reply(*odds), lambda: [mixed_record(*odds)])
+            return
         contest = await context.calculate(compare_job(parts))
         reply = await context.work(partial(compare_reply, parts, contest), small=are_simple(parts))
         await context.send(reply, lambda: [compare_record(parts, contest)])
@@ -116,7 +145,7 @@ async def take_compare_offer(context: Context, pressed: CompareOffer) -> None:
 
 @on_press(ShowComparison, in_place=True)
 async def show_comparison(context: Context, pressed: ShowComparison) -> None:
-    parts = contenders(await context.reread(pressed.spelling))
+    parts = (await context.reread(pressed.spelling)).plain_parts
     contest = await context.calculate(compare_job(parts))
     wording = partial(compare_reply, parts, contest, pressed.view)
     await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)

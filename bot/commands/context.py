@@ -14,16 +14,17 @@ from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
-from bot.work.jobs import Job, is_short, odds_job
+from bot.work.jobs import Job, games_job, is_short, odds_job
 from core.callers import Caller
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
-from core.expression import Part, Request
+from core.expression import Part, Play, Request
 from core.odds import Report
 from core.other_readings import Reading, other_readings
 from core.parser import parse, parse_spelling
 from core.randomizers import Randomizer
 from core.store import saved_rolls
 from core.store.database import Operation
+from core.systems import GameOdds
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -53,8 +54,7 @@ class Manner:
 
 
 class Context(ABC):
-    # The page that a list opens on. None, where no button could turn it, is the whole list.
-    first_page: ClassVar[int | None] = 0
+    has_buttons: ClassVar[bool] = True
     host: Host = Host()
     # Whether anyone will ask for a result as JSON.
     has_records = False
@@ -72,6 +72,11 @@ class Context(ABC):
     @property
     @abstractmethod
     def platonic(self) -> bool: ...
+
+    @property
+    def first_page(self) -> int | None:
+        """The page that a list opens on. None, where no button could turn it, is the whole list."""
+        return 0 if self.has_buttons else None
 
     @property
     def file_bytes(self) -> int:
@@ -149,13 +154,17 @@ class Context(ABC):
         """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
         with suppress(NotationError, LimitError, PlatonicError):
             request = await self.read_dice(partial(parse, typed), typed, saved={})
-            if not any(part.comment for part in request.parts):
+            # A saved roll that has a game's name comes before the game.
+            if not any(isinstance(part, Play) or part.comment for part in request.parts):
                 return request
         return await self.read_dice(partial(parse, typed), typed)
 
     async def other_readings(self, typed: str, request: Request) -> tuple[Reading, ...]:
         saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
         return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
+
+    async def game_odds(self, request: Request) -> list[GameOdds]:
+        return await self.calculate(games_job(request.plays)) if request.plays else []
 
     async def reports(self, questions: Sequence[Part | None]) -> list[Report | None]:
         """The odds of each question that there is."""

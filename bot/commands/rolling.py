@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from bot.commands.context import Chance, Context, Faces
 from bot.commands.declaring import Command, Face, UserId, on_press, option
+from bot.commands.following_up import OnTheTable, offered
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import dice_being_typed
 from bot.replies.buttons import (
@@ -18,16 +20,23 @@ from bot.replies.buttons import (
     ShowStanding,
 )
 from bot.replies.cards import Reply
+from bot.replies.game_cards import with_game_odds
 from bot.replies.pastimes import doubles_reply, flip_reply
 from bot.replies.problems import offer_buttons
-from bot.replies.records import Record, doubles_record, flip_record, roll_record, with_also
+from bot.replies.records import (
+    Record,
+    doubles_record,
+    flip_record,
+    roll_records,
+    with_also,
+)
 from bot.replies.roll_odds import standing_reply
 from bot.replies.rolls import roll_buttons, roll_reply, with_other_readings
 from bot.work.jobs import are_simple, odds_job
 from core.coins import flip
 from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
 from core.errors import DicestatError
-from core.expression import Request
+from core.expression import Play, Request
 from core.limits import MAX_DICE, MAX_SIDES
 from core.luck import natural_faces
 from core.odds import standing_question
@@ -89,30 +98,56 @@ async def _roll(
 ) -> None:
     small = not is_large(request)
     throwing = partial(_throw, request, audience, context.chance(small=small), context.has_records)
-    reply, spelling, faces, records = await context.work(throwing, small=small)
-    reply = with_other_readings(reply, readings, lambda other: RollOffer(other, audience))
-    await deliver(context, reply, audience, spelling, lambda: with_also(records, readings))
+    thrown = await context.work(throwing, small=small)
+    reply = with_other_readings(thrown.reply, readings, lambda other: RollOffer(other, audience))
+    if thrown.checks:
+        follow_ups = await offered(context, thrown.checks, audience)
+        reply = reply._replace(buttons=(*follow_ups, *reply.buttons))
+    await deliver(
+        context, reply, audience, thrown.spelling, lambda: with_also(thrown.records, readings)
+    )
     if audience.is_everyone:
-        context.count_faces(faces)
+        context.count_faces(thrown.faces)
 
 
-def _throw(
-    request: Request, audience: Audience, chance: Chance, with_records: bool
-) -> tuple[Reply, str, Faces, list[Record]]:
-    """The dice themselves are not returned: sending them back would cost as much as rolling."""
+class _Thrown(NamedTuple):
+    """Not the dice themselves: sending them back from a worker would cost as much as rolling."""
+
+    reply: Reply
+    spelling: str
+    faces: Faces
+    records: list[Record]
+    checks: list[OnTheTable]
+
+
+def _throw(request: Request, audience: Audience, chance: Chance, with_records: bool) -> _Thrown:
     results, spelling = roll_all(request, chance()), spell(request)
-    reply = roll_reply(results)._replace(buttons=roll_buttons(results, spelling, audience))
-    records = list(map(roll_record, chain(*results))) if with_records else []
-    return reply, spelling, natural_faces(chain(*results)), records
+    buttons = roll_buttons(request, results, spelling, audience)
+    checks = [
+        OnTheTable.of(part, played)
+        for part, plays in zip(request.parts, results, strict=True)
+        if isinstance(part, Play)
+        for played in plays
+    ]
+    return _Thrown(
+        roll_reply(request, results)._replace(buttons=buttons),
+        spelling,
+        natural_faces(chain(*results)),
+        roll_records(request, results) if with_records else [],
+        checks,
+    )
 
 
 @on_press(ShowStanding)
 async def show_standing(context: Context, pressed: ShowStanding) -> None:
-    parts, totals = (await context.reread(pressed.spelling)).parts, pressed.totals
+    request, totals = await context.reread(pressed.spelling), pressed.totals
+    parts = request.plain_parts
     reports = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
     own = await context.reports([part if part.goal else None for part in parts])
     wording = partial(standing_reply, parts, totals, reports, own)
-    await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
+    reply = await context.work(wording, small=are_simple(parts))
+    reply = with_game_odds(reply, request, await context.game_odds(request))
+    await context.send(reply, wait_for_charts=True)
 
 
 class Doubles(Command, name="doubles"):

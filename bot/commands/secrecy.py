@@ -45,7 +45,8 @@ async def _kept_secret(context: Context, result: Reply, audience: Audience, dice
 @on_press(ShowSecret)
 async def show(context: Context, pressed: ShowSecret) -> None:
     secret = await _look(context, pressed.key)
-    await context.send(secret_rolls.shown(secret, context.name_of(secret.roller_id)))
+    roller, is_own = context.name_of(secret.roller_id), secret.roller_id == context.caller.user_id
+    await context.send(secret_rolls.shown(secret, roller, is_to_roller=is_own))
 
 
 @on_press(RevealSecret, private=False)

@@ -13,14 +13,15 @@ from bot.work.allowance import expect
 from bot.work.jobs import are_simple, is_short
 from core.compare import read_contenders
 from core.errors import BusyError, DicestatError
-from core.expression import Request
+from core.expression import Play, Request
 from core.parser import name_completions, name_key, parse
+from core.reading import describe
 from core.stats.report import glance
 from core.store import saved_rolls, tables
 
 MOST_SUGGESTIONS = 25
 # Of intricate dice, which is too long for the event loop.
-_SECONDS_TO_PRICE = 0.02
+_SECONDS_TO_PRICE = 0.03
 
 _COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
 
@@ -53,6 +54,8 @@ def _preview(
 ) -> str:
     request = read(typed, platonic=platonic, saved=saved)
     first, *others = request.parts
+    if isinstance(first, Play):
+        return describe(request)
     if not are_simple(request.parts):
         expect(_SECONDS_TO_PRICE)
     return preview_note(request, None if others else glance(first.expression))

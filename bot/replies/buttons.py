@@ -113,6 +113,16 @@ class ShowStanding(Payload, action="odds"):
     spelling: str
 
 
+class TakeFollowUp(Payload, action="follow", choice="audience"):
+    key: str
+    which: str
+    audience: Audience
+
+
+class ShowFollowUpOdds(Payload, action="follow odds"):
+    key: str
+
+
 class ShowSecret(Payload, action="show"):
     key: str
 

@@ -11,7 +11,7 @@ from bot.numbers import chance_in_full, decimal, percent, whole
 from bot.replies.buttons import Button, Payload, SendCsv, ShowOdds
 from bot.replies.cards import Card, File, Reply, line
 from bot.replies.chart_text import VIEW_WORDS, bars
-from bot.replies.rolls import heading
+from bot.replies.headings import heading, label
 from core.bounds import bounds
 from core.expression import Bands, Part, Request, Target
 from core.odds import Method, Report
@@ -53,11 +53,6 @@ def _estimate(chance: Fraction, margin: float) -> str:
     if 1 - chance < margin < chance:
         return f"over {percent(chance - Fraction(margin)).lstrip('>')} (estimated)"
     return f"{percent(chance)} (estimated, ± {decimal(100 * margin)} points)"
-
-
-def label(part: Part) -> Label:
-    spelling = spell(Part(part.expression, part.goal))
-    return Label(part.typed or part.comment or spelling, spelling)
 
 
 def series(name: Label, report: Report) -> Series:

@@ -10,16 +10,18 @@ from bot.replies.buttons import ShowComparison
 from bot.replies.cards import Block, Card, Field, Reply, bold, line
 from bot.replies.chances import (
     chance_text,
-    label,
     method_note,
     series,
     view_buttons,
 )
+from bot.replies.game_cards import comparison_card
+from bot.replies.headings import label
 from bot.replies.roll_odds import average_text, goal_lines
 from core.compare import Contest
-from core.expression import Part, Request
+from core.expression import Part, Play, Request
 from core.odds import Method, Report, low_is_good
 from core.reading import describe, spell
+from core.systems import GameOdds
 from core.text import shortened
 
 _LONGEST_NAME = 40
@@ -28,7 +30,7 @@ _BOUNDED_SLACK = 1e-9
 
 
 def compare_reply(parts: Sequence[Part], contest: Contest, view: View | None = None) -> Reply:
-    labels, reports = _labels(parts), contest.reports
+    labels, reports = distinct_labels(parts), contest.reports
     names = [each.text for each in labels]
     goals = _goals(names, parts, reports)
     # Where a roll is to pass or fail, or low is good, the highest total wins nothing.
@@ -39,6 +41,15 @@ def compare_reply(parts: Sequence[Part], contest: Contest, view: View | None = N
     card = Card(" · ".join(names), tuple(body), fields, _note(contest), chart=chart)
     showing = partial(ShowComparison, spell(Request(tuple(parts))))
     return Reply((card,), buttons=view_buttons(showing, view))
+
+
+def mixed_reply(request: Request, games: Sequence[GameOdds], reports: Sequence[Report]) -> Reply:
+    """A comparison in which there are checks of games."""
+    labels = distinct_labels([*request.plays, *request.plain_parts])
+    names, others = labels[: len(games)], [each.text for each in labels[len(games) :]]
+    columns = list(map(partial(_column, with_goal=True), others, request.plain_parts, reports))
+    plays = [(play.check, odds) for play, odds in zip(request.plays, games, strict=True)]
+    return Reply((comparison_card(names, plays, columns),))
 
 
 def _goals(names: Sequence[str], parts: Sequence[Part], reports: Sequence[Report]) -> list[Block]:
@@ -72,7 +83,7 @@ def _clearest_view(reports: Sequence[Report]) -> View:
     return View.EXACTLY if min(peaks) > max(max(peaks) / 10, 1e-4) else View.AT_LEAST
 
 
-def _labels(parts: Sequence[Part]) -> list[Label]:
+def distinct_labels(parts: Sequence[Part | Play]) -> list[Label]:
     labels = [
         Label(shortened(each.text, _LONGEST_NAME), each.fallback) for each in map(label, parts)
     ]

@@ -1,6 +1,7 @@
 """Results as JSON objects. Scripts depend on these keys: add to them, and never change one."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -11,11 +12,12 @@ from core.coins import HEADS, TAILS
 from core.compare import Contest
 from core.doubles import Doubles
 from core.errors import DicestatError
-from core.expression import Bands, Part
+from core.expression import Bands, Part, Play, Request
 from core.odds import Method, Report, at_least_once
 from core.other_readings import Reading
 from core.outcome import Outcome, Rolled
 from core.reading import band_names, describe, spell
+from core.systems import GameOdds, Played
 from core.tables import Drawing, Entry, Table
 
 Record: TypeAlias = dict[str, Any]
@@ -40,6 +42,54 @@ def error_record(error: DicestatError) -> Record:
 def with_also(records: Iterable[Record], readings: Sequence[Reading]) -> list[Record]:
     also = {"also": [each.spelling for each in readings]} if readings else {}
     return [record | also for record in records]
+
+
+def roll_records(request: Request, results: Sequence[Sequence[Any]]) -> list[Record]:
+    return [
+        _played(part, each) if isinstance(part, Play) else roll_record(each)
+        for part, rolled in zip(request.parts, results, strict=True)
+        for each in rolled
+    ]
+
+
+def _played(part: Play, played: Played) -> Record:
+    outcome, score, events = played.verdict
+    dice = [
+        {"kind": die.kind.key, "sides": die.kind.sides, "face": die.face, "kept": die.kept}
+        | ({"symbol": die.kind.shown(die.face)} if die.kind.symbols else {})
+        for die in played.dice
+    ]
+    record = {"system": part.check.key, "outcome": outcome, "events": list(events), "dice": dice}
+    return _naming(part) | record | {"total": score, "pushed": bool(played.taken)}
+
+
+def game_odds_record(part: Play, odds: GameOdds) -> Record:
+    record = _naming(part) | {"system": part.check.key, "method": str(odds.method)}
+    for name, chances in (
+        ("outcomes", odds.outcomes),
+        ("events", odds.events),
+        ("totals", odds.scores),
+    ):
+        record[name] = {str(key): rational(chance) for key, chance in chances.items()}
+    if odds.success is not None:
+        record["chance"] = rational(odds.success)
+    if odds.scores and max(odds.scores) != part.check.ceiling:
+        record |= {
+            "min": min(odds.scores),
+            "max": max(odds.scores),
+            "mean": rational(odds.mean_score),
+        }
+    if odds.method is Method.ESTIMATED:
+        record["chance_margin"] = f"{odds.margin:.3g}"
+    return record
+
+
+def mixed_record(request: Request, games: Sequence[GameOdds], reports: Sequence[Report]) -> Record:
+    plain = (
+        _naming(part) | report_record(each)
+        for part, each in zip(request.plain_parts, reports, strict=True)
+    )
+    return {"rolls": request.in_order(plain, map(game_odds_record, request.plays, games))}
 
 
 def roll_record(outcome: Outcome) -> Record:
@@ -136,9 +186,9 @@ def _entry(entry: Entry) -> Record:
     return {"text": entry.text, "chance": rational(entry.chance), "rolls": entry.rolls or None}
 
 
-def _naming(part: Part) -> Record:
+def _naming(part: Part | Play) -> Record:
     record = {
-        "expression": spell(Part(part.expression, part.goal, part.repeats)),
+        "expression": spell(replace(part, comment="")),
         "reading": describe(part),
     }
     return record | {"comment": part.comment} if part.comment else record

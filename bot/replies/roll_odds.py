@@ -9,8 +9,9 @@ from typing import NamedTuple
 from bot.charts.kinds import Label, Mark, Zone
 from bot.numbers import bar, decimal, percent, scientific, whole
 from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
-from bot.replies.chances import chance_text, label, method_note, odds_buttons, odds_chart, series
-from bot.replies.rolls import heading, quotation, working, working_length
+from bot.replies.chances import chance_text, method_note, odds_buttons, odds_chart, series
+from bot.replies.headings import heading, label, quotation
+from bot.replies.rolls import working, working_length
 from core.expression import Bands, Part, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
 from core.outcome import Outcome

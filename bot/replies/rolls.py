@@ -1,10 +1,9 @@
 """The reply to a roll: the dice, marked with all that happened to each; total and verdict."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import assert_never
+from typing import Any, assert_never
 
 from bot.numbers import plural, whole
 from bot.replies.buttons import (
@@ -32,6 +31,8 @@ from bot.replies.cards import (
     line,
     struck,
 )
+from bot.replies.game_cards import played_card
+from bot.replies.headings import heading
 from bot.replies.unstyled import cards_text, span_text
 from core.expression import (
     FATE,
@@ -48,16 +49,18 @@ from core.expression import (
     Negation,
     Number,
     Part,
+    Play,
     Pool,
     Product,
     Quotient,
+    Request,
     Rounding,
     Sum,
     Target,
 )
 from core.other_readings import Reading
 from core.outcome import Outcome, PoolDie, Rolled
-from core.reading import band_names, counts_successes, gloss, remarks, spell
+from core.reading import band_names, counts_successes, gloss, remarks
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000
@@ -73,8 +76,15 @@ _D20 = Die.numbered(20)
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
 
-def roll_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
+def roll_reply(request: Request, results: Sequence[Sequence[Any]]) -> Reply:
     """`results` is as `roll_all` gives it."""
+    rolled = list(zip(request.parts, results, strict=True))
+    plain = _plain_reply([outcomes for part, outcomes in rolled if isinstance(part, Part)])
+    played = (played_card(part, plays) for part, plays in rolled if isinstance(part, Play))
+    return plain._replace(cards=tuple(request.in_order(plain.cards, played)))
+
+
+def _plain_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
     shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in results]
     full = [_card(outcomes, dice) for outcomes, dice in zip(results, shown, strict=True)]
     lengths = [sum(map(working_length, dice)) for dice in shown]
@@ -88,25 +98,13 @@ def roll_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
 
 
 def roll_buttons(
-    results: Sequence[Sequence[Outcome]], spelling: str, audience: Audience
+    request: Request, results: Sequence[Sequence[Any]], spelling: str, audience: Audience
 ) -> tuple[Button, ...]:
-    totals = [[outcome.total for outcome in outcomes] for outcomes in results]
+    totals = [[each.total for each in part] for part in results if isinstance(part[0], Outcome)]
     again: Payload = RollAgain(spelling, audience)
-    if any(titles := [outcomes[0].part.typed for outcomes in results]):
+    if any(titles := [part.typed for part in request.parts]):
         again = RollTitledAgain(Titled(titles, spelling), audience)
     return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
-
-
-def heading(part: Part) -> str:
-    spelling = spell(Part(part.expression, part.goal, part.repeats))
-    return " · ".join(filter(None, (part.typed, spelling, quotation(part))))
-
-
-def quotation(part: Part) -> str:
-    """The comment, unless it only lists the saved names that the title has already."""
-    named = set(re.findall(r"\w+", part.typed.casefold()))
-    said = [each for each in part.comment.split(", ") if each.casefold() not in named]
-    return f"“{', '.join(said)}”" if any(said) else ""
 
 
 def with_other_readings(

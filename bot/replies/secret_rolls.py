@@ -3,7 +3,15 @@
 import json
 from typing import Any
 
-from bot.replies.buttons import Button, RevealSecret, ShowSecret
+from bot.replies.buttons import (
+    Button,
+    Payload,
+    RevealSecret,
+    ShowFollowUpOdds,
+    ShowSecret,
+    TakeFollowUp,
+    Written,
+)
 from bot.replies.cards import (
     Card,
     File,
@@ -37,8 +45,12 @@ def announcement(key: str, roller: str, witness: str | None) -> Reply:
     return Reply((Card(body=(words,)),), buttons=(Button("Show", ShowSecret(key)),))
 
 
-def shown(secret: Secret, roller: str | None) -> Reply:
-    return _stamped(secret, "🔒 Rolled in secret", roller)
+def shown(secret: Secret, roller: str | None, *, is_to_roller: bool) -> Reply:
+    follow_ups = json.loads(secret.result).get("follow_ups", []) if is_to_roller else []
+    buttons = tuple(
+        Button(label, Payload.read(Written(*written))) for label, *written in follow_ups
+    )
+    return _stamped(secret, "🔒 Rolled in secret", roller)._replace(buttons=buttons)
 
 
 def revealed(secret: Secret, roller: str) -> Reply:
@@ -57,7 +69,11 @@ def written_down(result: Reply) -> str:
         for card in result.cards
     ]
     files = {file.name: file.data.decode() for file in result.files}
-    return json.dumps({"cards": cards, "files": files}, ensure_ascii=False)
+    kinds = (TakeFollowUp, ShowFollowUpOdds)
+    buttons = [
+        [b.label, *b.payload.written()] for b in result.buttons if isinstance(b.payload, kinds)
+    ]
+    return json.dumps({"cards": cards, "files": files, "follow_ups": buttons}, ensure_ascii=False)
 
 
 def _lines(card: Card) -> list[Line]:

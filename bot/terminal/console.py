@@ -17,8 +17,9 @@ from bot.terminal.display import show
 from bot.terminal.sitting import Sitting, database_path, finish
 from bot.terminal.typed_commands import FIRST_WORDS, read_command
 from core.errors import DicestatError
-from core.parser import name_key
+from core.parser import name_key, parse
 from core.store import tables
+from core.systems import games_by_name
 
 log = logging.getLogger(__name__)
 
@@ -101,9 +102,16 @@ def _command(sitting: Sitting, typed: str, *, is_dice: bool) -> Command:
             with suppress(DicestatError):
                 stored = finish(sitting.read(tables.listing, sitting.caller.place))
         return read_command(typed, [table.name for table in stored])
-    if is_dice or _LOOKS_LIKE_DICE.search(typed):
+    if is_dice or _LOOKS_LIKE_DICE.search(typed) or _is_a_check(typed):
         return Stats(typed)
     raise DicestatError(_HINT)
+
+
+def _is_a_check(typed: str) -> bool:
+    try:
+        return bool(parse(typed).plays)
+    except DicestatError:
+        return typed.partition(" ")[0].lower() in games_by_name()
 
 
 def _answer(sitting: Sitting, chosen: Callable[[], Command]) -> None:

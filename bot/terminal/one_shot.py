@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bot.charts import draw
-from bot.charts.kinds import Shares, Totals, View
+from bot.charts.kinds import Shares, Trend, View
 from bot.commands import calculating, consulting, rolling
 from bot.commands.declaring import Command, Face, Option, Upload
 from bot.replies.cards import Reply
@@ -16,6 +16,7 @@ from bot.replies.chances import in_view
 from bot.terminal.sitting import Answer, Sitting, finish, local_file
 from bot.work.jobs import csv_job
 from core.errors import DicestatError
+from core.expression import only_part
 
 # Dice that start with a minus sign, which argparse would take for a flag.
 _SIGNED_DICE = re.compile(r"-(?!h$)[^-]|--+(?:[\d({]|[dD][\d%{F])")
@@ -133,7 +134,9 @@ def _picture(reply: Reply, path: Path) -> bytes:
     if file_format not in ("png", "svg"):
         raise DicestatError(f"A chart's file name ends in .png or .svg, and {path.name} does not.")
     charts = [card.chart for card in reply.cards if card.chart]
-    if sum(isinstance(chart, Totals) for chart in charts) > 1:
+    if not charts:
+        raise DicestatError("This answer has no chart.")
+    if len(charts) > 1 and not isinstance(charts[-1], Trend):
         raise DicestatError(f"--chart {_ONE_ROLL}")
     if isinstance(charts[-1], Shares) and len(charts[-1].chances) > _MOST_BARS:
         raise DicestatError(f"A chart of a table holds up to {_MOST_BARS} entries.")
@@ -144,7 +147,7 @@ async def _csv(sitting: Sitting, dice: str) -> bytes:
     request = await sitting.parse(dice)
     if len(request.parts) > 1:
         raise DicestatError(f"--csv {_ONE_ROLL}")
-    (file,) = await sitting.calculate(csv_job(request.parts, most_bytes=None))
+    (file,) = await sitting.calculate(csv_job([only_part(request)], most_bytes=None))
     return file[1]
 
 

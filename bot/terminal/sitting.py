@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 class Sitting(Context):
     """Only a sitting that `remembers` has saved rolls, so that a script's dice mean one thing."""
 
-    first_page = None
+    has_buttons = False
 
     def __init__(
         self, *, platonic: bool = False, seed: int | None = None, remembers: bool = False

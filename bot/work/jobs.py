@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bot.work.allowance import expect
-from core import attack, compare
-from core.expression import Expression, Part, Pool, children
+from core import attack, compare, systems
+from core.expression import Expression, Part, Play, Pool, children
+from core.game import Game
 from core.odds import Method, Report
 from core.parser import name_key
 from core.stats import DEFAULT_SECONDS, analyze, expected_seconds
 from core.stats.odds_csv import distribution_csv
 from core.stats.prices import share_of
 from core.stats.report import report
+from core.systems import GameOdds
 
 T = TypeVar("T")
 
@@ -34,8 +36,10 @@ def is_short(typed: str, saved: Mapping[str, str] | None = None) -> bool:
     return len(typed) + named <= _SHORT_TEXT
 
 
-def are_simple(parts: Iterable[Part]) -> bool:
-    nodes: list[Expression] = [node for part in parts for node in part.expressions]
+def are_simple(parts: Iterable[Part | Play]) -> bool:
+    nodes: list[Expression] = [
+        node for part in parts if isinstance(part, Part) for node in part.expressions
+    ]
     for node in nodes:
         nodes += children(node)
         if len(nodes) > _FEW_NODES or (
@@ -72,6 +76,11 @@ def odds_job(parts: Sequence[Part]) -> Job[tuple[Report, ...]]:
     return Job(partial(_reports, parts), partial(_price, parts), are_simple(parts))
 
 
+def games_job(plays: Sequence[Play]) -> Job[list[GameOdds]]:
+    """It has no price: the fold says what each die will cost as it comes to it."""
+    return Job(partial(_game_odds, [play.check for play in plays]), float, is_simple=True)
+
+
 def csv_job(parts: Sequence[Part], most_bytes: int | None) -> Job[list[tuple[Method, bytes]]]:
     parts = tuple(Part(part.expression) for part in parts)
     work, price = partial(_csv_files, parts, most_bytes), partial(_price, parts, _CSV_FACTOR)
@@ -96,12 +105,16 @@ def _unworded(parts: Sequence[Part]) -> tuple[Part, ...]:
 
 
 def _price(parts: Sequence[Part], factor: int = 1) -> float:
-    share = DEFAULT_SECONDS / len(parts)
+    share = DEFAULT_SECONDS / max(len(parts), 1)
     return factor * sum(expected_seconds(part, seconds=share) for part in parts)
 
 
 def _reports(parts: Sequence[Part], seconds: float) -> tuple[Report, ...]:
     return tuple(report(part, seconds=share_of(seconds, len(parts))) for part in parts)
+
+
+def _game_odds(checks: Sequence[Game[Any]], seconds: float) -> list[GameOdds]:
+    return [systems.odds(check, share_of(seconds, len(checks)), expect) for check in checks]
 
 
 def _csv_files(

@@ -30,8 +30,8 @@ from core.stats import DEFAULT_SECONDS
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# Of processor time. Work as small as the first costs less to do than to send away.
-LOOP_SECONDS, SLICE_SECONDS = 0.004, 0.1
+# Of processor time. The first is enough for the odds of a game's check of table size.
+LOOP_SECONDS, SLICE_SECONDS = 0.015, 0.1
 # For the wait and the work together. An estimate then has the rest of 20 seconds.
 DEADLINE_SECONDS, ESTIMATE_SECONDS = 15.0, 4.5
 # The first picture on a machine also waits for matplotlib to list the fonts.

@@ -65,7 +65,7 @@ class SavedNames:
         if self._cursor.text[found.end() :].lstrip()[:1] not in ("", ";"):
             return ()
         name = self._cursor.quoted(*found.span())
-        return tuple(replace(part, typed=name) for part in self._take(found).parts)
+        return tuple(replace(part, typed=name) for part in self._take(found).plain_parts)
 
     @property
     def are_used(self) -> bool:
@@ -86,7 +86,7 @@ class SavedNames:
         found = self._peek()
         if found is None:
             return None
-        first, *others = self._take(found).parts
+        first, *others = self._take(found).plain_parts
         if others:
             message = "This saved roll is several rolls, so nothing can be joined to it."
             raise self._cursor.refusal(message, *found.span())
@@ -118,7 +118,7 @@ class SavedNames:
     def is_likely_label(self, name: str, roll: Expression) -> bool:
         """Whether the roll seems to hold already what the name stands for: a d20, or a bonus."""
         try:
-            saved = self._read(self._saved[name_key(name)]).parts[0]
+            saved = self._read(self._saved[name_key(name)]).plain_parts[0]
         except DicestatError:
             return True
         dice = {pool.die for pool in pools(saved.expression)}

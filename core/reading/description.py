@@ -31,6 +31,7 @@ from core.expression import (
     Negation,
     Number,
     Part,
+    Play,
     Pool,
     Product,
     Quotient,
@@ -45,6 +46,7 @@ from core.expression import (
     pools,
 )
 from core.faces import ENDLESS, matched_by, matching_faces
+from core.reading.game_forms import describe_check
 
 _COMPARISONS = {
     Comparison.EQUAL: "exactly",
@@ -84,7 +86,7 @@ def describe(dice: Dice) -> str:
     """The reading of everything but the comments."""
     if isinstance(dice, Request):
         return "; ".join(map(_part, dice.parts))
-    return _part(dice) if isinstance(dice, Part) else _expression(dice)
+    return _part(dice) if isinstance(dice, Part | Play) else _expression(dice)
 
 
 def describe_target(target: Target) -> str:
@@ -101,7 +103,12 @@ def band_names(bands: Bands) -> tuple[str, ...]:
     return f"{thresholds[0] - 1} or less", *between, f"{thresholds[-1]} or more"
 
 
-def _part(part: Part) -> str:
+def _part(part: Part | Play) -> str:
+    text = describe_check(part.check) if isinstance(part, Play) else _with_goal(part)
+    return f"{part.repeats} separate rolls of {text}" if part.repeats > 1 else text
+
+
+def _with_goal(part: Part) -> str:
     text = _expression(part.expression)
     match part.goal:
         case None:
@@ -112,7 +119,7 @@ def _part(part: Part) -> str:
             text += f", in the bands {_listed(band_names(part.goal))}"
         case _:
             assert_never(part.goal)
-    return f"{part.repeats} separate rolls of {text}" if part.repeats > 1 else text
+    return text
 
 
 def _expression(node: Expression) -> str:

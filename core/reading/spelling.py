@@ -31,6 +31,7 @@ from core.expression import (
     Negation,
     Number,
     Part,
+    Play,
     Pool,
     Product,
     Quotient,
@@ -44,15 +45,26 @@ from core.expression import (
     pools,
 )
 from core.faces import lowest_face, top_face
+from core.reading.game_forms import spell_check
 
 
 def spell(dice: Dice) -> str:
     if isinstance(dice, Request):
         return "; ".join(map(_part, dice.parts))
-    return _part(dice) if isinstance(dice, Part) else _expression(dice, False)
+    return _part(dice) if isinstance(dice, Part | Play) else _expression(dice, False)
 
 
-def _part(part: Part) -> str:
+def _part(part: Part | Play) -> str:
+    text = spell_check(part.check) if isinstance(part, Play) else _with_goal(part)
+    if part.repeats > 1:
+        text = f"{part.repeats}x {text}"
+    if not part.comment:
+        return text
+    # `6 # 4d6` would be a repeat.
+    return f"({text}) # {part.comment}" if text.isdigit() else f"{text} # {part.comment}"
+
+
+def _with_goal(part: Part) -> str:
     text = _expression(part.expression, False)
     match part.goal:
         case None:
@@ -63,12 +75,7 @@ def _part(part: Part) -> str:
             text += " vs " + ",".join(map(str, part.goal.thresholds))
         case _:
             assert_never(part.goal)
-    if part.repeats > 1:
-        text = f"{part.repeats}x {text}"
-    if not part.comment:
-        return text
-    # `6 # 4d6` would be a repeat.
-    return f"({text}) # {part.comment}" if text.isdigit() else f"{text} # {part.comment}"
+    return text
 
 
 def _target(against: Expression) -> str:

@@ -3,6 +3,7 @@
 from sqlite3 import Connection
 
 from core.callers import Caller
+from core.errors import ExpiredError, NotAllowedError
 
 LIFETIME_SECONDS = 30 * 24 * 3600
 # For each user. The oldest give way.
@@ -33,6 +34,24 @@ def recall(connection: Connection, key: str, now: float) -> str | None:
         "SELECT text FROM keepsakes WHERE key = ? AND expires > ?", (key, now)
     ).fetchone()
     return None if found is None else str(found[0])
+
+
+def own(connection: Connection, caller: Caller, key: str, now: float) -> str:
+    """For a button that only its owner may press, and only once."""
+    found = connection.execute(
+        "SELECT user_id, text FROM keepsakes WHERE key = ? AND expires > ?", (key, now)
+    ).fetchone()
+    if found is None:
+        raise ExpiredError("That has been used already, or has expired.")
+    if found[0] != caller.user_id:
+        raise NotAllowedError("That is only for the one who rolled.")
+    return str(found[1])
+
+
+def use_up(connection: Connection, caller: Caller, key: str, now: float) -> None:
+    """Of two clicks at once, only one gets past this."""
+    own(connection, caller, key, now)
+    connection.execute("DELETE FROM keepsakes WHERE key = ?", (key,))
 
 
 def expire(connection: Connection, now: float) -> None:

@@ -32,6 +32,7 @@ _CAUSES = {
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }
 
+SQLITE_VERSION = sqlite3.sqlite_version_info
 OWNER_ONLY = 0o600
 
 # Another shard's transaction takes milliseconds. A lock that lasts longer is not ours.

@@ -1,4 +1,4 @@
-"""Every game in `games`, which is all that parsing, help, autocomplete and the tests know of them."""
+"""Every game in `games`, for parsing, help, autocomplete, the docs and the tests."""
 
 import pkgutil
 from collections.abc import Mapping

@@ -26,10 +26,10 @@ class Vampire(Game[Tally]):
     key, aliases = "v5", ("vtm", "vampire")
     title = "Vampire: The Masquerade, 5th edition"
     rules = (
-        "Each 6 or more is a success, and each pair of 10s adds two more. A win with such a pair is "
-        "critical, and messy if a hunger die shows 10. A 1 on a hunger die makes a failure bestial. "
-        "Willpower rerolls up to three failed dice, or after a messy critical the regular 10s; never "
-        "a hunger die."
+        "Each 6 or more is a success, and each pair of 10s adds two more. A win with such a pair "
+        "is critical, and messy if a hunger die shows 10. A 1 on a hunger die makes a failure "
+        "bestial. Willpower rerolls up to three failed dice, or after a messy critical the regular "
+        "10s; never a hunger die."
     )
     examples = ("v5 7 hunger 2 vs 3", "v5 5 hunger 1 push vs 4")
     outcomes = {
@@ -40,7 +40,7 @@ class Vampire(Game[Tally]):
         "messy_critical": Result("Messy critical", is_success=True),
         "critical": Result("Critical win", is_success=True),
     }
-    score_name = "Successes"
+    score_name, is_pool = "Successes", True
     short_forms = {r"vtm(\d+)h(\d+)": r"v5 \1 hunger \2"}
 
     pool: int = option(Place.MAIN, "dice in all", 1, MOST_DICE)
@@ -99,8 +99,6 @@ class Vampire(Game[Tally]):
         if tens >= 4:
             # A second pair is just four successes.
             plain, tens = plain + 4, tens - 2
-        elif self.push and plain < self.vs:
-            return state
         return Tally(
             plain, tens, hunger_tens, is_bestial, misses if self.push and plain < self.vs else 0
         )

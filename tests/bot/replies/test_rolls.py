@@ -13,7 +13,7 @@ from tests.support.messages import reply_to
 
 
 def card(text, *faces):
-    return roll_reply(roll_all(parse(text), showing(*faces))).cards[0]
+    return roll_reply(parse(text), roll_all(parse(text), showing(*faces))).cards[0]
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,8 @@ def test_the_reading_is_given_beyond_a_plain_sum():
 
 
 def test_a_long_roll_has_every_die_in_its_file():
-    results = roll_all(parse("3000d6; 1d1"))
-    reply = roll_reply(results)
+    results = roll_all(request := parse("3000d6; 1d1"))
+    reply = roll_reply(request, results)
     listed = re.search(r"\[(.*)\]", reply.files[0].data.decode())[1].split(", ")
     assert list(map(int, listed)) == [die.face for die in results[0][0].dice]
     assert "3000 dice" in cards_text(reply.cards)

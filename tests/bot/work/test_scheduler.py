@@ -12,7 +12,7 @@ from core.parser import parse
 from tests.support import work
 
 ANN, BOB = 1, 2
-SLOW, QUICK, INSTANT = 1.0, 0.02, 0.0
+SLOW, QUICK, INSTANT = 1.0, 0.04, 0.0
 QUICK_WORKER, SLOW_WORKER = (min(19, os.nice(0) + more) for more in (5, 15))
 
 

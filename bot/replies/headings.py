@@ -1,0 +1,26 @@
+"""What a reply calls a roll: the names typed, the dice as they were read, and any comment."""
+
+import re
+from dataclasses import replace
+
+from bot.charts.kinds import Label
+from core.expression import Part, Play
+from core.reading import spell
+
+
+def heading(part: Part | Play) -> str:
+    spelling = spell(replace(part, comment=""))
+    return " · ".join(filter(None, (part.typed, spelling, quotation(part))))
+
+
+def quotation(part: Part | Play) -> str:
+    """The comment, unless it only lists the saved names that the title has already."""
+    named = set(re.findall(r"\w+", part.typed.casefold()))
+    said = [each for each in part.comment.split(", ") if each.casefold() not in named]
+    return f"“{', '.join(said)}”" if any(said) else ""
+
+
+def label(part: Part | Play) -> Label:
+    """Its name among others."""
+    spelling = spell(replace(part, comment="", repeats=1))
+    return Label(part.typed or part.comment or spelling, spelling)
