@@ -414,6 +414,20 @@ def pools(node: Expression) -> Iterator[Pool]:
         yield from pools(child)
 
 
+def constant(node: Expression) -> int | None:
+    """The value of whole numbers that are only added and subtracted."""
+    match node:
+        case Number(value):
+            return value
+        case Labelled(operand):
+            return constant(operand)
+        case Negation(operand) if (inner := constant(operand)) is not None:
+            return -inner
+        case Sum(terms) if None not in (values := [constant(term) for term in terms]):
+            return sum(filter(None, values))
+    return None
+
+
 def keeps(selection: Selection) -> bool:
     """Whether the dice that it counts off from its end are those that stay."""
     match selection:

@@ -21,8 +21,6 @@ from core.expression import (
     Explode,
     Explosion,
     Expression,
-    Labelled,
-    Negation,
     Number,
     Part,
     Pool,
@@ -31,6 +29,7 @@ from core.expression import (
     Sum,
     Target,
     are_die_rules,
+    constant,
     only_part,
     pools,
 )
@@ -159,27 +158,13 @@ def _proposals(rule: Callable[[_Roll], Iterator[Reading]], roll: _Roll) -> list[
         return []
 
 
-def _constant(node: Expression) -> int | None:
-    """The value of whole numbers that are only added and subtracted."""
-    match node:
-        case Number(value):
-            return value
-        case Labelled(operand):
-            return _constant(operand)
-        case Negation(operand) if (inner := _constant(operand)) is not None:
-            return -inner
-        case Sum(terms) if None not in (values := [_constant(term) for term in terms]):
-            return sum(filter(None, values))
-    return None
-
-
 def _pool_and_bonus(node: Expression) -> tuple[Pool, int] | None:
     """The parts of a roll that is one pool and nothing else but numbers added to it."""
     match node:
         case Pool():
             return node, 0
         case Sum((Pool() as pool, *rest)) | Sum((*rest, Pool() as pool)):
-            bonus = _constant(Sum(tuple(rest)))
+            bonus = constant(Sum(tuple(rest)))
             return None if bonus is None else (pool, bonus)
     return None
 
@@ -216,7 +201,7 @@ def _roll_under(roll: _Roll) -> Iterator[Reading]:
     match roll.part:
         case Part(Pool(1, die, (), None), Target(Comparison.AT_LEAST, against)) if (
             die == _D100
-            and 0 < (_constant(against) or 0) < 100
+            and 0 < (constant(against) or 0) < 100
             and "vs" in roll.typed.lower()
             and not {">", "≥"} & set(roll.typed)
         ):
@@ -244,7 +229,7 @@ def _target_for_each_die(roll: _Roll) -> Iterator[Reading]:
 
 def _bare_bonus(roll: _Roll) -> Iterator[Reading]:
     if roll.typed.startswith(("+", "-")):
-        bonus = _constant(roll.part.expression)
+        bonus = constant(roll.part.expression)
         if bonus is not None and abs(bonus) <= _LARGEST_BONUS:
             sign = "" if (written := spell(roll.part.expression)).startswith("-") else "+"
             check = only_part(parse(f"1d20{sign}{written}")).expression

@@ -1,7 +1,8 @@
 """Text in, tree out: all of the text is read, or all of it is refused.
 
-The grammar is in `request`, `trailing`, `arithmetic` and `pools`, from the outside in. Each
-proposes offers freely when it refuses; only those that prove to parse leave this package.
+The grammar is in `request`, `trailing`, `arithmetic` and `pools`, from the outside in, and for
+games in `game_checks` and `game_options`. Each proposes offers freely when it refuses; only those
+that prove to parse leave this package.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -10,8 +11,9 @@ from itertools import islice
 from core.errors import DicestatError
 from core.expression import Request
 from core.limits import MAX_CHARACTERS
+from core.parser.game_checks import unshadowed
 from core.parser.orders import dice_rolled_twice, doubled_dice
-from core.parser.request import read_request
+from core.parser.request import read_request, unfinished_check
 from core.parser.saved_names import check_name, name_completions, name_key
 from core.parser.vocabulary import holds_order
 
@@ -23,6 +25,8 @@ __all__ = [
     "name_key",
     "parse",
     "parse_spelling",
+    "unfinished_check",
+    "unshadowed",
 ]
 
 # A canonical spelling writes out what was left unsaid, so `d%!` becomes `1d100!`.

@@ -1,18 +1,22 @@
 """Reads a whole request.
 
 request = part (";" part)*
-part    = repeat? sum (target | bands | order | word)* comment?
+part    = repeat? (sum (target | bands | order | word)* | game options) comment?
 """
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
 
 from core.errors import DicestatError, LimitError, NotationError
-from core.expression import Part, Request
+from core.expression import Part, Play, Request
+from core.game import Game, Option
 from core.limits import MAX_CHARACTERS, MAX_PARTS, MAX_REPEATS
 from core.parser.ambiguities import OPENS_ROLL
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import DICE, DIE, DIE_LETTER, WORD_END, Cursor
+from core.parser.game_checks import open_check, read_play, with_games_offered
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
 from core.parser.trailing import Trailing
@@ -27,6 +31,7 @@ _REPEAT = re.compile(
     re.VERBOSE,
 )
 _SIGNED_D20 = re.compile(rf"\s*([+-])\s*(?={DIE_LETTER}20(?![0-9]))")
+_MAY_BE_CHECK = re.compile(rf"\s*(?!{DICE})[0-9]*[^\W0-9][^#]*\Z")
 _PART_END = re.compile(r";|\Z")
 
 
@@ -40,11 +45,11 @@ def read_request(
     names = SavedNames(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
     arithmetic = Arithmetic(cursor, platonic, names)
     budget = DiceAllowance()
-    parts: list[Part] = []
+    parts: list[Part | Play] = []
     while True:
         start = cursor.at
         for part in (names and names.take_several_rolls()) or [
-            _read_part(cursor, arithmetic, names)
+            _read_part(cursor, arithmetic, names, platonic)
         ]:
             parts.append(part)
             try:
@@ -58,17 +63,55 @@ def read_request(
         cursor.at += len(";")
 
 
-def _spend(budget: DiceAllowance, part: Part, number: int) -> None:
+def unfinished_check(
+    text: str, saved: Mapping[str, str] | None = None
+) -> tuple[type[Game[Any]], tuple[Option, ...]] | None:
+    """The game whose check the last part is so far, and its options that are not yet typed."""
+    cursor = Cursor(text[:MAX_CHARACTERS])
+    cursor.at = cursor.text.rfind(";") + 1
+    cursor.take(_REPEAT)
+    names = SavedNames(cursor, saved, lambda dice: read_request(dice, False)) if saved else None
+    options = None
+    with suppress(DicestatError):
+        if cursor.peek(_MAY_BE_CHECK) and (options := open_check(cursor, names, cursor.at)):
+            options.read()
+    if options is None:
+        return None
+    game = options.game
+    return game, tuple(option for option in game.options if option.name not in options.given)
+
+
+def _spend(budget: DiceAllowance, part: Part | Play, number: int) -> None:
     if number > MAX_PARTS:
         raise LimitError(f"That is too many rolls: semicolons can join {MAX_PARTS}.")
+    if isinstance(part, Play):
+        budget.spend_on_check(part.check, part.repeats)
+        return
     budget.spend(part.expression, part.repeats)
     if part.goal and (target := part.target):
         budget.spend(target.against, part.repeats)
 
 
-def _read_part(cursor: Cursor, arithmetic: Arithmetic, names: SavedNames | None) -> Part:
+def _read_part(
+    cursor: Cursor, arithmetic: Arithmetic, names: SavedNames | None, platonic: bool
+) -> Part | Play:
     start = cursor.at
     repeats = _read_repeats(cursor)
+    opening = cursor.at
+    try:
+        return _read_dice(cursor, arithmetic, names, start, repeats)
+    except DicestatError as error:
+        refusal, cursor.at = error, opening
+    if names:
+        names.open_part()
+    if play := read_play(cursor, names, start, repeats, platonic):
+        return play
+    raise with_games_offered(refusal, cursor, names or ())
+
+
+def _read_dice(
+    cursor: Cursor, arithmetic: Arithmetic, names: SavedNames | None, start: int, repeats: int
+) -> Part:
     if names:
         names.open_part()
     signed_d20 = cursor.peek(_SIGNED_D20)

@@ -9,9 +9,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import TypeVar
 
 from core.errors import DicestatError, LimitError
-from core.expression import D20, Comparison, Expression, Part, Request, pools
+from core.expression import D20, Comparison, Expression, Part, Play, Request, constant, pools
 from core.limits import MAX_CHARACTERS
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.orders import terms_of
@@ -25,6 +26,8 @@ _NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
 _NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({_IN_A_NAME}*)\Z")
 
 MAX_NAME = 32
+
+_Roll = TypeVar("_Roll", Part, Play)
 
 _DICE = re.compile(rf"[0-9]*{DIE_LETTER}(?:[0-9]|f?\Z|f(?=[a-z]{{1,3}}[0-9]))")
 _KEYWORDS = frozenset({"vs", "with", *FUNCTIONS})
@@ -55,9 +58,12 @@ class SavedNames:
         self._read = read
         self._length = len(cursor.typed)
         self._opening = -1
-        self._used: list[tuple[str, Part]] = []
+        self._used: list[tuple[str, Part | Play]] = []
 
-    def take_several_rolls(self) -> tuple[Part, ...]:
+    def __contains__(self, key: object) -> bool:
+        return key in self._saved
+
+    def take_several_rolls(self) -> tuple[Part | Play, ...]:
         """The parts of a saved roll that has several, if the next part is just its name."""
         found = self._peek()
         if found is None or ";" not in self._saved[name_key(found[1])]:
@@ -65,7 +71,7 @@ class SavedNames:
         if self._cursor.text[found.end() :].lstrip()[:1] not in ("", ";"):
             return ()
         name = self._cursor.quoted(*found.span())
-        return tuple(replace(part, typed=name) for part in self._take(found).plain_parts)
+        return tuple(replace(part, typed=name) for part in self._take(found).parts)
 
     @property
     def are_used(self) -> bool:
@@ -74,7 +80,8 @@ class SavedNames:
     @property
     def direction(self) -> Comparison:
         """What a bare `vs` means: a saved roll that rolls under goes on rolling under."""
-        target = self._used[0][1].target if self._used else None
+        first = self._used[0][1] if self._used else None
+        target = first.target if isinstance(first, Part) else None
         if target and target.comparison in (Comparison.AT_MOST, Comparison.BELOW):
             return target.comparison
         return Comparison.AT_LEAST
@@ -86,9 +93,12 @@ class SavedNames:
         found = self._peek()
         if found is None:
             return None
-        first, *others = self._take(found).plain_parts
+        first, *others = self._take(found).parts
         if others:
             message = "This saved roll is several rolls, so nothing can be joined to it."
+            raise self._cursor.refusal(message, *found.span())
+        if isinstance(first, Play):
+            message = "This saved roll is a game's check, so it cannot be part of other dice."
             raise self._cursor.refusal(message, *found.span())
         if (first.goal or first.repeats > 1) and found.start(1) != self._opening:
             message = "This saved roll has a target or a repeat, so it has to come first."
@@ -96,10 +106,43 @@ class SavedNames:
         self._used.append((self._cursor.quoted(*found.span()), first))
         return first.expression
 
+    def take_play(self) -> Play | None:
+        """The saved check whose name comes next. `take_term` has already counted its length."""
+        found = self._peek()
+        if found is None:
+            return None
+        try:
+            first, *others = self._read(self._saved[name_key(found[1])]).parts
+        except DicestatError:
+            return None
+        if others or not isinstance(first, Play):
+            return None
+        self._cursor.at = found.end()
+        self._used.append((self._cursor.quoted(*found.span()), first))
+        return first
+
+    def take_number(self) -> int | None:
+        """Takes the name that comes next. There is a value only if it stands for a number alone."""
+        found = self._peek()
+        assert found is not None
+        first, *others = self._take(found).parts
+        if others or isinstance(first, Play) or first.goal or first.repeats > 1:
+            return None
+        self._used.append((self._cursor.quoted(*found.span()), first))
+        return constant(first.expression)
+
+    def close_play(self, play: Play, typed: str) -> Play:
+        return replace(self._closed(play), typed=typed) if self._used else play
+
     def close_part(self, part: Part) -> Part:
         """What was not typed comes from the saved rolls: the target, the repeat and the comment."""
         if not self._used:
             return part
+        first = self._used[0][1]
+        assert isinstance(first, Part)
+        return replace(self._closed(part), goal=part.goal or first.goal)
+
+    def _closed(self, part: _Roll) -> _Roll:
         first = self._used[0][1]
         names = ", ".join(dict.fromkeys(saved.comment or name for name, saved in self._used))
         if part.repeats > 1 and first.repeats > 1:
@@ -107,8 +150,7 @@ class SavedNames:
                 "This saved roll already repeats.", self._opening, self._cursor.at
             )
         repeats = max(part.repeats, first.repeats)
-        goal = part.goal or first.goal
-        return replace(part, goal=goal, repeats=repeats, comment=part.comment or names)
+        return replace(part, repeats=repeats, comment=part.comment or names)
 
     def name_end(self) -> int | None:
         """Where the name of a saved roll ends, if one comes next."""
@@ -118,8 +160,10 @@ class SavedNames:
     def is_likely_label(self, name: str, roll: Expression) -> bool:
         """Whether the roll seems to hold already what the name stands for: a d20, or a bonus."""
         try:
-            saved = self._read(self._saved[name_key(name)]).plain_parts[0]
+            saved = self._read(self._saved[name_key(name)]).parts[0]
         except DicestatError:
+            return True
+        if isinstance(saved, Play):
             return True
         dice = {pool.die for pool in pools(saved.expression)}
         if not dice:

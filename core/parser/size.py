@@ -4,7 +4,7 @@ The limit on totals covers every step of the arithmetic.
 """
 
 from math import prod
-from typing import assert_never
+from typing import Any, assert_never
 
 from core.bounds import bounds
 from core.errors import LimitError, NotationError
@@ -23,6 +23,7 @@ from core.expression import (
     Sum,
     children,
 )
+from core.game import Game
 from core.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
 from core.parser.pool_checks import expected_rolls, pool_reach
 
@@ -60,6 +61,13 @@ class DiceAllowance:
     def spend(self, expression: Expression, repeats: int = 1) -> None:
         self._repeats = repeats
         self._reach(expression, 0)
+
+    def spend_on_check(self, check: Game[Any], repeats: int) -> None:
+        for kind, count in check.dice().items():
+            ending = sum(check.adds(kind, face) != kind for face in range(1, kind.sides + 1))
+            self._rolls += repeats * count * kind.sides / ending
+        if self._rolls > MAX_DICE + _ROUNDING_SLACK:
+            raise too_many_dice()
 
     def _reach(self, node: Expression, depth: int) -> int:
         """How far from zero the node's total can be. Rough, until it nears the limit."""

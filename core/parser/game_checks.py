@@ -1,0 +1,130 @@
+"""Finds which game a part is a check of: by its name, another bot's spelling, or a saved roll.
+
+A part comes here only once it has been refused as plain dice. So those never load the games, and a
+saved roll wins over a game of its name, which an alias or `game:` before the name still reaches.
+"""
+
+import re
+from collections.abc import Container, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from core.errors import DicestatError, NotationError, PlatonicError
+from core.expression import FATE, Die, Play
+from core.game import Game
+from core.parser.cursor import DICE, Cursor
+from core.parser.game_options import END, Options, with_form
+from core.parser.saved_names import SavedNames
+from core.platonic import check_die
+
+_NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[a-z][a-z0-9]*)(?!\w)")
+_DICE = re.compile(rf"\s*{DICE}")
+
+
+def _games() -> Mapping[str, type[Game[Any]]]:
+    from core.systems import games_by_name  # slow to load, and plain dice have no need of it
+
+    return games_by_name()
+
+
+def unshadowed(check: str, saved: Container[str]) -> str:
+    """The spelling of a check, with a name for its game that no saved roll has taken."""
+    key, space, options = check.partition(" ")
+    if key not in saved or key not in _games():
+        return check
+    free = (alias for alias in _games()[key].aliases if alias not in saved)
+    return next(free, f"game:{key}") + space + options
+
+
+def read_play(
+    cursor: Cursor, names: SavedNames | None, start: int, repeats: int, platonic: bool
+) -> Play | None:
+    """The check at the cursor, if there is one. Its repeat has been read, from `start`."""
+    options = open_check(cursor, names, start)
+    if options is None:
+        return None
+    options.read()
+    check, end = options.check(), cursor.at
+    if platonic:
+        try:
+            _check_sizes(check)
+        except PlatonicError as error:
+            raise cursor.place(error, start, end) from None
+    ending = cursor.take(END)
+    assert ending is not None
+    play = Play(check, repeats, cursor.quoted(*ending.span("comment")) if ending["comment"] else "")
+    return names.close_play(play, " ".join(cursor.quoted(start, end).split())) if names else play
+
+
+def open_check(cursor: Cursor, names: SavedNames | None, start: int) -> Options | None:
+    """Takes what names the game, and gives the reader of all that follows."""
+    named = cursor.peek(_NAME)
+    if names and names.name_end() and not (named and named["escape"]):
+        saved = names.take_play()
+        if saved is None:
+            return None
+        options = Options(type(saved.check), cursor, names, start)
+        options.start_from(saved.check)
+        return options
+    if named and (game := _games().get(named["name"])):
+        cursor.at = named.end()
+        return Options(game, cursor, names, start)
+    return None if _doubtful_form(cursor) else _short_form(cursor, names, start)
+
+
+def _short_form(cursor: Cursor, names: SavedNames | None, start: int) -> Options | None:
+    for game in dict.fromkeys(_games().values()):
+        for pattern, meaning in game.short_forms.items():
+            if found := _opening(pattern, cursor):
+                written_out = Cursor(found.expand(meaning).removeprefix(game.key))
+                short = Options(game, written_out, None, 0)
+                try:
+                    short.read()
+                except DicestatError as error:
+                    error.as_comment = None
+                    raise cursor.place(error, *found.span()) from None
+                cursor.at = found.end()
+                options = Options(game, cursor, names, start)
+                options.given = short.given
+                return options
+    return None
+
+
+def _doubtful_form(cursor: Cursor) -> tuple[type[Game[Any]], re.Match[str], list[str]] | None:
+    for game in dict.fromkeys(_games().values()):
+        for pattern, meanings in game.doubtful_forms.items():
+            if found := _opening(pattern, cursor):
+                return game, found, list(meanings(*found.groups()))
+    return None
+
+
+def _opening(pattern: str, cursor: Cursor) -> re.Match[str] | None:
+    return re.compile(rf"(?:{pattern})(?!\w)", re.ASCII).match(cursor.text, cursor.next_visible())
+
+
+def with_games_offered(
+    refusal: DicestatError, cursor: Cursor, saved: Container[str]
+) -> DicestatError:
+    """The refusal of a part that is neither dice nor a check, with the checks that it may be."""
+    named = cursor.peek(_NAME)
+    if doubtful := _doubtful_form(cursor):
+        game, found, meanings = doubtful
+        offers = [cursor.edited(*found.span(), unshadowed(each, saved)) for each in meanings]
+        if cursor.peek(_DICE) or (named and named["name"] in saved):
+            refusal.offers += tuple(offers)
+            return refusal
+        message = with_form(f"This may be a check of {game.title}, but is unclear as it is.", game)
+        error = NotationError(message, has_example=True)
+        return cursor.place(error, *found.span(), *offers, *refusal.offers)
+    if named and not cursor.peek(_DICE):
+        for name in get_close_matches(named["name"], _games(), 1, 0.8):
+            meant = unshadowed(_games()[name].key, saved)
+            refusal.offers += (cursor.edited(*named.span("name"), meant),)
+    return refusal
+
+
+def _check_sizes(check: Game[Any]) -> None:
+    for kind, count in check.dice().items():
+        is_fate = kind.sides == FATE.sides and kind.symbols
+        if count and not is_fate:
+            check_die(Die.numbered(kind.sides))
