@@ -208,6 +208,8 @@ SCENARIOS = (
     Scenario("/platonic off", slash("platonic off")),
     Scenario("/platonic status", slash("platonic status")),
     Scenario("type /roll dice", typing("roll", slow_to_preview)),
+    Scenario("type /roll dice: game", typing("roll", "v5 100 hunger 5 push vs {}9".format)),
+    Scenario("type /help game", typing("help", "games", "a")),
     Scenario("type /roll dice: saved", typing("roll", "roll"), prepare=saved_rolls),
     Scenario("type /stats dice", typing("stats", slow_to_preview)),
     Scenario("type /compare dice", typing("compare", lambda n: f"{slow_to_preview(n)};1d6")),

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from core.systems import all_games
+from tests import games_page
 from tests.released.interfaces import slash_commands, terminal_flags
 from tests.released.running import running_bot
 from tests.standin import OTHER
@@ -52,9 +54,10 @@ async def test_every_example_in_help_runs(tmp_path):
         commands = innermost(slash_commands(discord.commands))
         topics = [None, *commands["help"]["options"]["topic"]["choices"]]
         pages = [(await discord.slash("help", topic)).text for topic in topics]
+        pages += [(await discord.slash("help", game=key)).text for key in all_games()]
         # A zero-width space after each @ keeps the reply from mentioning anyone.
         examples = re.findall(r"`/([^`]+)`", "\n".join(pages).replace("\u200b", ""))
-        assert len(examples) >= 46
+        assert len(examples) >= 52 + 2 * len(all_games())
         refusal_colour = (await discord.slash("roll", "2d6r1")).embeds[0]["color"]
         for example in examples:
             (name,) = [name for name in commands if f"{example} ".startswith(f"{name} ")]
@@ -107,6 +110,11 @@ def test_the_settings_are_those_that_are_documented():
     settings = set(re.findall(SETTING, source))
     assert settings == set(re.findall(rf"`({SETTING})`", read("docs/discord-setup.md")))
     assert settings == set(re.findall(rf"({SETTING})=", read(".env.example")))
+
+
+def test_the_page_of_games_is_up_to_date():
+    page = read(games_page.PAGE)
+    assert page == games_page.rewritten(page), "Run: python -m tests.games_page"
 
 
 def test_the_readme_lists_every_page():

@@ -2,7 +2,8 @@
 
 from bot.commands.context import Context
 from bot.commands.declaring import Command, option
-from bot.replies.help import TOPICS, help_reply, platonic_status, platonic_switched
+from bot.commands.suggestions import game_names
+from bot.replies.help import TOPICS, game_help_reply, help_reply, platonic_status, platonic_switched
 
 
 class Help(Command, name="help"):
@@ -10,9 +11,13 @@ class Help(Command, name="help"):
 
     private = True
     topic: str | None = option("What to read about", default=None, choices=[*TOPICS], phrase=True)
+    game: str | None = option("A game to read about", default=None, suggest=game_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        await context.send(help_reply(self.topic or None, context.platonic, context.host))
+        if self.game:
+            await context.send(game_help_reply(self.game))
+        else:
+            await context.send(help_reply(self.topic or None, context.platonic, context.host))
 
 
 class PlatonicOn(Command, name="platonic on"):

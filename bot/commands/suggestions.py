@@ -8,6 +8,7 @@ from functools import partial
 
 from bot.commands.context import Context
 from bot.commands.declaring import Suggester
+from bot.replies.help import games_matching
 from bot.replies.labels import fault_note, preview_note
 from bot.work.allowance import expect
 from bot.work.jobs import are_simple, is_short
@@ -82,6 +83,7 @@ def _extended(read: Callable[[str], Request], value: str, typed: str) -> str:
         dice, comment = _dice_and_comment(read, value)
     except DicestatError as error:
         error.offers = tuple(_extended(read, offer, typed) for offer in error.offers)
+        error.as_comment = error.as_comment and _extended(read, error.as_comment, typed)
         raise
     if not comment:
         return value + typed
@@ -131,6 +133,11 @@ async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, 
     yield dict.fromkeys(names, "")
 
 
+async def _game_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    yield {game.key: game.title for game in games_matching(typed)}
+
+
+game_names = Suggester(_game_names)
 dice_being_typed = Suggester(partial(_dice, parse), partial(_more_dice, parse))
 contenders_being_typed = Suggester(
     partial(_dice, _contenders), partial(_more_dice, _contenders_so_far)

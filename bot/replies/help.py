@@ -1,12 +1,15 @@
 """The replies to /help, whose every example a test runs, and to /platonic."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.replies.cards import Card, Line, Link, Reply, bold, code, joined, line, notice
 from core.errors import DicestatError
+from core.game import Game, Option, Place, Written
 from core.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
 from core.platonic import PLATONIC_SIZES
+from core.reading.game_forms import form
+from core.systems import all_games, games_by_name
 
 WEB_ADDRESS = re.compile(r"""https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>"`\\]*)?""")
 _EMAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -30,6 +33,8 @@ OVERVIEW = Topic(
     (
         ("/roll 2d4", "two four-sided dice"),
         ("/roll 1d20+5 adv vs 15", "with advantage, against 15"),
+        ("/roll v5 7 hunger 2 vs 3", "a check by your game's own rules"),
+        ("/help games", "the games that it knows"),
         ("/stats 3d12", "the exact odds of anything you can roll"),
         ("/compare 2d6; 1d12", "which roll is better"),
         ("/attack bonus:7 ac:16 damage:2d6+4", "damage per round"),
@@ -94,6 +99,16 @@ TOPICS = {
             "Estimated: too large to count in time; the margin of error is given.",
         ),
     ),
+    "games": Topic(
+        "Checks by the rules of your game",
+        (
+            ("/roll v5 7 hunger 2 vs 3", "the game's key, then its options"),
+            ("/stats v5 7 hunger 2 vs 3", "the chance of each outcome"),
+            ("/help game:v5", "one game's options and rules"),
+            ("/roll 2d6+1 vs 7,10 as miss, weak hit, strong hit", "for a game that is not here"),
+        ),
+        ("A reroll that the rules allow is a button. Only the roller can press it, once.",),
+    ),
     "game night": Topic(
         "Saved rolls, secret rolls and luck",
         (
@@ -145,9 +160,13 @@ TOPICS = {
 def help_reply(topic_name: str | None, platonic: bool, host: Host) -> Reply:
     topic = OVERVIEW if topic_name is None else TOPICS.get(topic_name.lower())
     if topic is None:
+        if topic_name and games_matching(topic_name):
+            return game_help_reply(topic_name)
         raise DicestatError(f"There is no such topic. Choose from: {', '.join(TOPICS)}.")
     body = [line(code(example), f" {meaning}") for example, meaning in topic.examples]
     body += map(line, topic.notes)
+    if topic is TOPICS["games"]:
+        body += [line(), *(line(code(key), f" {game.title}") for key, game in all_games().items())]
     if topic in (OVERVIEW, TOPICS["limits"]):
         # Discord hides /platonic from players, unless the server's staff allow it.
         state = "on" if platonic else "off"
@@ -167,6 +186,63 @@ def help_reply(topic_name: str | None, platonic: bool, host: Host) -> Reply:
     if topic in (OVERVIEW, TOPICS["privacy"]):
         body += _host_lines(host)
     return Reply((Card(topic.title, tuple(body), footer=platonic_state(platonic)),))
+
+
+def games_matching(typed: str) -> list[type[Game[Any]]]:
+    """The game of this name, then those with a name, or a word of the title, that starts so."""
+    begun, named = typed.strip().lower(), games_by_name()
+    found = [named[begun]] if begun in named else []
+    found += (game for name, game in named.items() if name.startswith(begun))
+    if begun[:1].isalpha():
+        titles = ((game, f" {game.title.lower()}") for game in all_games().values())
+        found += (game for game, title in titles if f" {begun}" in title)
+    return list(dict.fromkeys(found))
+
+
+def game_help_reply(name: str) -> Reply:
+    """`name` is a key or an alias, or enough of one or of a title to tell the game."""
+    game, *others = games_matching(name) or [None]
+    if game is None or (others and name.strip().lower() not in games_by_name()):
+        keys = [each.key for each in games_matching(name)] or all_games()
+        raise DicestatError(f"That does not name one game. Choose from: {', '.join(keys)}.")
+    body = [line(code(form(game)))]
+    body += (line(code(name), f" {meaning}") for name, meaning in option_meanings(game))
+    body += [line(), *(line(code(f"/roll {example}")) for example in game.examples)]
+    body += [line(code(f"/stats {game.examples[0]}")), line()]
+    body += (line(bold(f"{heading}:"), f" {text}") for heading, text in game_facts(game))
+    body += [line(), line(game.rules)]
+    return Reply((Card(game.title, tuple(body)),))
+
+
+def option_meanings(game: type[Game[Any]]) -> list[tuple[str, str]]:
+    return [
+        (each.name.upper() if each.place is Place.MAIN else each.name, option_meaning(each))
+        for each in game.options
+    ]
+
+
+def option_meaning(option: Option) -> str:
+    details = []
+    if option.place is not Place.FLAG:
+        letter = "d" if option.written is Written.DIE else ""
+        details.append(f"{letter}{option.low} to {letter}{option.high}")
+        if option.default and not option.is_required:
+            details.append(f"{letter}{option.default} if left out")
+    if option.aliases:
+        details.append(f"also {', '.join(option.aliases)}")
+    return f"{option.help} ({'; '.join(details)})" if details else option.help
+
+
+def game_facts(game: type[Game[Any]]) -> list[tuple[str, str]]:
+    """Each under its heading, for /help and for the docs."""
+    results = game.outcomes.values()
+    facts = (
+        ("Outcomes, worst first", [result.name for result in results]),
+        ("Events", list(game.events.values())),
+        ("With push, the follow-up is taken after", [r.name for r in results if r.is_pushed]),
+        ("Also typed as", game.aliases),
+    )
+    return [(heading, " · ".join(names)) for heading, names in facts if names]
 
 
 def _host_lines(host: Host) -> list[Line]:
