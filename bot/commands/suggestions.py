@@ -5,16 +5,19 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from bot.commands.context import Context
 from bot.commands.declaring import Suggester
+from bot.commands.game_suggestions import check_completions, game_completions, quick_odds
 from bot.replies.help import games_matching
-from bot.replies.labels import fault_note, preview_note
+from bot.replies.labels import check_note, fault_note, preview_note
 from bot.work.allowance import expect
 from bot.work.jobs import are_simple, is_short
 from core.compare import read_contenders
 from core.errors import BusyError, DicestatError
 from core.expression import Play, Request
+from core.game import Game
 from core.parser import name_completions, name_key, parse
 from core.reading import describe
 from core.stats.report import glance
@@ -30,7 +33,7 @@ _COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
 async def _dice(
     read: Callable[..., Request], context: Context, typed: str
 ) -> AsyncIterator[dict[str, str]]:
-    """What has been typed and how it reads, then the saved rolls that it could go on to."""
+    """What has been typed and how it reads, then the saved rolls and games it could go on to."""
     as_typed = {typed: ""} if typed.strip() else {}
     yield as_typed
     saved = await context.saved_rolls()
@@ -38,28 +41,39 @@ async def _dice(
     completed = name_completions(typed, [roll.name for roll in rolls])
     names = {value: saved.get(name_key(name), "") for name, value in completed.items()}
     yield names or as_typed
-    if as_typed:
+    if not as_typed:
+        return
+    with suppress(BusyError):
+        onward = await context.read_dice(
+            partial(check_completions, read, typed), typed, saved=saved
+        )
+        names |= onward or game_completions(typed, saved)
         try:
-            note = await context.read_dice(partial(_preview, read, typed), typed, saved=saved)
+            note, check = await context.read_dice(
+                partial(_preview, read, typed), typed, saved=saved
+            )
         except BusyError:
-            return
+            raise
         except DicestatError as error:
-            # Half of a name is not a fault.
+            # Half of a name, or of a check, is not a fault.
             yield names or {typed: fault_note(error)}
-        else:
-            yield as_typed | names | {typed: note}
+            return
+        yield as_typed | names | {typed: note}
+        if check and (odds := await context.work(partial(quick_odds, check), small=True)):
+            yield as_typed | names | {typed: check_note(check, odds)}
 
 
 def _preview(
     read: Callable[..., Request], typed: str, *, platonic: bool, saved: dict[str, str]
-) -> str:
+) -> tuple[str, Game[Any] | None]:
+    """The note, and the check if that is all there is."""
     request = read(typed, platonic=platonic, saved=saved)
     first, *others = request.parts
     if isinstance(first, Play):
-        return describe(request)
+        return (preview_note(request, None), None) if others else (describe(request), first.check)
     if not are_simple(request.parts):
         expect(_SECONDS_TO_PRICE)
-    return preview_note(request, None if others else glance(first.expression))
+    return preview_note(request, None if others else glance(first.expression)), None
 
 
 async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:

@@ -5,15 +5,19 @@ whole value, then a note between marks that nobody types.
 """
 
 import re
+from typing import Any
 
-from bot.numbers import decimal, totals_between
+from bot.numbers import decimal, percent, totals_between
 from bot.replies.cards import length
 from bot.replies.unstyled import printable
 from core.errors import DicestatError
 from core.expression import Request
+from core.game import Game
 from core.limits import MAX_PARTS
 from core.reading import describe
+from core.reading.game_forms import describe_check
 from core.stats.report import Glance
+from core.systems import GameOdds
 
 MAX_LABEL = 100
 
@@ -55,6 +59,12 @@ def preview_note(request: Request, figures: Glance | None) -> str:
         return f"{len(request.parts)} rolls: {describe(request)}"
     average = "" if figures.mean is None else f", average {decimal(figures.mean)}"
     return f"{totals_between(figures.low, figures.high)}{average} · {describe(request)}"
+
+
+def check_note(check: Game[Any], odds: GameOdds) -> str:
+    if odds.success is None:
+        return describe_check(check)
+    return f"{percent(odds.success)} to succeed · {describe_check(check)}"
 
 
 def fault_note(error: DicestatError) -> str:

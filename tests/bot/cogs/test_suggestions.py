@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from core.systems import all_games
 from tests.support.messages import text_of
 
 DICE = ["1d1", "3d1+2", "sword", "2d1r", "1d1+", "1d1 vs 1", "+".join(["1d1"] * 19)]
@@ -89,3 +90,68 @@ async def test_the_label_of_a_saved_name_deletes_it(table):
     [(label, _)] = await suggested(table, "sw", "saved delete", "name")
     await table.slash("saved delete", name=label)
     assert await suggested(table, "") == []
+
+
+async def values_of(table, typed):
+    return [value for _, value in await suggested(table, typed)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("vam", "v5"), ("VT", "v5"), ("masq", "v5"), ("1d6; 2x blades in", "1d6; 2x blades")],
+)
+async def test_the_start_of_a_name_suggests_the_game(table, typed, value):
+    assert (await values_of(table, typed))[0] == value
+
+
+@pytest.mark.parametrize("typed", ["v5", "vtm ", "v5 7 hu", "v5 7 hunger ", "v5 7 vs"])
+async def test_an_unfinished_check_shows_its_form(table, typed):
+    assert "⟦· v5 POOL [hunger N]" in await label_of(table, typed)
+
+
+@pytest.mark.parametrize("typed", ["v5 7 hunger 9", "v5 7 thirst", "v5 700"])
+async def test_a_wrong_check_is_warned_of(table, typed):
+    assert "⚠" in await label_of(table, typed)
+
+
+async def test_a_check_shows_its_chance_and_the_options_that_are_left(table):
+    # Each of two dice misses half of the time.
+    assert "75% to succeed" in await label_of(table, "v5 2 hunger 1")
+    assert await values_of(table, "v5 2 hunger 1") == [
+        "v5 2 hunger 1",
+        "v5 2 hunger 1 push",
+        "v5 2 hunger 1 vs 3",
+    ]
+
+
+async def test_a_huge_check_has_its_options_but_no_chance(table):
+    (label, _), *others = await suggested(table, "v5 100 push vs 70")
+    assert "Vampire" in label
+    assert "%" not in label
+    assert [value for _, value in others] == ["v5 100 push vs 70 hunger 2"]
+
+
+@pytest.mark.parametrize("game", all_games().values(), ids=all_games())
+async def test_all_that_is_suggested_for_a_game_can_be_rolled(table, game):
+    examples = (await values_of(table, f"{game.key} "))[1:]
+    assert examples
+    for value in {*examples, *await values_of(table, examples[0])}:
+        assert not (await answer(table, value))[1], value
+
+
+async def test_a_saved_roll_comes_before_a_game(table):
+    await table.slash("saved set", name="v5", dice="1d1+2")
+    assert await values_of(table, "v5") == ["v5"]
+    assert "average 3" in await label_of(table, "v5")
+    assert await values_of(table, "masq") == ["vtm"]
+
+
+async def test_an_option_after_the_label_of_a_check_is_obeyed(table):
+    sent = await label_of(table, "v5 2 # bite") + " vs 2"
+    assert (await values_of(table, sent))[0] == "v5 2 vs 2 # bite"
+
+
+async def test_help_suggests_games_and_takes_their_labels(table):
+    [(label, value)] = await suggested(table, "masq", "help", "game")
+    assert value == "v5"
+    assert "Messy critical" in text_of(await table.slash("help", game=label))
