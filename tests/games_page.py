@@ -1,4 +1,4 @@
-"""The part of docs/games.md that comes from the registry. `python -m tests.games_page` writes it."""
+"""Writes the end of docs/games.md from the registry. Run it as `python -m tests.games_page`."""
 
 import textwrap
 from pathlib import Path

@@ -34,15 +34,21 @@ def game_completions(typed: str, saved: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
+def game_being_typed(typed: str, saved: Mapping[str, str]) -> type[Game[Any]] | None:
+    """The game of the last roll, until its comment begins."""
+    check = _last_roll(typed)[1]
+    name = name_key(check.partition(" ")[0])
+    return None if name in saved or "#" in check else games_by_name().get(name)
+
+
 def check_completions(
     read: Callable[..., Request], typed: str, *, platonic: bool, saved: Mapping[str, str]
 ) -> dict[str, str]:
     """If a check is being typed, and is not wrong so far: its form, then ways to go on."""
+    if (game := game_being_typed(typed, saved)) is None:
+        return {}
     before, check = _last_roll(typed)
     name, _, options = check.partition(" ")
-    game = games_by_name().get(name.lower())
-    if game is None or name_key(name) in saved or "#" in check:
-        return {}
     if options.strip():
         candidates = dict(_with_an_option(game, typed))
     else:

@@ -9,7 +9,12 @@ from typing import Any
 
 from bot.commands.context import Context
 from bot.commands.declaring import Suggester
-from bot.commands.game_suggestions import check_completions, game_completions, quick_odds
+from bot.commands.game_suggestions import (
+    check_completions,
+    game_being_typed,
+    game_completions,
+    quick_odds,
+)
 from bot.replies.help import games_matching
 from bot.replies.labels import check_note, fault_note, preview_note
 from bot.work.allowance import expect
@@ -78,6 +83,8 @@ def _preview(
 
 async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
     saved = await context.saved_rolls()
+    if game_being_typed(value, saved):
+        return value + more
     extending = partial(
         _extended, partial(read, platonic=context.platonic, saved=saved), value, more
     )

@@ -201,12 +201,13 @@ def games_matching(typed: str) -> list[type[Game[Any]]]:
 
 def game_help_reply(name: str) -> Reply:
     """`name` is a key or an alias, or enough of one or of a title to tell the game."""
-    game, *others = games_matching(name) or [None]
-    if game is None or (others and name.strip().lower() not in games_by_name()):
-        keys = [each.key for each in games_matching(name)] or all_games()
+    found = games_matching(name)
+    if len(found) != 1 and name.strip().lower() not in games_by_name():
+        keys = [each.key for each in found] or all_games()
         raise DicestatError(f"That does not name one game. Choose from: {', '.join(keys)}.")
+    game = found[0]
     body = [line(code(form(game)))]
-    body += (line(code(name), f" {meaning}") for name, meaning in option_meanings(game))
+    body += (line(code(word), f" {meaning}") for word, meaning in option_meanings(game))
     body += [line(), *(line(code(f"/roll {example}")) for example in game.examples)]
     body += [line(code(f"/stats {game.examples[0]}")), line()]
     body += (line(bold(f"{heading}:"), f" {text}") for heading, text in game_facts(game))

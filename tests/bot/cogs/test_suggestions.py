@@ -155,3 +155,12 @@ async def test_help_suggests_games_and_takes_their_labels(table):
     [(label, value)] = await suggested(table, "masq", "help", "game")
     assert value == "v5"
     assert "Messy critical" in text_of(await table.slash("help", game=label))
+
+
+async def test_typing_goes_on_after_a_game_is_picked(table):
+    assert "v5 7 hunger 2" in await values_of(table, await label_of(table, "masq") + " 7 hu")
+
+
+async def test_an_offer_to_ignore_words_still_says_so_after_a_label(table):
+    text, _ = await answer(table, await label_of(table, "4d6 then drop the lowest twice") + "+5")
+    assert "keep them as a comment: `4d6+5 #" in text
