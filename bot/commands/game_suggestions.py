@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ from bot.work.allowance import expect
 from core.errors import DicestatError
 from core.expression import Request
 from core.game import Game, Option, Place, Written
-from core.parser import name_key, parse
+from core.parser import name_key, parse, unfinished_check
 from core.reading.game_forms import form
 from core.systems import GameOdds, games_by_name, odds
 
@@ -34,25 +34,24 @@ def game_completions(typed: str, saved: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
-def game_being_typed(typed: str, saved: Mapping[str, str]) -> type[Game[Any]] | None:
-    """The game of the last roll, until its comment begins."""
-    check = _last_roll(typed)[1]
-    name = name_key(check.partition(" ")[0])
-    return None if name in saved or "#" in check else games_by_name().get(name)
+def check_being_typed(
+    typed: str, saved: Mapping[str, str]
+) -> tuple[type[Game[Any]], tuple[Option, ...]] | None:
+    """The game of the last roll and its unused options, until its comment begins."""
+    return None if "#" in _last_roll(typed)[1] else unfinished_check(typed, saved)
 
 
 def check_completions(
     read: Callable[..., Request], typed: str, *, platonic: bool, saved: Mapping[str, str]
 ) -> dict[str, str]:
     """If a check is being typed, and is not wrong so far: its form, then ways to go on."""
-    if (game := game_being_typed(typed, saved)) is None:
+    if (begun := check_being_typed(typed, saved)) is None:
         return {}
-    before, check = _last_roll(typed)
-    name, _, options = check.partition(" ")
-    if options.strip():
-        candidates = dict(_with_an_option(game, typed))
+    (game, unused), name = begun, _last_roll(typed)[1].strip().lower()
+    if name in games_by_name() and name not in saved:
+        candidates = {typed.rstrip() + each.removeprefix(game.key): "" for each in game.examples}
     else:
-        candidates = {before + name + each.removeprefix(game.key): "" for each in game.examples}
+        candidates = dict(_with_an_option(game, unused, typed))
     found = {}
     for text, note in candidates.items():
         with suppress(DicestatError):
@@ -82,21 +81,29 @@ def _last_roll(typed: str) -> tuple[str, str]:
     return found[1], found[2]
 
 
-def _with_an_option(game: type[Game[Any]], typed: str) -> Iterator[tuple[str, str]]:
-    """Each option after what is typed, or in place of a last word that begins it."""
-    stem, _, word = typed.rstrip().rpartition(" ")
+def _with_an_option(
+    game: type[Game[Any]], unused: Sequence[Option], typed: str
+) -> Iterator[tuple[str, str]]:
+    """Each option in place of a last word that begins it, or else after what is typed."""
+    typed = typed.rstrip()
+    word = typed.split()[-1]
+    stem = typed.removesuffix(word)
     for option in game.options:
         if option.place is Place.MAIN:
             continue
-        value, note = _sample(game, option), option_meaning(option)
+        note = option_meaning(option)
         if option.place is Place.COUNTED:
-            if word.isdecimal():
-                yield f"{stem} {word}{option.aliases[0]}", note
-            yield f"{stem} {word} 1{option.aliases[0]}", note
+            if option in unused:
+                count = typed if word.isdecimal() else f"{typed} 1"
+                yield count + option.aliases[0], note
             continue
-        begun = [name for name in (option.name, *option.aliases) if name.startswith(word.lower())]
-        named = f"{stem} {begun[0]}" if begun else f"{stem} {word} {option.name}"
-        yield named if option.place is Place.FLAG else f"{named} {value}", note
+        value = "" if option.place is Place.FLAG else f" {_sample(game, option)}"
+        if begun := [
+            name for name in (option.name, *option.aliases) if name.startswith(word.lower())
+        ]:
+            yield stem + begun[0] + value, note
+        elif option in unused:
+            yield f"{typed} {option.name}{value}", note
 
 
 @cache

@@ -10,8 +10,8 @@ from typing import Any
 from bot.commands.context import Context
 from bot.commands.declaring import Suggester
 from bot.commands.game_suggestions import (
+    check_being_typed,
     check_completions,
-    game_being_typed,
     game_completions,
     quick_odds,
 )
@@ -83,13 +83,18 @@ def _preview(
 
 async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
     saved = await context.saved_rolls()
-    if game_being_typed(value, saved):
-        return value + more
-    extending = partial(
-        _extended, partial(read, platonic=context.platonic, saved=saved), value, more
-    )
+    extending = partial(_continued, read, value, more, platonic=context.platonic, saved=saved)
     # It reads the text several times over.
     return await context.work(extending, small=is_short(3 * (value + more), saved))
+
+
+def _continued(
+    read: Callable[..., Request], value: str, more: str, *, platonic: bool, saved: dict[str, str]
+) -> str:
+    # A check need not be whole yet, and has no comment without a #.
+    if check_being_typed(value, saved):
+        return value + more
+    return _extended(partial(read, platonic=platonic, saved=saved), value, more)
 
 
 def _extended(read: Callable[[str], Request], value: str, typed: str) -> str:

@@ -163,4 +163,4 @@ async def test_typing_goes_on_after_a_game_is_picked(table):
 
 async def test_an_offer_to_ignore_words_still_says_so_after_a_label(table):
     text, _ = await answer(table, await label_of(table, "4d6 then drop the lowest twice") + "+5")
-    assert "keep them as a comment: `4d6+5 #" in text
+    assert "keep them as a comment: `4d6dl1+5 # twice`" in text
