@@ -64,7 +64,6 @@ class Daggerheart(Game[Roll]):
         return Verdict(outcome, total, (side,))
 
     def tell(self, state: Roll) -> str:
-        total = state.rolled + self.mod
         if state.higher is None:
-            return f"Total {total}, and matching dice always succeed critically"
-        return against(total, self.vs)
+            return "The dice match, which is a critical success whatever the total"
+        return against(state.rolled + self.mod, self.vs)

@@ -31,7 +31,7 @@ class TwoD20(Game[Tally]):
     events = {"complication": "Complication"}
     score_name, is_pool = "Successes", True
     doubtful_forms = {
-        r"2d20\s+(\d+)": lambda target: [f"modiphius {target}", f"2d20+{target}"],
+        r"2d20\s+(\d+)": lambda target: [f"modiphius {target}"],
         r"conan(\d*)": lambda dice: [],
     }
 

@@ -25,7 +25,7 @@ WILD = {sides: Kind("wild", f"Wild d{sides}", sides) for sides in SIZES}
 CONFIRMING = Kind("confirming", "Critical failure check", 6)
 RAISE = 4
 # The odds follow aces at least this far, so that the average total is near the truth.
-LEAST_FOLLOWED = 24
+LEAST_FOLLOWED = 16
 
 
 class Tally(NamedTuple):
@@ -112,7 +112,9 @@ class SavageWorlds(Game[Tally]):
     def trimmed(self, state: Tally) -> Tally:
         best, acing, ones, before = state
         most = self.ceiling - self.mod
-        return Tally(min(max(best, before), most), min(acing, most), ones)
+        best = min(max(best, before), most)
+        # A die that is still acing has already passed any lower one.
+        return Tally(best if best > acing else 0, min(acing, most), ones)
 
     def tell(self, state: Tally) -> str:
         if state.ones == 2:
