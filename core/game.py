@@ -117,6 +117,20 @@ def modifier(*, default: int = 0) -> Any:
     return option(Place.MAIN, "added to the roll", *ends, default=default, written=Written.SIGNED)
 
 
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count} {noun}es" if noun.endswith("s") else f"{count} {noun}s"
+
+
+def against(count: int, needed: int, noun: str = "success", *, spare: str = "extra") -> str:
+    """For `tell`: "4 hits, 1 net", or "2 successes, 1 short"."""
+    told = counted(count, noun)
+    if count > needed:
+        return f"{told}, {count - needed} {spare}"
+    return f"{told}, {needed - count} short" if count < needed and needed > 1 else told
+
+
 @dataclass_transform(
     frozen_default=True, kw_only_default=True, field_specifiers=(option, flag, modifier)
 )
@@ -175,6 +189,10 @@ class Game(ABC, Generic[State]):
         return bool(getattr(self, "push", False))
 
     # What follows only keeps the odds quick, and must not change an outcome or an event.
+
+    # The trimmed state is a named tuple that starts at 0, and to which a face does the same
+    # whatever came before: it adds to the numbers, and sets flags. No face adds a die.
+    is_sum: ClassVar[bool] = False
 
     def alike(self, kind: Kind, face: int) -> Hashable:
         """Equal for faces that `step` and `adds` treat alike."""

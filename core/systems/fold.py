@@ -3,20 +3,21 @@
 A table of states, each with its number of ways, goes through the game's own `step` one die at a
 time. A die that adds dice leads through further states, in order, to where the chain ends. Once a
 tally is at its ceiling, such a face leads back to the same state, and the endless series is summed
-by sharing its ways among the other faces. So no explosion is cut off.
+by sharing its ways among the other faces. So no explosion is cut off. A game whose state is a
+plain sum has a shorter way, by multiplying polynomials.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from graphlib import TopologicalSorter
-from math import sqrt
+from itertools import product
+from math import prod, sqrt
 from time import monotonic
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz, unpack
 
 from core.game import FollowUp, Game, Handful, Kind, Verdict
 from core.odds import Method
@@ -27,12 +28,15 @@ DEFAULT_SECONDS = 8.0
 # A step carries one state's ways over one sort of face. These many take a second or less, and the
 # cap on states keeps the work under 150 MB.
 _STEPS_A_SECOND, _MOST_STATES = 2_000_000, 150_000
-_ROLLED_DICE = 300_000
+_LONGEST_CHAIN = 300
+_ROLLED_DICE, _FEWEST_ROLLS = 300_000, 200
 
 # Ways are whole numbers, until a chain of added dice makes them fractions.
 States: TypeAlias = dict[Any, Any]
 # The state that a sort of face leads to, the die that it adds, and how many faces do so.
 _Edge: TypeAlias = tuple[Any, Kind | None, int]
+# A state, and the added die that is still to be rolled from it.
+_Link: TypeAlias = tuple[Any, Kind]
 
 
 @dataclass(frozen=True)
@@ -63,22 +67,25 @@ def odds(
     """Estimated, if it would take longer. `expect` is told of each die's cost, and may raise."""
     with suppress(_TooLargeError):
         fold = _Fold(check, seconds, expect)
-        states = fold.throw([(check.start(), check.dice(), 1)])
+        states = fold.add_up() if check.is_sum else fold.throw([(check.start(), check.dice(), 1)])
         if check.pushes:
             states = fold.throw_follow_ups(states)
         return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
-    return _estimated(check, lambda randomizer: play(check, randomizer))
+    return _estimated(check, lambda randomizer: play(check, randomizer), seconds)
 
 
 def follow_up_odds(
-    played: Played, follow_up: FollowUp[Any], expect: Callable[[float], None] | None = None
+    played: Played,
+    follow_up: FollowUp[Any],
+    expect: Callable[[float], None] | None = None,
+    seconds: float = DEFAULT_SECONDS,
 ) -> GameOdds:
     """Given the dice on the table."""
     check = played.check
     with suppress(_TooLargeError):
-        states = _Fold(check, DEFAULT_SECONDS, expect).throw([(follow_up.state, follow_up.dice, 1)])
+        states = _Fold(check, seconds, expect).throw([(follow_up.state, follow_up.dice, 1)])
         return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
-    return _estimated(check, lambda randomizer: take(played, follow_up, randomizer))
+    return _estimated(check, lambda randomizer: take(played, follow_up, randomizer), seconds)
 
 
 class _Fold:
@@ -89,9 +96,48 @@ class _Fold:
         self._expect = expect or (lambda seconds: None)
         # However short the time, a check of table size is exact.
         self._steps_left = max(seconds, 0.05) * _STEPS_A_SECOND
-        self._deadline = monotonic() + 1.25 * seconds + 1
+        self._deadline = monotonic() + max(0.85 * seconds, 1)  # the rest is for an estimate
         self._sorts: dict[Kind, list[tuple[int, Kind | None, int]]] = {}
         self._edges: dict[Kind, dict[Any, list[_Edge]]] = defaultdict(dict)
+        # Each link comes after all that it leads to.
+        self._links: dict[_Link, tuple[list[_Edge], int]] = {}
+
+    def add_up(self) -> States:
+        """For each setting of the flags, one long integer holds the ways to every sum."""
+        check, start = self._check, self._check.trimmed(self._check.start())
+        dice = {kind: count for kind, count in check.dice().items() if count}
+        gains = {kind: self._edges_from(start, kind) for kind in dice}
+        numbers = [at for at, value in enumerate(start) if not isinstance(value, bool)]
+        bits = prod(kind.sides**count for kind, count in dice.items()).bit_length()
+        shifts = {kind: [0] * len(edges) for kind, edges in gains.items()}
+        spans, stride = {}, bits
+        for at in reversed(numbers):
+            low = high = 0
+            for kind, count in dice.items():
+                values = [gain[at] for gain, *_ in gains[kind]]
+                least = min(values)
+                low, high = low + count * least, high + count * max(values)
+                for sort, value in enumerate(values):
+                    shifts[kind][sort] += (value - least) * stride
+            spans[at] = range(low, high + 1)
+            stride *= len(spans[at])
+        packed = {frozenset[int](): mpz(1)}
+        for kind, count in dice.items():
+            sorts = [
+                (frozenset(at for at, value in enumerate(gain) if value is True), shift, faces)
+                for (gain, _, faces), shift in zip(gains[kind], shifts[kind], strict=True)
+            ]
+            self._spend(len(packed) * stride // bits, 0)
+            for _ in range(count):
+                before, packed = packed, defaultdict(mpz)
+                for (flags, ways), (raised, shift, faces) in product(before.items(), sorts):
+                    packed[flags | raised] += ways * faces << shift
+        states: States = {}
+        for flags, ways in packed.items():
+            sums = product(*(spans.get(at, [at in flags]) for at in range(len(start))))
+            found = zip(sums, unpack(ways, bits), strict=False)
+            states |= {start._make(state): each for state, each in found if each}
+        return states
 
     def throw(self, starts: Iterable[tuple[Any, Handful, Any]]) -> States:
         """From states that each have dice to roll, and a share of the whole. Returns the shares."""
@@ -104,17 +150,20 @@ class _Fold:
         )
 
     def throw_follow_ups(self, states: States) -> States:
-        whole, standing, pushed = sum(states.values()), {}, []
+        standing, pushed = {}, []
         for state, ways in states.items():
             if (follow_up := pushed_follow_up(self._check, state)) is None:
-                standing[state] = mpq(ways, whole)
+                standing[state] = ways
             else:
                 pushed.append((follow_up.state, follow_up.dice, ways))
+        if not pushed:
+            return standing
         after = self.throw(pushed)
-        share = mpq(sum(ways for *_, ways in pushed), whole * sum(after.values()) or 1)
+        ways_before, ways_after = sum(ways for *_, ways in pushed), sum(after.values())
+        merged = {state: ways * ways_after for state, ways in standing.items()}
         for state, ways in after.items():
-            standing[state] = standing.get(state, 0) + ways * share
-        return standing
+            merged[state] = merged.get(state, 0) + ways * ways_before
+        return merged
 
     def _roll_each(self, starts: Iterable[tuple[Any, Handful, Any]]) -> States:
         """Horner's rule, a kind at a time: those with fewer dice to roll join in later."""
@@ -130,12 +179,14 @@ class _Fold:
                 by_rest[counts[1:]][counts[0]] = states
             waiting = {rest: self._roll(kind, group, most) for rest, group in by_rest.items()}
             self._edges.clear()
+            self._links.clear()
         return waiting.get((), {})
 
     def _roll(self, kind: Kind, by_count: Mapping[int, States], most: int) -> States:
         states: States = {}
         for left in range(max(by_count), -1, -1):
-            states = self._one_die(kind, states)
+            if states:
+                states = self._one_die(kind, states)
             scale = kind.sides ** (most - left)
             for state, ways in by_count.get(left, {}).items():
                 states[state] = states.get(state, 0) + ways * scale
@@ -144,7 +195,7 @@ class _Fold:
     def _one_die(self, kind: Kind, states: States) -> States:
         self._spend(len(states) * len(self._sorts_of(kind)), len(states))
         after: States = defaultdict(int)
-        chained: dict[tuple[Any, Kind], Any] = defaultdict(int)
+        chained: dict[_Link, Any] = defaultdict(int)
         known = self._edges[kind]
         for state, ways in states.items():
             for following, added, faces in known.get(state) or self._edges_from(state, kind):
@@ -156,28 +207,30 @@ class _Fold:
             self._follow_chains(chained, after)
         return after
 
-    def _follow_chains(self, chained: dict[tuple[Any, Kind], Any], after: States) -> None:
-        onward: dict[tuple[Any, Kind], list[tuple[Any, Kind]]] = {}
-        unseen = list(chained)
-        while unseen:
-            if (link := unseen.pop()) not in onward:
-                edges = self._edges_from(*link)
-                onward[link] = [
-                    (to, added) for to, added, _ in edges if added and (to, added) != link
-                ]
-                unseen += onward[link]
-                if len(onward) > _MOST_STATES:
-                    raise _TooLargeError
-        # Fractions, and the sorting, make each of these steps as slow as five.
-        self._spend(5 * 3 * len(onward), len(onward))
-        for link in reversed(list(TopologicalSorter(onward).static_order())):
-            edges = [edge for edge in self._edges_from(*link) if edge[:2] != link]
-            share = mpq(chained[link], sum(faces for *_, faces in edges))
-            for following, added, faces in edges:
-                if added is None:
-                    after[following] += share * faces
-                else:
-                    chained[following, added] += share * faces
+    def _follow_chains(self, chained: dict[_Link, Any], after: States) -> None:
+        for link in chained:
+            self._trace(link, 0)
+        # Fractions make each of these steps as slow as three.
+        self._spend(3 * 3 * len(self._links), len(self._links))
+        for link, (edges, sides) in reversed(self._links.items()):
+            if ways := chained.get(link):
+                share = mpq(ways, sides)
+                for following, added, faces in edges:
+                    if added is None:
+                        after[following] += share * faces
+                    else:
+                        chained[following, added] += share * faces
+
+    def _trace(self, link: _Link, depth: int) -> None:
+        if link in self._links:
+            return
+        if depth > _LONGEST_CHAIN or len(self._links) > _MOST_STATES:
+            raise _TooLargeError
+        edges = [edge for edge in self._edges_from(*link) if edge[:2] != link]
+        for following, added, _ in edges:
+            if added is not None:
+                self._trace((following, added), depth + 1)
+        self._links[link] = edges, sum(faces for *_, faces in edges)
 
     def _edges_from(self, state: Any, kind: Kind) -> list[_Edge]:
         known, check = self._edges[kind], self._check
@@ -212,13 +265,13 @@ def _summed(check: Game[Any], verdicts: Iterable[tuple[Verdict, Any]]) -> GameOd
     outcomes, events = dict.fromkeys(check.outcomes, 0), dict.fromkeys(check.events, 0)
     scores: dict[int, Any] = defaultdict(int)
     whole, ceiling = 0, check.ceiling
-    for verdict, ways in verdicts:
+    for (outcome, score, happened), ways in verdicts:
         whole += ways
-        if verdict.outcome is not None:
-            outcomes[verdict.outcome] += ways
-        if verdict.score is not None:
-            scores[verdict.score if ceiling is None else min(verdict.score, ceiling)] += ways
-        for event in verdict.events:
+        if outcome is not None:
+            outcomes[outcome] += ways
+        if score is not None:
+            scores[score if ceiling is None else min(score, ceiling)] += ways
+        for event in happened:
             events[event] += ways
 
     def chances(counts: Iterable[tuple[Any, Any]]) -> dict[Any, Fraction]:
@@ -231,11 +284,18 @@ def _summed(check: Game[Any], verdicts: Iterable[tuple[Verdict, Any]]) -> GameOd
     return GameOdds(decided, chances(events.items()), chances(sorted(scores.items())), success)
 
 
-def _estimated(check: Game[Any], roll: Callable[[SeededRandomizer], Played]) -> GameOdds:
-    randomizer, rolls = SeededRandomizer(0), _ROLLED_DICE // max(10, sum(check.dice().values()))
-    found = _summed(check, Counter(roll(randomizer).verdict for _ in range(rolls)).items())
+def _estimated(
+    check: Game[Any], roll: Callable[[SeededRandomizer], Played], seconds: float
+) -> GameOdds:
+    dice = int(_ROLLED_DICE * min(seconds / DEFAULT_SECONDS, 1))
+    rolls = max(dice // max(10, sum(check.dice().values())), _FEWEST_ROLLS)
+    randomizer = SeededRandomizer(0)
+    seen = Counter(roll(randomizer).verdict for _ in range(rolls))
+    # What was not seen may yet happen, so every outcome, all events and none get part of a roll.
+    usual = seen.most_common(1)[0][0]
+    unseen = [usual._replace(events=events) for events in ((), tuple(check.events))]
+    if usual.outcome is not None:
+        unseen += (usual._replace(outcome=key) for key in check.outcomes)
+    found = _summed(check, [*seen.items(), *((each, mpq(1, len(unseen))) for each in unseen)])
     # Three standard errors, at the chance where they are widest.
-    margin = 1.5 / sqrt(rolls)
-    return GameOdds(
-        found.outcomes, found.events, found.scores, found.success, Method.ESTIMATED, margin
-    )
+    return replace(found, method=Method.ESTIMATED, margin=1.5 / sqrt(rolls))

@@ -4,7 +4,7 @@ from operator import add
 from typing import NamedTuple
 
 from core.errors import NotationError
-from core.game import Game, Handful, Kind, Place, Result, Verdict, option
+from core.game import Game, Handful, Kind, Place, Result, Verdict, counted, option
 
 MOST_DICE = 40
 # Words, since no picture of these symbols is both known to players and on every phone.
@@ -62,7 +62,7 @@ class Genesys(Game[Symbols]):
         "success_advantage": Result("Success with advantage", is_success=True),
     }
     events = {"triumph": "Triumph", "despair": "Despair"}
-    score_name, is_pool = "Net successes", True
+    score_name, is_pool, is_sum = "Net successes", True, True
 
     ability: int = option(Place.COUNTED, "green d8s", 0, MOST_DICE, default=0, aliases=("a",))
     proficiency: int = option(Place.COUNTED, "yellow d12s", 0, MOST_DICE, default=0, aliases=("p",))
@@ -85,42 +85,30 @@ class Genesys(Game[Symbols]):
         return Symbols(*map(add, state, _SYMBOLS[kind.key][face - 1]))
 
     def verdict(self, state: Symbols) -> Verdict:
-        net, advantages = state.successes - state.failures, state.advantages - state.threats
-        outcome = "success" if net > 0 else "failure"
-        if advantages:
-            outcome += "_advantage" if advantages > 0 else "_threat"
-        counts = {"triumph": state.triumphs, "despair": state.despairs}
-        return Verdict(outcome, net, tuple(event for event, count in counts.items() if count))
+        successes, failures, advantages, threats, triumphs, despairs = state
+        outcome = "success" if successes > failures else "failure"
+        if advantages != threats:
+            outcome += "_advantage" if advantages > threats else "_threat"
+        events: tuple[str, ...] = ("triumph",) if triumphs else ()
+        return Verdict(outcome, successes - failures, (*events, "despair") if despairs else events)
 
     def trimmed(self, state: Symbols) -> Symbols:
         successes, failures, advantages, threats, triumphs, despairs = state
-        return Symbols(
-            successes - failures, 0, advantages - threats, 0, min(triumphs, 1), min(despairs, 1)
-        )
+        return Symbols(successes - failures, 0, advantages - threats, 0, triumphs > 0, despairs > 0)
 
     def tell(self, state: Symbols) -> str:
         told = [
             _cancelled(state.successes, "success", state.failures, "failure"),
             _cancelled(state.advantages, "advantage", state.threats, "threat"),
-            _counted(state.triumphs, "Triumph") if state.triumphs > 1 else "",
-            _counted(state.despairs, "Despair") if state.despairs > 1 else "",
+            counted(state.triumphs, "Triumph") if state.triumphs > 1 else "",
+            counted(state.despairs, "Despair") if state.despairs > 1 else "",
         ]
         return " · ".join(filter(None, told)) or "No symbols"
 
 
 def _cancelled(good: int, good_name: str, bad: int, bad_name: str) -> str:
     """What is left, and then what cancelled."""
-    left = _counted(good - bad, good_name) if good > bad else _counted(bad - good, bad_name)
+    left = counted(good - bad, good_name) if good >= bad else counted(bad - good, bad_name)
     if not (good and bad):
         return left if good or bad else ""
-    if good == bad:
-        left = f"0 {_plural(good_name)}"
-    return f"{left} ({_counted(good, good_name)} against {_counted(bad, bad_name)})"
-
-
-def _counted(count: int, name: str) -> str:
-    return f"{count} {name if count == 1 else _plural(name)}"
-
-
-def _plural(name: str) -> str:
-    return f"{name}es" if name.endswith("s") else f"{name}s"
+    return f"{left} ({counted(good, good_name)} against {counted(bad, bad_name)})"

@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.game import MOST_DICE, FollowUp, Game, Handful, Kind, Place, Result, Verdict, flag, option
+from core.game import (
+    MOST_DICE,
+    FollowUp,
+    Game,
+    Handful,
+    Kind,
+    Place,
+    Result,
+    Verdict,
+    counted,
+    flag,
+    option,
+)
 
 REGULAR, HUNGER = Kind("regular", "Dice", 10), Kind("hunger", "Hunger", 10)
 MOST_REROLLED = 3
@@ -70,12 +82,12 @@ class Vampire(Game[Tally]):
         return Tally(plain, tens, hunger_tens, is_bestial, misses)
 
     def verdict(self, state: Tally) -> Verdict:
-        if state.successes < self.vs:
-            outcome = "failure" if state.successes else "total_failure"
-            return Verdict("bestial_failure" if state.is_bestial else outcome, state.successes)
+        if (successes := state.successes) < self.vs:
+            outcome = "failure" if successes else "total_failure"
+            return Verdict("bestial_failure" if state.is_bestial else outcome, successes)
         if state.tens + state.hunger_tens < 2:
-            return Verdict("success", state.successes)
-        return Verdict("messy_critical" if state.hunger_tens else "critical", state.successes)
+            return Verdict("success", successes)
+        return Verdict("messy_critical" if state.hunger_tens else "critical", successes)
 
     def follow_ups(self, state: Tally) -> list[FollowUp[Tally]]:
         return list(self._willpower(state))
@@ -96,16 +108,19 @@ class Vampire(Game[Tally]):
 
     def trimmed(self, state: Tally) -> Tally:
         plain, tens, hunger_tens, is_bestial, misses = state
-        if tens >= 4:
+        if hunger_tens > 1:
+            # One is enough to make a mess.
+            tens, hunger_tens = tens + hunger_tens - 1, 1
+        if tens + hunger_tens >= 4:
             # A second pair is just four successes.
             plain, tens = plain + 4, tens - 2
-        return Tally(
-            plain, tens, hunger_tens, is_bestial, misses if self.push and plain < self.vs else 0
-        )
+        if plain + tens + hunger_tens >= self.vs:
+            return Tally(plain, tens, hunger_tens)
+        return Tally(plain, tens, hunger_tens, is_bestial, misses if self.push else 0)
 
     def tell(self, state: Tally) -> str:
         margin = state.successes - self.vs
-        successes = "1 success" if state.successes == 1 else f"{state.successes} successes"
+        successes = counted(state.successes, "success")
         return f"{successes}, margin {margin}" if margin >= 0 else f"{successes}, {-margin} short"
 
     def mark(self, kind: Kind, face: int) -> str:
