@@ -12,7 +12,7 @@ from core import stats
 from core.errors import DicestatError
 from core.expression import Comparison, End, Extreme, Part, Play, Request, Target
 from core.odds import Method, Report
-from core.parser import parse
+from core.parser import parse, unfinished_check
 from core.stats.prices import share_of
 from core.stats.report import report
 
@@ -20,6 +20,7 @@ MOST_CONTENDERS = 6
 
 _TRACE = Fraction(1, 10**12)
 _DICE_NEXT = re.compile(r"(?i)\s*(?:[0-9]*d[0-9%f{]|[a-z]+\()")
+_NEXT_WORD = re.compile(r"\s*[^\s,]*")
 _OR_NEXT = re.compile(r"(?i)\s*or\b")
 _BRACKET_OR_JOINT = re.compile(
     r"(?i)[][(){}]|(?P<comma>,)|(?<![^\W\d])(?P<joint>vs\.?|versus|or)(?![^\W\d])"
@@ -48,7 +49,7 @@ def read_contenders(
     Each side of a "vs" is read as a roll of its own, so that it keeps its own `adv` and label.
     """
     try:
-        return contenders(parse(_as_separate_rolls(text), platonic=platonic, saved=saved))
+        return contenders(parse(_as_separate_rolls(text, saved), platonic=platonic, saved=saved))
     except DicestatError as error:
         error.offers = tuple(offer for offer in error.offers if ";" in offer)
         if error.as_comment not in error.offers:
@@ -68,7 +69,7 @@ def contenders(request: Request) -> tuple[Part | Play, ...]:
     return parts
 
 
-def _as_separate_rolls(text: str) -> str:
+def _as_separate_rolls(text: str, saved: Mapping[str, str] | None) -> str:
     if ";" in text or "；" in text:
         return text
     joints, commas, depth = [], [], 0
@@ -79,8 +80,9 @@ def _as_separate_rolls(text: str) -> str:
             depth += 1 if found[0] in "([{" else -1
         elif depth == 0:
             joints.append(found)
+    joints = _without_targets_of_checks(text, joints, saved)
     # A comma before dice divides rolls, and a "vs" is then a target. In `vs 7,10` it does not.
-    dividing = [comma for comma in commas if _DICE_NEXT.match(text, comma.end())]
+    dividing = [comma for comma in commas if _opens_roll(text, comma.end(), saved)]
     if dividing or not joints:
         words = [joint for joint in joints if joint[0].lower() == "or"]
         commas = [each for each in dividing or commas if not _OR_NEXT.match(text, each.end())]
@@ -88,6 +90,24 @@ def _as_separate_rolls(text: str) -> str:
     # After a #, the word may be part of a label. It divides the rolls only if nothing else does.
     before_labels = [joint for joint in joints if "#" not in text[: joint.start()]]
     return _cut_at(text, before_labels or joints)
+
+
+def _opens_roll(text: str, at: int, saved: Mapping[str, str] | None) -> bool:
+    word = _NEXT_WORD.match(text, at)
+    return bool(_DICE_NEXT.match(text, at) or (word and unfinished_check(word[0], saved)))
+
+
+def _without_targets_of_checks(
+    text: str, joints: Sequence[re.Match[str]], saved: Mapping[str, str] | None
+) -> list[re.Match[str]]:
+    """A "vs" between a game's check and a number belongs to the check."""
+    dividing: list[re.Match[str]] = []
+    for joint in joints:
+        before = text[dividing[-1].end() if dividing else 0 : joint.start()].partition("#")[0]
+        may_be_target = joint[0].lower() != "or" and not _opens_roll(text, joint.end(), saved)
+        if not (may_be_target and unfinished_check(before, saved)):
+            dividing.append(joint)
+    return dividing
 
 
 def _cut_at(text: str, joints: Sequence[re.Match[str]]) -> str:

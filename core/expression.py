@@ -299,9 +299,13 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Bands:
-    """Two or more rising totals, each the lowest of a band. One more band lies below the first."""
+    """Two or more rising totals, each the lowest of a band. One more band lies below the first.
+
+    `names` is empty, or has one for each band, from the lowest.
+    """
 
     thresholds: tuple[int, ...]
+    names: tuple[str, ...] = ()
 
 
 Goal: TypeAlias = Target | Bands

@@ -34,7 +34,7 @@ from core.expression import (
     pools,
 )
 from core.faces import top_face
-from core.parser import name_key, parse
+from core.parser import name_key, parse, unshadowed
 from core.reading import spell
 
 _MOST_READINGS = 2
@@ -61,6 +61,7 @@ _STRICT_SIGN = re.compile(
 )
 _SIGNED_DIE = re.compile(r"\A([+-])\s*d(%|[0-9]+)(?![0-9a-z!])", re.IGNORECASE)
 _CRIT = re.compile(r"\s*(?<![a-z])crit\b", re.IGNORECASE)
+_LAST_TIMES = re.compile(r"\s+[x×]\s*([0-9]+)\Z", re.IGNORECASE)
 _X_AND_NUMBER = re.compile(r"[0-9]x[0-9]", re.IGNORECASE)
 
 # A die, the comments that ask for a count of it, that count, and who counts so.
@@ -137,7 +138,8 @@ def other_readings(
             with suppress(DicestatError):
                 if (other := parse(text, platonic=platonic)) != request:
                     why = next(reading.why for reading in chosen if reading)
-                    found.setdefault(spell(other), Reading(spell(other), why))
+                    spelt = "; ".join(unshadowed(spell(part), saved or {}) for part in other.parts)
+                    found.setdefault(spelt, Reading(spelt, why))
     return tuple(found.values())[:_MOST_READINGS]
 
 
@@ -259,6 +261,17 @@ def _foundry_explosion(roll: _Roll) -> Iterator[Reading]:
                     yield Reading(spell(other), f"In Foundry, x{number} explodes on {number}.")
 
 
+def _times_as_repeat(roll: _Roll) -> Iterator[Reading]:
+    found = _LAST_TIMES.search(roll.typed)
+    if found and roll.part.repeats == 1 and (times := int(found[1])) > 1:
+        once = roll.edited(_LAST_TIMES, "")
+        # Dice alone, as in `2d6 x 10`, are often multiplied, but a d20 hardly ever is.
+        has_d20 = any(pool.die == D20 for pool in pools(once.expression))
+        if has_d20 or once.goal or isinstance(roll.part.expression, Sum):
+            why = f"Here x{times} multiplies what is just before it, but it could repeat the roll."
+            yield Reading(spell(replace(once, repeats=times)), why)
+
+
 def _signed_die(roll: _Roll) -> Iterator[Reading]:
     if found := _SIGNED_DIE.match(roll.typed):
         sign, size = found.groups()
@@ -327,6 +340,7 @@ def _action_roll(roll: _Roll) -> Iterator[Reading]:
 
 # Likeliest first, where several fit the same roll.
 _RULES = (
+    _times_as_repeat,
     _signed_die,
     _inclusive_signs,
     _explosion_as_count,

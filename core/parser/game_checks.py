@@ -17,7 +17,8 @@ from core.parser.game_options import END, Options, with_form
 from core.parser.saved_names import SavedNames
 from core.platonic import check_die
 
-_NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[a-z][a-z0-9]*)(?!\w)")
+_NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[0-9]*[a-z][a-z0-9]*)(?!\w)")
+_KEY = re.compile(r"(?:[0-9]+x )?([a-z][a-z0-9]*)(?!\S)")
 _DICE = re.compile(rf"\s*{DICE}")
 
 
@@ -29,11 +30,11 @@ def _games() -> Mapping[str, type[Game[Any]]]:
 
 def unshadowed(check: str, saved: Container[str]) -> str:
     """The spelling of a check, with a name for its game that no saved roll has taken."""
-    key, space, options = check.partition(" ")
-    if key not in saved or key not in _games():
+    found = _KEY.match(check)
+    if found is None or (key := found[1]) not in saved or key not in _games():
         return check
     free = (alias for alias in _games()[key].aliases if alias not in saved)
-    return next(free, f"game:{key}") + space + options
+    return check[: found.start(1)] + next(free, f"game:{key}") + check[found.end() :]
 
 
 def read_play(
@@ -107,6 +108,12 @@ def with_games_offered(
 ) -> DicestatError:
     """The refusal of a part that is neither dice nor a check, with the checks that it may be."""
     named = cursor.peek(_NAME)
+    if cursor.peek(_DICE):
+        before = cursor.as_typed(0, cursor.next_visible())
+        refusal.offers = tuple(
+            before + unshadowed(offer[len(before) :], saved) if offer.startswith(before) else offer
+            for offer in refusal.offers
+        )
     if doubtful := _doubtful_form(cursor):
         game, found, meanings = doubtful
         offers = [cursor.edited(*found.span(), unshadowed(each, saved)) for each in meanings]

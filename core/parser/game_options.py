@@ -101,6 +101,8 @@ class Options:
         cursor = self._cursor
         if option.written is Written.DIE:
             return bool(cursor.peek(_ONE_DIE))
+        if option.written is Written.SIGNED and option is not self._mains[0]:
+            return bool(cursor.peek(_SIGN))
         if cursor.peek(self._word) and not option.is_required:
             return False
         return self._has_value()

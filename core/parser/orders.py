@@ -55,8 +55,10 @@ _ADDED = Pool(1, _D4)
 _ALREADY = "These dice already have a rule of this kind."
 
 
-class NotYetError(NotationError):
-    """The order fits the roll, but the notation has no way to say it."""
+class NeedsGameError(NotationError):
+    """The order fits the roll, but only a game's check can say it: `check`, if that is known."""
+
+    check = ""
 
 
 def terms_of(expression: Expression) -> tuple[Expression, ...]:
@@ -180,9 +182,15 @@ def d4_subtracted(part: Part, _: int) -> Part:
     return _with_d4(part, Negation(_ADDED))
 
 
-def percentile_only(part: Part, _: int) -> Part:
+def with_tens_dice(kind: str, part: Part, count: int) -> Part:
     _require(part.expression == Pool(1, Die.numbered(100)), "This rule is for a d100.")
-    raise NotYetError("A bonus or penalty die cannot be rolled here.")
+    error = NeedsGameError(
+        f"A {kind} die belongs to a check of Call of Cthulhu, such as coc 60 {kind} 1.",
+        has_example=True,
+    )
+    if part.target and isinstance(skill := part.target.against, Number):
+        error.check = f"coc {skill.value} {kind} {count}"
+    raise error
 
 
 def divided(part: Part, divisor: int, rounding: Rounding = Rounding.DOWN) -> Part:

@@ -95,7 +95,8 @@ def read_pool(cursor: Cursor, dice: re.Match[str], standing: Standing, platonic:
     count = int(dice["count"] or 1)
     die = _read_die(cursor, dice["size"], start)
     if count == 0:
-        raise cursor.place(LimitError("A roll needs at least one die."), start, cursor.at)
+        offers = [cursor.edited(start, cursor.at, "blades 0")] if die == Die.numbered(6) else []
+        raise cursor.place(LimitError("A roll needs at least one die."), start, cursor.at, *offers)
     if count > MAX_DICE:
         raise cursor.place(too_many_dice(), start, cursor.at)
     if platonic:

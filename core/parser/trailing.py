@@ -25,7 +25,7 @@ from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
-from core.parser.orders import NotYetError, has_d20, terms_of
+from core.parser.orders import NeedsGameError, has_d20, terms_of
 from core.parser.products import negated
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
@@ -51,6 +51,10 @@ _BEFORE_REPEAT = re.compile(r"\s*([0-9]+)(?=\s+x\s*[0-9])")
 _BANDS = re.compile(r"\s*[+-]?[0-9]+\s*,\s*[+-]?[0-9]")
 _SPAN = re.compile(r"\s*([0-9]+)\s*-\s*([0-9]+)(?=\s*(?:[;#]|\Z)|\s+[a-z])")
 _THRESHOLD = re.compile(r"\s*([+-]?[0-9]+)(\s*,(?=\s*[+-]?[0-9]))?")
+# Without a comma, as in `as usual`, the words are a comment. What ends them is still notation.
+_BAND_NAMES = re.compile(
+    r"\s+as\s+([^;#]*,[^;#]*?[^;#\s])(?=\s*(?:[;#]|\Z)|\s+(?:adv|dis|[-+x]\s*[0-9]+)\s*(?:[;#]|\Z))"
+)
 _MORE = re.compile(rf"(?:(\+|plus)|-|minus)\s*(?=({DICE})|[0-9])")
 _NEXT_ROLL = re.compile(rf"(?:and|then)\s+(?={DICE})")
 _OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
@@ -58,6 +62,7 @@ _OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
 # Of the ways to combine the readings of several orders, the likeliest are tried.
 _MOST_READINGS = 4
 _MOST_ORDERS = 12
+_LONGEST_BAND_NAME = 40
 
 # These may touch the dice, as in `1d20adv` and `4d6-L`.
 _UNSPACED = (Policy.APPLY, Policy.APPLY_TO_DAMAGE)
@@ -301,6 +306,8 @@ class Trailing:
         ignoring: str | None = self._offer(plain)
         if failure:
             error = failure
+            if isinstance(failure, NeedsGameError) and failure.check and len(self._orders) == 1:
+                offers.append(self._offer_of_check(failure.check, plain))
         elif asked:
             error = cursor.place(NotationError(_ASK), asked[0].start, asked[0].end)
         elif self._saved:
@@ -339,6 +346,16 @@ class Trailing:
         gap = cursor.text[self._start : self._start + 1].isspace()
         return cursor.edited(self._start + gap, cursor.at, spell(part))
 
+    def _offer_of_check(self, check: str, part: Part) -> str:
+        gap = self._cursor.text[self._start : self._start + 1].isspace()
+        repeat = f"{part.repeats}x " if part.repeats > 1 else ""
+        comment = f" # {self._remark}" if self._remark else ""
+        # Other words, such as `hard`, may be options of the game.
+        words = "".join(f" {self._cursor.quoted(*word)}" for word in self._words)
+        return self._cursor.edited(
+            self._start + gap, self._cursor.at, repeat + check + words + comment
+        )
+
     def _finished(self, part: Part, done: list[Said]) -> Part:
         """With all that is neither notation nor an order in `done` as its comment."""
         cursor = self._cursor
@@ -369,7 +386,7 @@ def _is_meant(said: Said, part: Part) -> bool:
     if said.order.policy is not Policy.ASK_IF_IT_FITS:
         return True
     results, error = _obeyed(said, [part])
-    return bool(results) or isinstance(error, NotYetError)
+    return bool(results) or isinstance(error, NeedsGameError)
 
 
 def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | None]:
@@ -417,4 +434,24 @@ def _read_bands(cursor: Cursor) -> Bands | None:
         rising = ",".join(map(str, sorted(set(thresholds))))
         message = "Each band starts above the one before it, as in vs 7,10."
         raise cursor.refusal(message, start, cursor.at, f" {rising}")
-    return Bands(tuple(thresholds))
+    return Bands(tuple(thresholds), _read_band_names(cursor, len(thresholds) + 1))
+
+
+def _read_band_names(cursor: Cursor, count: int) -> tuple[str, ...]:
+    found = cursor.take(_BAND_NAMES)
+    if found is None:
+        return ()
+    start, end = found.span(1)
+    commas = [at for at in range(start, end) if cursor.text[at] == ","]
+    pieces = (cursor.quoted(a + 1, b) for a, b in pairwise([start - 1, *commas, end]))
+    names = tuple(name for piece in pieces if (name := " ".join(piece.split())))
+    if len(names) != count:
+        message = f"These numbers make {count} bands, so they take {count} names, not {len(names)}."
+    elif len({name.casefold() for name in names}) < count:
+        message = "Each band needs a name of its own."
+    elif max(map(len, names)) > _LONGEST_BAND_NAME:
+        message = f"The name of a band has at most {_LONGEST_BAND_NAME} characters."
+    else:
+        return names
+    as_comment = cursor.edited(found.start(), found.start(), " #")
+    raise cursor.place(NotationError(message, as_comment=as_comment), start, end, as_comment)

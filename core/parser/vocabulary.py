@@ -156,8 +156,10 @@ VOCABULARY = (
           Stage.BONUS, _IF_IT_FITS),
     Order("guidance", "(?:with )?guidance", (do.d4_added,), Stage.BONUS, _IF_IT_FITS),
     Order("bane", "(?:with )?baned?", (do.d4_subtracted,), Stage.BONUS, _IF_IT_FITS),
-    Order("bonus die", "(?:with )?(?:a |N )?(?:bonus|penalty) di(?:c?e)",
-          (do.percentile_only,), policy=_IF_IT_FITS),
+    Order("bonus die", "(?:with )?(?:a |N )?bonus di(?:c?e)",
+          (partial(do.with_tens_dice, "bonus"),), policy=_IF_IT_FITS),
+    Order("penalty die", "(?:with )?(?:a |N )?penalty di(?:c?e)",
+          (partial(do.with_tens_dice, "penalty"),), policy=_IF_IT_FITS),
 
     Order("half", f"(?:half|halved?){_DAMAGE},? round(?:ed|ing)? up", (do.divided_up,), number=2),
     Order("half", f"(?:half|halved?){_DAMAGE}(?:,? round(?:ed|ing)? down)?"

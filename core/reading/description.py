@@ -95,7 +95,10 @@ def describe_target(target: Target) -> str:
 
 def band_names(bands: Bands) -> tuple[str, ...]:
     """From the lowest band to the highest."""
-    thresholds = bands.thresholds
+    return bands.names or _band_totals(bands.thresholds)
+
+
+def _band_totals(thresholds: tuple[int, ...]) -> tuple[str, ...]:
     between = [
         str(low) if low + 1 == above else f"{low} to {above - 1}"
         for low, above in pairwise(thresholds)
@@ -116,7 +119,10 @@ def _with_goal(part: Part) -> str:
         case Target():
             text += f", needing {describe_target(part.goal)}"
         case Bands():
-            text += f", in the bands {_listed(band_names(part.goal))}"
+            bands = _band_totals(part.goal.thresholds)
+            if names := part.goal.names:
+                bands = tuple(f"{name} ({each})" for name, each in zip(names, bands, strict=True))
+            text += f", in the bands {_listed(bands)}"
         case _:
             assert_never(part.goal)
     return text

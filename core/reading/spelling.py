@@ -73,6 +73,8 @@ def _with_goal(part: Part) -> str:
             text += _versus(part.goal.comparison) + _target(part.goal.against)
         case Bands():
             text += " vs " + ",".join(map(str, part.goal.thresholds))
+            if part.goal.names:
+                text += " as " + ", ".join(part.goal.names)
         case _:
             assert_never(part.goal)
     return text

@@ -37,6 +37,8 @@ LIKELY = {
     "+d8+2": ["2d8kh1+2"],
     "-d12": ["2d12kl1"],
     "d20+1d4+7 crit vs 15": ["1d20+1d4+7 vs 15"],
+    "d20+5 vs 15 x3 # axe": ["3x 1d20+5 vs 15 # axe"],
+    "2x 3d6 # bitd": ["2x fitd 3"],
     "7d10 successes": ["7d10cs>=6", "7d10cs>=8"],
     "pool - 2 vs 3": ["4d6cs>=5 vs 3 # pool"],
 }
@@ -49,7 +51,7 @@ ORDINARY = """
     2d6ro<=2+4 | 4d6rr<3 | 6d10>=8 | 6d10cs>7 | 5d10x>8 | 1d20 vs >10 | d100<=45 | d100>=45
     d% vs >=45 | 1d100+20 vs 75 | -1d4 | 1d20-d4 | 2d6 hits | 3d6 # hits the orc | 1d20+7 to hit
     4d6 # whirling blades | 2d6+3 hard shove | 1d6 # a > 3 | 1d6[a > 3] | d20+7; 2d6+4 | 6d6cs>=5+2
-    pool | pool vs 3 | lucky | blades | both | both; 1d6
+    2d6 x 10 | v5 7 vs 3 | pool | pool vs 3 | lucky | blades | both | both; 1d6
 """
 
 
@@ -71,7 +73,8 @@ def test_a_likely_reading_keeps_the_rest_of_the_request(typed, offered):
 
 @pytest.mark.parametrize("typed", [*LIKELY, *(row[0][0] for row in DOCUMENTED)])
 def test_a_reading_does_not_ask_the_same_question_again(typed):
-    for spelling, why in other_readings(typed, parse(typed, saved=SAVED), saved=SAVED):
+    saved = {"pool": SAVED["pool"]}
+    for spelling, why in other_readings(typed, parse(typed, saved=saved), saved=saved):
         assert why not in [again.why for again in other_readings(spelling, parse(spelling))]
 
 

@@ -1,0 +1,188 @@
+import random
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+from core.compare import read_contenders
+from core.errors import DicestatError, LimitError
+from core.expression import Bands, Play
+from core.game import Place, Written
+from core.parser import check_name, parse, unfinished_check, unshadowed
+from core.reading import band_names, spell
+from core.reading.game_forms import form
+from core.systems import all_games
+from tests.support.parsing import pointed_at, refusal
+
+SAVED = {
+    "bite": "v5 7 hunger 2",
+    "volley": "2x dnd +5 vs 15 # bow",
+    "turn": "dnd +5 vs 15; 1d8+3",
+    "dex": "3",
+    "brawl": "2",
+    "axe": "1d12",
+    "attack": "1d20+4",
+    "coc": "1d100",
+}
+GAMES = pytest.mark.parametrize("game", all_games().values(), ids=all_games())
+
+
+def any_value(option, chance):
+    if option.place is Place.FLAG:
+        return chance.random() < 0.5
+    numbers = [chance.randint(option.low, min(option.high, option.low + 120)) for _ in range(3)]
+    return tuple(numbers) if option.written is Written.THREE else min(numbers)
+
+
+@GAMES
+def test_every_check_reads_back_from_its_spelling(game):
+    chance, plays = random.Random(1), []
+    for _ in range(200):
+        chosen = [each for each in game.options if each.is_required or chance.random() < 0.4]
+        with suppress(DicestatError):
+            check = game(**{each.name: any_value(each, chance) for each in chosen})
+            plays.append(Play(check, chance.randint(1, 3), chance.choice(["", "vs 2 guards"])))
+    assert plays
+    for play in plays:
+        assert parse(spell(play), platonic=True).parts == (play,)
+
+
+@GAMES
+def test_a_game_is_reached_even_when_all_its_names_are_saved(game):
+    example, saved = game.examples[0], {}
+    for name in (game.key, *game.aliases):
+        saved |= {name: "1d4"} if name[0].isalpha() else {}
+        assert parse(unshadowed(example, saved), saved=saved) == parse(example)
+    check_name(game.key)
+    assert spell(parse(f"{game.key}+1", saved=saved)) == f"1d4+1 # {game.key}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    {
+        "V5 7 VS 3, Willpower hunger2 #Feed; d6": "v5 7 hunger 2 push vs 3 # Feed; 1d6",
+        "vtm7h2 vs 3": "v5 7 hunger 2 vs 3",
+        "sw8+1 wild d8": "savage d8+1 wild d8",
+        "dnd - 1 vs 10 + 2": "dnd -1 vs 12",
+        "dsa 12/13+1/14 mod -2": "dsa 12/14/14 mod -2",
+        "v5 dex+brawl": "v5 5 # dex, brawl",
+        "dnd attack vs 12": "dnd attack vs 12",
+        "genesys dex ability 2d # shot": "genesys 3a 2d # shot",
+        "bite hunger 3 vs 4": "v5 7 hunger 3 vs 4 # bite",
+        "3x bite+1 # feed": "3x v5 8 hunger 2 # feed",
+        "volley-1 adv": "2x dnd +4 adv vs 15 # bow",
+        "turn; bite": "dnd +5 vs 15; 1d8+3; v5 7 hunger 2 # bite",
+        "attack +5": "1d20+4+5 # attack",
+    }.items(),
+)
+def test_readings(typed, spelling):
+    assert spell(parse(typed, saved=SAVED)) == spelling
+
+
+def test_what_was_typed_is_kept_only_where_it_has_a_saved_name():
+    parts = parse("2x  bite vs 4 # feed; v5 3", saved=SAVED).parts
+    assert [part.typed for part in parts] == ["2x bite vs 4", ""]
+
+
+@pytest.mark.parametrize(
+    ("typed", "place", "offers"),
+    [
+        ("v5 7 hungr 2", "hungr", ["v5 7 hunger 2", "v5 7 # hungr 2"]),
+        ("v5 7 Feeding time vs 3", "Feeding", ["v5 7 vs 3 # Feeding time"]),
+        ("v5 7 vs 2 vs 3", "vs", []),
+        ("v5 7 hunger 6", "6", []),
+        ("vtm7h6", "vtm7h6", []),
+        ("v5 hunger 2", "", []),
+        ("v5 7+1d4", "1d4", []),
+        ("v5 7 x3", "x3", ["3x v5 7"]),
+        ("dnd adv +5 vs 9", "+5", ["dnd +5 adv vs 9"]),
+        ("dnd vs 15 +2", "+2", ["dnd +2 vs 15", "dnd vs 15+2"]),
+        ("genesys 2a 1y", "1y", []),
+        ("savage d7", "savage d7", []),
+        ("savage d8 6", "6", []),
+        ("3b", "3b", ["blades 3"]),
+    ],
+)
+def test_a_mistake_gets_its_place_and_the_form(typed, place, offers):
+    error = refusal(typed)
+    assert (pointed_at(error), list(error.offers)) == (place, offers)
+    assert error.has_example
+    assert any(form(game) in error.message for game in all_games().values())
+
+
+@pytest.mark.parametrize(
+    "typed", ["v5 axe", "1d6+bite", "2x volley", "turn+1", "bite+1d4", "bite 8"]
+)
+def test_saved_rolls_that_do_not_fit_are_refused(typed):
+    with pytest.raises(DicestatError):
+        parse(typed, saved=SAVED)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offer"),
+    {
+        "0d6": "blades 0",
+        "bladez 3": "blades 3",
+        "2x d100<=60 penalty die # spot": "2x cthulhu 60 penalty 1 # spot",
+        "d% vs 60 hard 2 bonus dice": "cthulhu 60 bonus 2 hard",
+        "coc 60": "cthulhu 60",
+    }.items(),
+)
+def test_an_offer_leads_to_the_game_past_a_saved_name(typed, offer):
+    with pytest.raises(DicestatError) as caught:
+        parse(typed, saved=SAVED)
+    assert offer in caught.value.offers
+
+
+def test_checks_count_towards_the_limit_on_dice():
+    assert parse("100x v5 100").plays
+    refusal("100x v5 100; 1d6", LimitError)
+
+
+def test_plain_dice_do_not_load_the_games():
+    code = (
+        "import sys; from core.parser import parse; parse('3x d20+5 adv vs 15 hit; max(d6,2)');"
+        "sys.exit('core.systems' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    {
+        "v5": "pool hunger push vs",
+        "d6; 2x vtm 7 hunger 2 p": "push vs",
+        "bite vs 3 ": "pool hunger push",
+    }.items(),
+)
+def test_an_unfinished_check_tells_its_unused_options(text, unused):
+    game, options = unfinished_check(text, SAVED)
+    assert (game.key, [option.name for option in options]) == ("v5", unused.split())
+
+
+@pytest.mark.parametrize("text", ["", "2d6", "v5 7; d6", "v5 7 # fe", "coc "])
+def test_other_text_is_no_unfinished_check(text):
+    assert unfinished_check(text, SAVED) is None
+
+
+@pytest.mark.parametrize("joint", ["; ", ", ", " vs ", " or "])
+@pytest.mark.parametrize("checks", [("blades 2", "blades 3"), ("v5 5 vs 3", "v5 6 vs 3")])
+def test_checks_are_compared(checks, joint):
+    assert tuple(map(spell, read_contenders(joint.join(checks)))) == checks
+
+
+def test_bands_take_names():
+    (part,) = parse("2d6+1 vs 7,10 as Miss,weak  hit, crit # Hack").parts
+    assert part.goal == Bands((7, 10), ("Miss", "weak hit", "crit"))
+    assert band_names(part.goal) == ("Miss", "weak hit", "crit")
+    assert spell(part) == "2d6+1 vs 7,10 as Miss, weak hit, crit # Hack"
+    assert spell(parse("d20 vs 7,10 as a, b, c adv")) == "2d20kh1 vs 7,10 as a, b, c"
+    assert spell(parse("2d6 vs 7,10 as usual")) == "2d6 vs 7,10 # as usual"
+
+
+def test_bands_need_a_name_each():
+    error = refusal("2d6 vs 7,10 as miss, hit")
+    assert "3 names, not 2" in error.message
+    assert error.as_comment == "2d6 vs 7,10 # as miss, hit"
+    refusal("2d6 vs 7,10 as miss, hit, Hit")
