@@ -20,6 +20,12 @@ from core.systems import GameOdds, games_by_name, odds
 _SECONDS_FOR_ODDS = 0.05
 
 _LAST_ROLL = re.compile(r"(?s)((?:.*;)?\s*(?:[0-9]+\s*[xX]\s*)?)(.*)")
+_HALF_A_VALUE = {
+    Written.NUMBER: "",
+    Written.SIGNED: "[+-]?",
+    Written.DIE: "([dD]1?)?",
+    Written.THREE: "([0-9]+/){0,2}|[0-9]+(/[0-9]+)?",
+}
 
 
 def game_completions(typed: str, saved: Mapping[str, str]) -> dict[str, str]:
@@ -47,9 +53,12 @@ def check_completions(
     """If a check is being typed, and is not wrong so far: its form, then ways to go on."""
     if (begun := check_being_typed(typed, saved)) is None:
         return {}
-    (game, unused), name = begun, _last_roll(typed)[1].strip().lower()
-    if name in games_by_name() and name not in saved:
-        candidates = {typed.rstrip() + each.removeprefix(game.key): "" for each in game.examples}
+    (game, unused), check = begun, _last_roll(typed)[1]
+    name, _, rest = check.partition(" ")
+    is_named = name.lower() in games_by_name() and name.lower() not in saved
+    if is_named and re.fullmatch(_HALF_A_VALUE[game.options[0].written], rest.strip()):
+        stem = typed.removesuffix(check) + name
+        candidates = {stem + each.removeprefix(game.key): "" for each in game.examples}
     else:
         candidates = dict(_with_an_option(game, unused, typed))
     found = {}

@@ -216,8 +216,10 @@ def game_help_reply(name: str) -> Reply:
 
 
 def option_meanings(game: type[Game[Any]]) -> list[tuple[str, str]]:
+    """A main option has no name to type, so it goes by its blank in the form."""
+    blanks = (word.strip("[]") for word in form(game).split()[1:])
     return [
-        (each.name.upper() if each.place is Place.MAIN else each.name, option_meaning(each))
+        (next(blanks) if each.place is Place.MAIN else each.name, option_meaning(each))
         for each in game.options
     ]
 

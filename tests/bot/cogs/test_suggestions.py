@@ -109,6 +109,12 @@ async def test_an_unfinished_check_shows_its_form(table, typed):
     assert "⟦· v5 POOL [hunger N]" in await label_of(table, typed)
 
 
+@pytest.mark.parametrize("typed", ["savage d", "dsa 12", "dsa 12/13/", "dnd +"])
+async def test_half_of_a_value_is_no_fault(table, typed):
+    labels = {value: label for label, value in await suggested(table, typed)}
+    assert f"⟦· {typed.split()[0]} " in labels[typed]
+
+
 @pytest.mark.parametrize("typed", ["v5 7 hunger 9", "v5 7 thirst", "v5 700"])
 async def test_a_wrong_check_is_warned_of(table, typed):
     assert "⚠" in await label_of(table, typed)
