@@ -1,0 +1,68 @@
+"""The follow-ups of games, through the real process."""
+
+import asyncio
+import signal
+
+from tests.standin import OTHER
+from tests.standin.machine import query
+
+# It always fails, and 31 times in 32 it has a die that Willpower could reroll.
+HOPELESS = "v5 5 vs 20"
+
+
+async def with_willpower(discord, **options):
+    for _ in range(20):
+        rolled = await discord.slash("roll", HOPELESS, **options)
+        seen = await discord.click(rolled, "Show") if "gm" in options else rolled
+        if any(button["label"] == "Willpower" for button in seen.buttons):
+            return rolled, seen
+    raise AssertionError("Twenty rolls of five dice had no failed die.")
+
+
+async def test_only_the_roller_takes_a_follow_up_and_only_once(serving, database):
+    async with serving(settle=0) as discord:
+        rolled, _ = await with_willpower(discord)
+        for label in ("Willpower", "Odds of Willpower"):
+            assert "only for the one who rolled" in (await discord.click(rolled, label, user=OTHER)).text
+        odds = await discord.click(rolled, "Odds of Willpower")
+        assert odds.ephemeral
+        assert "given the dice on the table" in odds.text
+
+        await discord.restart(signal.SIGKILL)
+        clicks = await asyncio.gather(*(discord.click(rolled, "Willpower") for _ in range(5)))
+        (taken,) = [click for click in clicks if not click.ephemeral]
+        assert all(words in taken.text for words in ("Was · ", "New · "))
+        assert not taken.buttons
+
+        await discord.restart(signal.SIGKILL)
+        assert "used already" in (await discord.click(rolled, "Willpower")).text
+
+
+async def test_a_follow_up_is_as_secret_as_its_roll(serving, database):
+    async with serving(settle=0) as discord:
+        private, _ = await with_willpower(discord, private=True)
+        assert (await discord.click(private, "Willpower")).ephemeral
+
+        announced, shown = await with_willpower(discord, gm=OTHER)
+        assert not (await discord.click(announced, "Show", user=OTHER)).buttons
+        taken = await discord.click(shown, "Willpower")
+        assert "New" not in taken.text
+        assert "New" in (await discord.click(taken, "Show", user=OTHER)).text
+    assert query(database, "SELECT count(*) FROM faces") == [(0,)]
+
+
+async def test_a_check_works_where_dice_do(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("saved set", "bite", "v5 7 hunger 2")
+        bitten = await discord.slash("roll", "bite vs 4; 1d6; 2x blades 3 # sneak")
+        assert "v5 7 hunger 2 vs 4" in bitten.text
+        assert "v5 7 hunger 2 vs 4" in (await discord.click(bitten, "Again", user=OTHER)).text
+        # Three d6 show no 4, 5 or 6 once in 8.
+        assert "87.5% (7/8)" in (await discord.click(bitten, "Odds")).text
+        assert "d10 · 7 rolls" in (await discord.slash("luck")).text
+
+        await discord.slash("saved set", "fate", "1d1+41")
+        assert "42" in (await discord.slash("roll", "fate")).text
+        assert "Fate" in (await discord.slash("roll", "fudge +1")).text
+        compared = await discord.slash("compare", "blades 2; blades 3")
+        assert all(chance in compared.text for chance in ("75% (3/4)", "87.5% (7/8)"))
