@@ -32,6 +32,7 @@ from core.systems import GameDie, GameOdds, Played
 
 _MOST_SCORE_ROWS = 14
 _MOST_BARS = 18
+_FAINT = Fraction(1, 10_000)
 _MOST_COLUMNS = 3
 
 
@@ -141,7 +142,7 @@ def follow_up_odds_reply(
             *_success(odds, 1),
             *_outcome_lines(check, odds),
         ]
-        if odds.scores:
+        if odds.scores and _has_a_mean(check, odds):
             body.append(
                 line(
                     f"{check.score_name}: {_range(check, odds)[1]} on average, from {now.score} now"
@@ -171,6 +172,7 @@ def comparison_card(
     is_one_game = len({type(check) for check, _ in plays}) == 1 and all(
         odds.outcomes for _, odds in plays
     )
+    is_one_game = is_one_game and not others
     if is_one_game and len(plays) <= _MOST_COLUMNS:
         body += [
             line(" · ".join(f"({n}) {name.text}" for n, name in enumerate(names, 1))),
@@ -181,11 +183,12 @@ def comparison_card(
     shares = [
         (Label(f"({number}) {check.outcome_name(key)}"), odds.outcomes[key])
         for key in reversed(list(plays[0][1].outcomes) if is_one_game else [])
+        if any(odds.outcomes[key] for _, odds in plays)
         for number, (check, odds) in enumerate(plays, 1)
     ]
     if not 0 < len(shares) <= _MOST_BARS or len(plays) > _MOST_COLUMNS:
         shares = [(name, odds.success) for name, (_, odds) in named if odds.success is not None]
-    chart = Shares(Label("Compared"), tuple(shares)) if shares else None
+    chart = Shares(Label("Compared"), tuple(shares)) if shares[1:] else None
     roughest = max((odds for _, odds in plays), key=lambda odds: odds.method.roughness)
     title = " · ".join([*(name.text for name in names), *(field.name for field in others)])
     return Card(
@@ -234,10 +237,16 @@ def _outcome_lines(check: Game[Any], odds: GameOdds) -> Iterator[Line]:
             yield line(f"{_headline(check, Verdict(key))}: {_chance(odds, chance)}")
 
 
+def _has_a_mean(check: Game[Any], odds: GameOdds) -> bool:
+    """The scores above the ceiling are not told apart, so they must be too rare to matter."""
+    return check.ceiling is None or odds.scores.get(check.ceiling, 0) < _FAINT
+
+
 def _range(check: Game[Any], odds: GameOdds) -> tuple[str, str, str]:
     low, high = min(odds.scores), max(odds.scores)
     is_capped = high == check.ceiling
     about = "about " if is_capped or odds.method is Method.ESTIMATED else ""
+    about = about if _has_a_mean(check, odds) else "at least "
     return whole(low), about + decimal(odds.mean_score), "No maximum" if is_capped else whole(high)
 
 
@@ -246,7 +255,8 @@ def _score_table(check: Game[Any], odds: GameOdds) -> tuple[Block, ...]:
     at_least = dict(
         zip(reversed(list(scores)), accumulate(reversed(list(scores.values()))), strict=True)
     )
-    likeliest = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_SCORE_ROWS]
+    seen = [score for score, chance in scores.items() if chance >= _FAINT]
+    likeliest = sorted(seen, key=scores.__getitem__, reverse=True)[:_MOST_SCORE_ROWS]
     rows = [("", "exactly", "or more")]
     for score in sorted(likeliest):
         exactly = "" if score == check.ceiling else percent(scores[score])
@@ -269,6 +279,9 @@ def _chart(title: Label, check: Game[Any], odds: GameOdds) -> Chart:
 
 
 def _chance(odds: GameOdds, chance: Fraction) -> str:
+    if odds.method is Method.EXACT and chance.denominator > 1_000 and 0.05 < chance < 0.95:
+        # Beside a likely outcome, neither a long fraction nor "1 in 1.6" helps.
+        return percent(chance)
     return chance_text(chance, odds.method, odds.margin)
 
 

@@ -72,8 +72,10 @@ class Scheduler:
         if (known := self._answers.get(key)) is not None:
             return cast(T, pickle.loads(known))
         if job.is_simple:
-            with suppress(Overrun):
+            try:
                 return self._remember(key, job, within(LOOP_SECONDS, job.priced))
+            except Overrun as overrun:
+                is_slow = is_slow or overrun.seconds > SLICE_SECONDS
         try:
             async with asyncio.timeout(self._deadline) as limit:
                 with suppress(Overrun):

@@ -85,7 +85,7 @@ async def test_what_has_expired_or_gone_is_let_go(serving, database):
 
         for done, (status, code) in enumerate([(404, 10008), (401, 50027)], start=1):
             discord.fail_next(status, EDIT, code=code)
-            stats = await discord.slash("stats", "3d12")
+            stats = await discord.slash("stats", f"3d12+{done}")
             await discord.logged("without its chart", done)
             assert (len(stats.messages), stats.files) == (1, {})
 
@@ -110,12 +110,12 @@ async def test_a_command_sent_while_the_gateway_is_down_is_rolled_once(serving, 
 
 async def test_a_traceback_holds_no_token_and_no_secret_roll(serving):
     async with serving(settle=0) as discord:
-        fault = discord.fail_next(400, FIRST_RESPONSE, code=200000)
+        fault = discord.fail_next(400, FIRST_RESPONSE, code=50035)
         apology = await discord.slash("roll", "1d1+987653 # ambush", private=True)
         assert "went wrong" in apology.text
         assert "987" in fault.bodies[0]
         await discord.slash("roll", "1d1+987653 # ambush", gm=MOD)
     assert "Traceback" in discord.output
-    assert "200000" in discord.output
+    assert "50035" in discord.output
     for secret in ("987653", "987654", "987,654", "ambush", TOKEN, apology.event["token"]):
         assert secret not in discord.output

@@ -23,7 +23,10 @@ async def test_only_the_roller_takes_a_follow_up_and_only_once(serving, database
     async with serving(settle=0) as discord:
         rolled, _ = await with_willpower(discord)
         for label in ("Willpower", "Odds of Willpower"):
-            assert "only for the one who rolled" in (await discord.click(rolled, label, user=OTHER)).text
+            assert (
+                "only for the one who rolled"
+                in (await discord.click(rolled, label, user=OTHER)).text
+            )
         odds = await discord.click(rolled, "Odds of Willpower")
         assert odds.ephemeral
         assert "given the dice on the table" in odds.text

@@ -51,13 +51,16 @@ async def test_each_kind_of_worker_is_replaced_when_killed_idle_or_busy(serving)
 
 async def test_no_busy_worker_outlives_a_killed_bot(serving):
     async with serving(settle=0) as discord:
-        await discord.slash("table import", "loot", LOOT)
         await discord.slash("stats", "2d6")
-        workers = [await freeze(discord, QUICK), await freeze(discord, PAINTER)]
+        workers = [await freeze(discord, PAINTER)]
+        await discord.slash("table import", "loot", LOOT)
+        workers.append(await freeze(discord, QUICK))
+        importing = asyncio.create_task(discord.slash("table import", "more", LOOT))
         asking = asyncio.create_task(discord.slash("stats", HEAVY_DICE))
         workers.append(await freeze(discord, SLOW))
         assert set(workers) < set(discord.pids())
         asking.cancel()
+        importing.cancel()
         assert (await discord.stop(signal.SIGKILL)).code == -signal.SIGKILL
         assert not discord.leftovers
 
