@@ -19,6 +19,7 @@ from core.platonic import check_die
 
 _NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[0-9]*[a-z][a-z0-9]*)(?!\w)")
 _KEY = re.compile(r"(?:[0-9]+x )?([a-z][a-z0-9]*)(?!\S)")
+_COUNTED_NAME = re.compile(r"\s*[0-9]+(\s+)([a-z][a-z0-9]*)")
 _DICE = re.compile(rf"\s*{DICE}")
 
 
@@ -123,6 +124,8 @@ def with_games_offered(
         message = with_form(f"This may be a check of {game.title}, but is unclear as it is.", game)
         error = NotationError(message, has_example=True)
         return cursor.place(error, *found.span(), *offers, *refusal.offers)
+    if (counted := cursor.peek(_COUNTED_NAME)) and counted[2] in _games():
+        refusal.offers = (cursor.edited(*counted.span(1), "x "), *refusal.offers)
     if named and not cursor.peek(_DICE):
         for name in get_close_matches(named["name"], _games(), 1, 0.8):
             meant = unshadowed(_games()[name].key, saved)

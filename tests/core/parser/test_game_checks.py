@@ -123,6 +123,7 @@ def test_saved_rolls_that_do_not_fit_are_refused(typed):
     ("typed", "offer"),
     {
         "0d6": "blades 0",
+        "3 blades 2": "3x blades 2",
         "bladez 3": "blades 3",
         "2x d100<=60 penalty die # spot": "2x cthulhu 60 penalty 1 # spot",
         "d% vs 60 hard 2 bonus dice": "cthulhu 60 bonus 2 hard",
