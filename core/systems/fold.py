@@ -13,11 +13,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from math import prod, sqrt
+from math import lcm, prod, sqrt
 from time import monotonic
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq, mpz, unpack
+from gmpy2 import mpz, unpack
 
 from core.game import FollowUp, Game, Handful, Kind, Verdict
 from core.odds import Method
@@ -27,12 +27,11 @@ from core.systems.playing import Played, play, pushed_follow_up, take
 DEFAULT_SECONDS = 8.0
 # A step carries one state's ways over one sort of face. These many take a second or less, and the
 # cap on states keeps the work under 150 MB.
-_STEPS_A_SECOND, _MOST_STATES = 2_000_000, 150_000
+_STEPS_A_SECOND, _MOST_STATES = 2_000_000, 100_000
 _LONGEST_CHAIN = 300
-_ROLLED_DICE, _FEWEST_ROLLS = 300_000, 200
+_ROLLED_DICE, _FEWEST_ROLLS = 100_000, 200
 
-# Ways are whole numbers, until a chain of added dice makes them fractions.
-States: TypeAlias = dict[Any, Any]
+States: TypeAlias = dict[Any, Any]  # the number of ways to each
 # The state that a sort of face leads to, the die that it adds, and how many faces do so.
 _Edge: TypeAlias = tuple[Any, Kind | None, int]
 # A state, and the added die that is still to be rolled from it.
@@ -96,11 +95,13 @@ class _Fold:
         self._expect = expect or (lambda seconds: None)
         # However short the time, a check of table size is exact.
         self._steps_left = max(seconds, 0.05) * _STEPS_A_SECOND
-        self._deadline = monotonic() + max(0.85 * seconds, 1)  # the rest is for an estimate
+        self._deadline = monotonic() + max(0.8 * seconds, 1)  # the rest is for an estimate
         self._sorts: dict[Kind, list[tuple[int, Kind | None, int]]] = {}
         self._edges: dict[Kind, dict[Any, list[_Edge]]] = defaultdict(dict)
         # Each link comes after all that it leads to.
         self._links: dict[_Link, tuple[list[_Edge], int]] = {}
+        # What the ways have been multiplied by, so that they stay whole along chains.
+        self._scale = 1
 
     def add_up(self) -> States:
         """For each setting of the flags, one long integer holds the ways to every sum."""
@@ -168,7 +169,7 @@ class _Fold:
     def _roll_each(self, starts: Iterable[tuple[Any, Handful, Any]]) -> States:
         """Horner's rule, a kind at a time: those with fewer dice to roll join in later."""
         listed = list(starts)
-        kinds = list(dict.fromkeys(kind for _, dice, _ in listed for kind in dice))
+        kinds = list(dict.fromkeys(kind for _, dice, _ in listed for kind in dice if dice[kind]))
         waiting: dict[tuple[int, ...], States] = defaultdict(lambda: defaultdict(int))
         for state, dice, ways in listed:
             waiting[tuple(dice.get(kind, 0) for kind in kinds)][state] += ways
@@ -177,20 +178,25 @@ class _Fold:
             by_rest: dict[tuple[int, ...], dict[int, States]] = defaultdict(dict)
             for counts, states in waiting.items():
                 by_rest[counts[1:]][counts[0]] = states
-            waiting = {rest: self._roll(kind, group, most) for rest, group in by_rest.items()}
+            rolled = {rest: self._roll(kind, group, most) for rest, group in by_rest.items()}
+            common = lcm(*(scale for _, scale in rolled.values()))
+            for states, scale in rolled.values():
+                _multiply(states, common // scale)
+            waiting = {rest: states for rest, (states, _) in rolled.items()}
             self._edges.clear()
             self._links.clear()
         return waiting.get((), {})
 
-    def _roll(self, kind: Kind, by_count: Mapping[int, States], most: int) -> States:
+    def _roll(self, kind: Kind, by_count: Mapping[int, States], most: int) -> tuple[States, int]:
         states: States = {}
+        self._scale = 1
         for left in range(max(by_count), -1, -1):
             if states:
                 states = self._one_die(kind, states)
-            scale = kind.sides ** (most - left)
+            scale = self._scale * kind.sides ** (most - left)
             for state, ways in by_count.get(left, {}).items():
                 states[state] = states.get(state, 0) + ways * scale
-        return states
+        return states, self._scale
 
     def _one_die(self, kind: Kind, states: States) -> States:
         self._spend(len(states) * len(self._sorts_of(kind)), len(states))
@@ -210,11 +216,15 @@ class _Fold:
     def _follow_chains(self, chained: dict[_Link, Any], after: States) -> None:
         for link in chained:
             self._trace(link, 0)
-        # Fractions make each of these steps as slow as three.
-        self._spend(3 * 3 * len(self._links), len(self._links))
+        self._spend(4 * len(self._links), len(self._links))
         for link, (edges, sides) in reversed(self._links.items()):
             if ways := chained.get(link):
-                share = mpq(ways, sides)
+                share, rest = divmod(ways, sides)
+                if rest:
+                    factor = sides**8  # more than is needed now, so that this is rare
+                    _multiply(chained, factor)
+                    _multiply(after, factor)
+                    share, self._scale = ways * factor // sides, self._scale * factor
                 for following, added, faces in edges:
                     if added is None:
                         after[following] += share * faces
@@ -261,6 +271,12 @@ class _Fold:
         self._expect(steps / _STEPS_A_SECOND)
 
 
+def _multiply(states: States, factor: int) -> None:
+    if factor != 1:
+        for state in states:
+            states[state] *= factor
+
+
 def _summed(check: Game[Any], verdicts: Iterable[tuple[Verdict, Any]]) -> GameOdds:
     outcomes, events = dict.fromkeys(check.outcomes, 0), dict.fromkeys(check.events, 0)
     scores: dict[int, Any] = defaultdict(int)
@@ -275,8 +291,7 @@ def _summed(check: Game[Any], verdicts: Iterable[tuple[Verdict, Any]]) -> GameOd
             events[event] += ways
 
     def chances(counts: Iterable[tuple[Any, Any]]) -> dict[Any, Fraction]:
-        shares = ((key, mpq(ways) / whole) for key, ways in counts)
-        return {key: Fraction(int(each.numerator), int(each.denominator)) for key, each in shares}
+        return {key: Fraction(int(ways), int(whole)) for key, ways in counts}
 
     decided = chances(outcomes.items()) if any(outcomes.values()) else {}
     wins = (chance for key, chance in decided.items() if check.outcomes[key].is_success)
@@ -296,6 +311,7 @@ def _estimated(
     unseen = [usual._replace(events=events) for events in ((), tuple(check.events))]
     if usual.outcome is not None:
         unseen += (usual._replace(outcome=key) for key in check.outcomes)
-    found = _summed(check, [*seen.items(), *((each, mpq(1, len(unseen))) for each in unseen)])
+    _multiply(seen, len(unseen))
+    found = _summed(check, (seen + Counter(unseen)).items())
     # Three standard errors, at the chance where they are widest.
     return replace(found, method=Method.ESTIMATED, margin=1.5 / sqrt(rolls))

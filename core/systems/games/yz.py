@@ -82,14 +82,15 @@ class YearZero(Game[Tally]):
         return Tally(sixes, base_ones, gear_ones, is_pushed, (base, skill, gear))
 
     def verdict(self, state: Tally) -> Verdict:
-        damage = _damage(state) if state.is_pushed else {}
-        return Verdict("success" if state.sixes >= self.vs else "failure", state.sixes, (*damage,))
+        events = tuple(_damage(state)) if state.is_pushed else ()
+        return Verdict("success" if state.sixes >= self.vs else "failure", state.sixes, events)
 
     def follow_ups(self, state: Tally) -> list[FollowUp[Tally]]:
         if not (any(state.loose) or self.push):
             return []
-        held = Tally(state.sixes, state.base_ones, state.gear_ones, is_pushed=True)
-        dice = dict(zip((BASE, SKILL, GEAR), state.loose, strict=True))
+        sixes, base_ones, gear_ones, _, (base, skill, gear) = state
+        held = Tally(sixes, base_ones, gear_ones, is_pushed=True)
+        dice = {BASE: base, SKILL: skill, GEAR: gear}
         return [FollowUp("push", "Push", held, dice, lambda *die: not self.mark(*die))]
 
     def alike(self, kind: Kind, face: int) -> str:
