@@ -25,7 +25,7 @@ SMALL = {
     "alien": ["1 stress 1 push vs 2", "1 stress 3"],
     "blades": ["0", "3"],
     "coc": ["45 bonus 1", "60 hard push"],
-    "cofd": ["0", "0 rote", "2 again 9", "1 again 8 rote", "2 noagain rote"],
+    "cofd": ["0", "0 rote", "2", "1 again 9", "1 again 8 rote", "2 noagain rote"],
     "cpr": ["+4 vs 10"],
     "daggerheart": ["+1 adv vs 15"],
     "dnd": ["+3 adv attack push vs 15"],
