@@ -97,6 +97,9 @@ class _Fold:
         self._steps_left = max(seconds, 0.05) * _STEPS_A_SECOND
         self._deadline = monotonic() + max(0.8 * seconds, 1)  # the rest is for an estimate
         self._sorts: dict[Kind, list[tuple[int, Kind | None, int]]] = {}
+        # While a kind is rolled, states go by numbers, which are much quicker to look up.
+        self._numbers: dict[Any, int] = {}
+        self._states: list[Any] = []
         self._edges: dict[Kind, dict[Any, list[_Edge]]] = defaultdict(dict)
         # Each link comes after all that it leads to.
         self._links: dict[_Link, tuple[list[_Edge], int]] = {}
@@ -107,7 +110,7 @@ class _Fold:
         """For each setting of the flags, one long integer holds the ways to every sum."""
         check, start = self._check, self._check.trimmed(self._check.start())
         dice = {kind: count for kind, count in check.dice().items() if count}
-        gains = {kind: self._edges_from(start, kind) for kind in dice}
+        gains = {kind: self._steps_from(start, kind) for kind in dice}
         numbers = [at for at, value in enumerate(start) if not isinstance(value, bool)]
         bits = prod(kind.sides**count for kind, count in dice.items()).bit_length()
         shifts = {kind: [0] * len(edges) for kind, edges in gains.items()}
@@ -169,12 +172,14 @@ class _Fold:
     def _roll_each(self, starts: Iterable[tuple[Any, Handful, Any]]) -> States:
         """Horner's rule, a kind at a time: those with fewer dice to roll join in later."""
         listed = list(starts)
-        kinds = list(dict.fromkeys(kind for _, dice, _ in listed for kind in dice if dice[kind]))
+        kinds = list(dict.fromkeys(kind for _, dice, _ in listed for kind in dice))
         waiting: dict[tuple[int, ...], States] = defaultdict(lambda: defaultdict(int))
         for state, dice, ways in listed:
             waiting[tuple(dice.get(kind, 0) for kind in kinds)][state] += ways
         for kind in kinds:
-            most = max(counts[0] for counts in waiting)
+            if not (most := max(counts[0] for counts in waiting)):
+                waiting = {counts[1:]: states for counts, states in waiting.items()}
+                continue
             by_rest: dict[tuple[int, ...], dict[int, States]] = defaultdict(dict)
             for counts, states in waiting.items():
                 by_rest[counts[1:]][counts[0]] = states
@@ -183,8 +188,8 @@ class _Fold:
             for states, scale in rolled.values():
                 _multiply(states, common // scale)
             waiting = {rest: states for rest, (states, _) in rolled.items()}
-            self._edges.clear()
-            self._links.clear()
+            for known in self._numbers, self._states, self._edges, self._links:
+                known.clear()
         return waiting.get((), {})
 
     def _roll(self, kind: Kind, by_count: Mapping[int, States], most: int) -> tuple[States, int]:
@@ -195,8 +200,17 @@ class _Fold:
                 states = self._one_die(kind, states)
             scale = self._scale * kind.sides ** (most - left)
             for state, ways in by_count.get(left, {}).items():
-                states[state] = states.get(state, 0) + ways * scale
-        return states, self._scale
+                number = self._number(state)
+                states[number] = states.get(number, 0) + ways * scale
+        return {self._states[number]: ways for number, ways in states.items()}, self._scale
+
+    def _number(self, state: Any) -> int:
+        number = self._numbers.setdefault(state, len(self._states))
+        if number == len(self._states):
+            if number > _MOST_STATES:
+                raise _TooLargeError
+            self._states.append(state)
+        return number
 
     def _one_die(self, kind: Kind, states: States) -> States:
         self._spend(len(states) * len(self._sorts_of(kind)), len(states))
@@ -234,7 +248,7 @@ class _Fold:
     def _trace(self, link: _Link, depth: int) -> None:
         if link in self._links:
             return
-        if depth > _LONGEST_CHAIN or len(self._links) > _MOST_STATES:
+        if depth > _LONGEST_CHAIN:
             raise _TooLargeError
         edges = [edge for edge in self._edges_from(*link) if edge[:2] != link]
         for following, added, _ in edges:
@@ -242,16 +256,19 @@ class _Fold:
                 self._trace((following, added), depth + 1)
         self._links[link] = edges, sum(faces for *_, faces in edges)
 
-    def _edges_from(self, state: Any, kind: Kind) -> list[_Edge]:
-        known, check = self._edges[kind], self._check
-        if state not in known:
-            if len(known) > _MOST_STATES:
-                known.clear()
-            known[state] = [
-                (check.trimmed(check.step(state, kind, face)), added, faces)
-                for face, added, faces in self._sorts_of(kind)
-            ]
-        return known[state]
+    def _edges_from(self, number: int, kind: Kind) -> list[_Edge]:
+        known = self._edges[kind]
+        if number not in known:
+            steps = self._steps_from(self._states[number], kind)
+            known[number] = [(self._number(to), added, faces) for to, added, faces in steps]
+        return known[number]
+
+    def _steps_from(self, state: Any, kind: Kind) -> list[_Edge]:
+        step, trimmed = self._check.step, self._check.trimmed
+        return [
+            (trimmed(step(state, kind, face)), added, faces)
+            for face, added, faces in self._sorts_of(kind)
+        ]
 
     def _sorts_of(self, kind: Kind) -> list[tuple[int, Kind | None, int]]:
         """One face of each sort, the die that it adds, and the number of faces like it."""

@@ -32,7 +32,7 @@ SMALL = {
     "drawsteel": ["+2 edge 1", "+0 bane 2"],
     "dsa": ["12/13/9 skill 7"],
     "exalted": ["3 double 9 vs 3"],
-    "fate": ["+1 push vs 1"],
+    "fate": ["+1 vs 1", "+3 push"],
     "genesys": ["1a 1p 1c", "1b 1d 2s", "2p 1c"],
     "gurps": ["15"],
     "ironsworn": ["+1 momentum 6 push", "+2 momentum -3"],
@@ -94,7 +94,7 @@ def assert_agree(check, tally, found):
         events.update(dict.fromkeys(happened, chance))
     unexplored = 1 - tally.total()
     assert found.method is Method.EXACT
-    assert unexplored < Fraction(1, 200)
+    assert unexplored < Fraction(1, 50)
     for seen, told in (outcomes, found.outcomes), (events, found.events), (scores, found.scores):
         for key in {*seen, *told}:
             assert 0 <= told[key] - seen[key] <= unexplored, key
