@@ -62,7 +62,7 @@ async def test_a_check_works_where_dice_do(serving):
         assert "v5 7 hunger 2 vs 4" in (await discord.click(bitten, "Again", user=OTHER)).text
         # Three d6 show no 4, 5 or 6 once in 8.
         assert "87.5% (7/8)" in (await discord.click(bitten, "Odds")).text
-        assert "d10 · 7 rolls" in (await discord.slash("luck")).text
+        assert "d10 · 7 rolls" in (await discord.slash("luck", sides=10)).text
 
         await discord.slash("saved set", "fate", "1d1+41")
         assert "42" in (await discord.slash("roll", "fate")).text
