@@ -88,7 +88,7 @@ def rolling_seconds(parts: Iterable[Part | Play]) -> float:
 
 def _steps_of_part(part: Part | Play) -> int:
     if isinstance(part, Play):
-        return _STEPS_FOR_A_GAME_DIE * sum(part.check.dice().values())
+        return _STEPS_FOR_A_GAME_DIE * sum(part.check.handful().values())
     return sum(map(_steps, part.expressions))
 
 

@@ -20,6 +20,7 @@ from core.errors import StoreError
 from core.expression import Play
 from core.luck import game_faces
 from core.reading import spell
+from core.stats.prices import DEFAULT_SECONDS, share_of
 from core.store import button_subjects
 from core.systems import Played, follow_up_odds, replay, take
 
@@ -92,7 +93,8 @@ async def show_odds(context: Context, pressed: ShowFollowUpOdds) -> None:
 
 
 def _odds(played: Played) -> Reply:
-    options = [(each, follow_up_odds(played, each, expect)) for each in played.follow_ups]
+    share = share_of(DEFAULT_SECONDS, len(played.follow_ups))
+    options = [(each, follow_up_odds(played, each, expect, share)) for each in played.follow_ups]
     return follow_up_odds_reply(played, options)
 
 

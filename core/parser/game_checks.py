@@ -134,7 +134,7 @@ def with_games_offered(
 
 
 def _check_sizes(check: Game[Any]) -> None:
-    for kind, count in check.dice().items():
+    for kind, count in check.handful().items():
         is_fate = kind.sides == FATE.sides and kind.symbols
         if count and not is_fate:
             check_die(Die.numbered(kind.sides))

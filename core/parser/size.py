@@ -63,7 +63,7 @@ class DiceAllowance:
         self._reach(expression, 0)
 
     def spend_on_check(self, check: Game[Any], repeats: int) -> None:
-        for kind, count in check.dice().items():
+        for kind, count in check.handful().items():
             ending = sum(check.adds(kind, face) != kind for face in range(1, kind.sides + 1))
             self._rolls += repeats * count * kind.sides / ending
         if self._rolls > MAX_DICE + _ROUNDING_SLACK:

@@ -37,14 +37,10 @@ def dropped(
     return [(min if is_best else max)(dice, key=lambda die: die[1])]
 
 
-def against(total: int, vs: int | None) -> str:
+def total_against(total: int, vs: int | None) -> str:
     """With no target there is nothing to add, as the total is then the headline."""
     if vs is None:
         return ""
     if total == vs:
         return f"Total {total}, exactly the target"
     return f"Total {total} against {vs}, {abs(total - vs)} {'over' if total > vs else 'short'}"
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count} {one if count == 1 else many}"

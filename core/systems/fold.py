@@ -66,7 +66,9 @@ def odds(
     """Estimated, if it would take longer. `expect` is told of each die's cost, and may raise."""
     with suppress(_TooLargeError):
         fold = _Fold(check, seconds, expect)
-        states = fold.add_up() if check.is_sum else fold.throw([(check.start(), check.dice(), 1)])
+        states = (
+            fold.add_up() if check.is_sum else fold.throw([(check.start(), check.handful(), 1)])
+        )
         if check.pushes:
             states = fold.throw_follow_ups(states)
         return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
@@ -109,7 +111,7 @@ class _Fold:
     def add_up(self) -> States:
         """For each setting of the flags, one long integer holds the ways to every sum."""
         check, start = self._check, self._check.trimmed(self._check.start())
-        dice = {kind: count for kind, count in check.dice().items() if count}
+        dice = {kind: count for kind, count in check.handful().items() if count}
         gains = {kind: self._steps_from(start, kind) for kind in dice}
         numbers = [at for at, value in enumerate(start) if not isinstance(value, bool)]
         bits = prod(kind.sides**count for kind, count in dice.items()).bit_length()
@@ -320,7 +322,7 @@ def _estimated(
     check: Game[Any], roll: Callable[[SeededRandomizer], Played], seconds: float
 ) -> GameOdds:
     dice = int(_ROLLED_DICE * min(seconds / DEFAULT_SECONDS, 1))
-    rolls = max(dice // max(10, sum(check.dice().values())), _FEWEST_ROLLS)
+    rolls = max(dice // max(10, sum(check.handful().values())), _FEWEST_ROLLS)
     randomizer = SeededRandomizer(0)
     seen = Counter(roll(randomizer).verdict for _ in range(rolls))
     # What was not seen may yet happen, so every outcome, all events and none get part of a roll.

@@ -88,7 +88,7 @@ def _rolling(randomizer: Randomizer | None) -> Callable[[Kind], int]:
 
 
 def _first_throw(check: Game[Any], face_of: Callable[[Kind], int]) -> Played:
-    state, dice = _throw(check, check.start(), check.dice(), face_of)
+    state, dice = _throw(check, check.start(), check.handful(), face_of)
     return Played(check, state, _with_unused(check, dice))
 
 

@@ -67,7 +67,7 @@ class Alien(Game[Tally]):
         if not 1 <= self.base + self.stress <= MOST_DICE:
             raise NotationError(f"A pool has 1 to {MOST_DICE} dice in all.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {BASE: self.base, STRESS: self.stress}
 
     def start(self) -> Tally:

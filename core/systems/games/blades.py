@@ -30,7 +30,7 @@ class Blades(Game[int]):
 
     pool: int = option(Place.MAIN, "dice", 0, MOST_DICE)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {DIE: self.pool or 2}
 
     def start(self) -> int:

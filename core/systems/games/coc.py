@@ -54,7 +54,7 @@ class CallOfCthulhu(Game[Roll]):
             return self.skill // 5
         return self.skill // 2 if self.hard else self.skill
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {TENS: 1 + abs(self.bonus - self.penalty), UNITS: 1}
 
     def start(self) -> Roll:
@@ -85,7 +85,7 @@ class CallOfCthulhu(Game[Roll]):
     def follow_ups(self, state: Roll) -> list[FollowUp[Roll]]:
         if self.verdict(state).outcome != "failure":
             return []
-        return [FollowUp("push", "Push", Roll(), self.dice())]
+        return [FollowUp("push", "Push", Roll(), self.handful())]
 
     def tell(self, state: Roll) -> str:
         words, over = f"Rolled {state.number} against {self.needed}", state.number - self.needed

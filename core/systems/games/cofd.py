@@ -46,7 +46,7 @@ class Chronicles(Game[int]):
         if self.noagain and self.again != 10:
             raise NotationError("A roll can have `again` or `noagain`, but not both.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {STARTING: self.pool} if self.pool else {CHANCE: 1}
 
     def start(self) -> int:

@@ -33,7 +33,7 @@ class CyberpunkRed(Game[Roll]):
         Place.NAMED, "the DV, which must be beaten", 0, MOST_TARGET, default=None, aliases=("dv",)
     )
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D10: 1}
 
     def start(self) -> Roll:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.game import Game, Handful, Kind, Place, Result, Verdict, flag, modifier, option
-from core.systems.common_rules import MOST_TARGET, against
+from core.systems.common_rules import MOST_TARGET, total_against
 
 HOPE, FEAR = Kind("hope", "Hope", 12), Kind("fear", "Fear", 12)
 ADVANTAGE, DISADVANTAGE = Kind("advantage", "Advantage", 6), Kind("disadvantage", "Disadvantage", 6)
@@ -39,7 +39,7 @@ class Daggerheart(Game[Roll]):
     dis: bool = flag("take off a d6", aliases=("disadvantage",))
     vs: int | None = option(Place.NAMED, "the Difficulty", 0, MOST_TARGET, default=None)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         if self.adv == self.dis:
             return {HOPE: 1, FEAR: 1}
         return {HOPE: 1, FEAR: 1, ADVANTAGE if self.adv else DISADVANTAGE: 1}
@@ -66,4 +66,4 @@ class Daggerheart(Game[Roll]):
     def tell(self, state: Roll) -> str:
         if state.higher is None:
             return "The dice match, which is a critical success whatever the total"
-        return against(state.rolled + self.mod, self.vs)
+        return total_against(state.rolled + self.mod, self.vs)

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from core.game import FollowUp, Game, Handful, Kind, Place, Result, Verdict, flag, modifier, option
-from core.systems.common_rules import MOST_TARGET, Faces, against, dropped, need_target, with_face
+from core.systems.common_rules import (
+    MOST_TARGET,
+    Faces,
+    dropped,
+    need_target,
+    total_against,
+    with_face,
+)
 
 D20 = Kind("d20", "d20", 20)
 NATURALS = {1: ("natural_1",), 20: ("natural_20",)}
@@ -33,8 +40,8 @@ class DungeonsAndDragons(Game[Faces]):
     }
 
     mod: int = modifier()
-    adv: bool = flag("advantage", aliases=("advantage",))
-    dis: bool = flag("disadvantage", aliases=("disadvantage",))
+    adv: bool = flag("keep the higher of two d20s", aliases=("advantage",))
+    dis: bool = flag("keep the lower of two d20s", aliases=("disadvantage",))
     attack: bool = flag("a natural 1 misses, and a natural 20 is critical")
     push: bool = flag("spend Heroic Inspiration on a failure")
     vs: int | None = option(
@@ -44,7 +51,7 @@ class DungeonsAndDragons(Game[Faces]):
     def __post_init__(self) -> None:
         need_target(self.push, self.vs)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D20: 1 if self.adv == self.dis else 2}
 
     def start(self) -> Faces:
@@ -76,7 +83,7 @@ class DungeonsAndDragons(Game[Faces]):
         return max(state) if self.adv else min(state)
 
     def tell(self, state: Faces) -> str:
-        return against(self._kept(state) + self.mod, self.vs)
+        return total_against(self._kept(state) + self.mod, self.vs)
 
     def unused(self, dice: Sequence[tuple[Kind, int]]) -> list[tuple[Kind, int]]:
         return dropped(dice, self.adv, self.dis)

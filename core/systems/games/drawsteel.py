@@ -44,7 +44,7 @@ class DrawSteel(Game[int]):
     def _edges_left(self) -> int:
         return min(self.edge, 2) - min(self.bane, 2)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D10: 2}
 
     def start(self) -> int:

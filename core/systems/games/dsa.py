@@ -4,8 +4,18 @@ from math import ceil
 from typing import NamedTuple
 
 from core.errors import NotationError
-from core.game import MOST_MODIFIER, Game, Handful, Kind, Place, Result, Verdict, Written, option
-from core.systems.common_rules import counted
+from core.game import (
+    MOST_MODIFIER,
+    Game,
+    Handful,
+    Kind,
+    Place,
+    Result,
+    Verdict,
+    Written,
+    counted,
+    option,
+)
 
 DICE = tuple(Kind(key, "Dice", 20) for key in ("first", "second", "third"))
 BEST_QUALITY = 6
@@ -55,7 +65,7 @@ class DarkEye(Game[Tally]):
         if min(self.attributes) + self.mod < 1:
             raise NotationError("The check cannot be tried, as `mod` takes an attribute below 1.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return dict.fromkeys(DICE, 1)
 
     def start(self) -> Tally:
@@ -90,7 +100,7 @@ class DarkEye(Game[Tally]):
             return "Triple 20" if state.twenties == 3 else "Double 20"
         if state.ones >= 2 and left < 0:
             return "Double 1"
-        points = counted(abs(left), "skill point", "skill points")
+        points = counted(abs(left), "skill point")
         return f"{points} left" if left >= 0 else f"{points} short"
 
     def mark(self, kind: Kind, face: int) -> str:

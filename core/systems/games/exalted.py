@@ -39,7 +39,7 @@ class Exalted(Game[Tally]):
         if self.nodouble and self.double != 10:
             raise NotationError("A roll can have `double` or `nodouble`, but not both.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {DIE: self.pool}
 
     def start(self) -> Tally:

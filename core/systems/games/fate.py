@@ -1,7 +1,18 @@
 """Fate."""
 
-from core.game import FollowUp, Game, Handful, Kind, Place, Result, Verdict, flag, modifier, option
-from core.systems.common_rules import counted
+from core.game import (
+    FollowUp,
+    Game,
+    Handful,
+    Kind,
+    Place,
+    Result,
+    Verdict,
+    counted,
+    flag,
+    modifier,
+    option,
+)
 
 FATE = Kind("fate", "Dice", 6, ("−", "−", "0", "0", "+", "+"))
 VALUES = (-1, -1, 0, 0, 1, 1)
@@ -44,7 +55,7 @@ class Fate(Game[int]):
     push: bool = flag("invoke an aspect to reroll a failure")
     vs: int = option(Place.NAMED, "the opposition", -99, 99, default=0)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {FATE: 4}
 
     def start(self) -> int:
@@ -61,12 +72,12 @@ class Fate(Game[int]):
 
     def follow_ups(self, state: int) -> list[FollowUp[int]]:
         return [
-            FollowUp("reroll", "Invoke to reroll", self.start(), self.dice()),
+            FollowUp("reroll", "Invoke to reroll", self.start(), self.handful()),
             FollowUp("add", "Invoke for +2", state + 2, {}),
         ]
 
     def tell(self, state: int) -> str:
-        shifts = counted(abs(state - self.vs), "shift", "shifts")
+        shifts = counted(abs(state - self.vs), "shift")
         words = f"{_on_the_ladder(state)} against {_on_the_ladder(self.vs)}, {shifts}"
         return f"{words} short" if state < self.vs else words
 

@@ -72,10 +72,10 @@ class Genesys(Game[Symbols]):
     setback: int = option(Place.COUNTED, "black d6s", 0, MOST_DICE, default=0, aliases=("s",))
 
     def __post_init__(self) -> None:
-        if not 1 <= sum(self.dice().values()) <= MOST_DICE:
+        if not 1 <= sum(self.handful().values()) <= MOST_DICE:
             raise NotationError(f"A Genesys pool has 1 to {MOST_DICE} dice.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {kind: getattr(self, kind.key) for kind in KINDS}
 
     def start(self) -> Symbols:

@@ -24,7 +24,7 @@ class Gurps(Game[int]):
 
     skill: int = option(Place.MAIN, "the effective skill", 3, 99)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D6: 3}
 
     def start(self) -> int:

@@ -49,7 +49,7 @@ class Ironsworn(Game[Roll]):
         if self.progress and not 0 <= self.mod <= MOST_SCORE:
             raise NotationError("A progress score is from 0 to 10.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {ACTION: 0 if self.progress else 1, CHALLENGE: 2}
 
     def start(self) -> Roll:

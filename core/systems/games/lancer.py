@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.game import Game, Handful, Kind, Place, Result, Verdict, flag, modifier, option
-from core.systems.common_rules import MOST_TARGET, against
+from core.systems.common_rules import MOST_TARGET, total_against
 
 D20 = Kind("d20", "d20", 20)
 ACCURACY, DIFFICULTY = Kind("accuracy", "Accuracy", 6), Kind("difficulty", "Difficulty", 6)
@@ -39,7 +39,7 @@ class Lancer(Game[Roll]):
     attack: bool = flag("a hit with 20 or more is critical")
     vs: int = option(Place.NAMED, "the total needed", 0, MOST_TARGET, default=10)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         left = self.accuracy - self.difficulty
         return {D20: 1, ACCURACY if left > 0 else DIFFICULTY: abs(left)}
 
@@ -60,7 +60,7 @@ class Lancer(Game[Roll]):
         return state.natural + self.mod + swing
 
     def tell(self, state: Roll) -> str:
-        return against(self._total(state), self.vs)
+        return total_against(self._total(state), self.vs)
 
     def unused(self, dice: Sequence[tuple[Kind, int]]) -> list[tuple[Kind, int]]:
         return sorted(die for die in dice if die[0] != D20)[:-1]

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from core.errors import NotationError
-from core.game import Game, Handful, Kind, Place, Result, Verdict, option
-from core.systems.common_rules import counted
+from core.game import Game, Handful, Kind, Place, Result, Verdict, counted, option
 
 D20 = Kind("d20", "Dice", 20)
 
@@ -36,7 +35,7 @@ class TwoD20(Game[Tally]):
     }
 
     target: int = option(Place.MAIN, "the target number", 1, 99)
-    pool: int = option(Place.NAMED, "how many d20s", 1, 5, default=2, aliases=("dice",))
+    dice: int = option(Place.NAMED, "how many d20s", 1, 5, default=2)
     focus: int = option(Place.NAMED, "this or less is two successes", 1, 20, default=1)
     complication: int = option(Place.NAMED, "this or more is a complication", 1, 20, default=20)
     vs: int = option(Place.NAMED, "the difficulty", 0, 99, default=1)
@@ -45,8 +44,8 @@ class TwoD20(Game[Tally]):
         if self.focus > self.target:
             raise NotationError("The `focus` cannot be above the target number.")
 
-    def dice(self) -> Handful:
-        return {D20: self.pool}
+    def handful(self) -> Handful:
+        return {D20: self.dice}
 
     def start(self) -> Tally:
         return Tally()
@@ -73,7 +72,7 @@ class TwoD20(Game[Tally]):
         return self._scored(face), face >= self.complication
 
     def tell(self, state: Tally) -> str:
-        words, spare = [counted(state.successes, "success", "successes")], state.successes - self.vs
+        words, spare = [counted(state.successes, "success")], state.successes - self.vs
         if spare:
             words.append(f"{spare} Momentum" if spare > 0 else f"{-spare} short")
         if state.complications > 1:

@@ -28,7 +28,7 @@ class Apocalypse(Game[Faces]):
     adv: bool = flag("the best two of three dice", aliases=("advantage",))
     dis: bool = flag("the worst two of three dice", aliases=("disadvantage",))
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D6: 2 if self.adv == self.dis else 3}
 
     def start(self) -> Faces:

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 
 from core.errors import NotationError
 from core.game import FollowUp, Game, Handful, Kind, Place, Result, Verdict, flag, modifier, option
-from core.systems.common_rules import MOST_TARGET, Faces, against, dropped, need_target, with_face
+from core.systems.common_rules import (
+    MOST_TARGET,
+    Faces,
+    dropped,
+    need_target,
+    total_against,
+    with_face,
+)
 
 D20 = Kind("d20", "d20", 20)
 NATURALS = {1: ("natural_1",), 20: ("natural_20",)}
@@ -47,7 +54,7 @@ class Pathfinder(Game[Faces]):
             )
         need_target(self.push, self.vs)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {D20: 1 if self.adv == self.dis else 2}
 
     def start(self) -> Faces:
@@ -67,13 +74,13 @@ class Pathfinder(Game[Faces]):
     def follow_ups(self, state: Faces) -> list[FollowUp[Faces]]:
         if self.adv or self.dis:
             return []
-        return [FollowUp("hero", "Hero Point", self.start(), self.dice())]
+        return [FollowUp("hero", "Hero Point", self.start(), self.handful())]
 
     def _kept(self, state: Faces) -> int:
         return max(state) if self.adv else min(state)
 
     def tell(self, state: Faces) -> str:
-        return against(self._kept(state) + self.mod, self.vs)
+        return total_against(self._kept(state) + self.mod, self.vs)
 
     def unused(self, dice: Sequence[tuple[Kind, int]]) -> list[tuple[Kind, int]]:
         return dropped(dice, self.adv, self.dis)

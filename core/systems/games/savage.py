@@ -13,11 +13,11 @@ from core.game import (
     Result,
     Verdict,
     Written,
+    counted,
     flag,
     modifier,
     option,
 )
-from core.systems.common_rules import counted
 
 SIZES = (4, 6, 8, 10, 12)
 TRAIT = {sides: Kind("trait", f"Trait d{sides}", sides) for sides in SIZES}
@@ -68,7 +68,7 @@ class SavageWorlds(Game[Tally]):
         if self.extra and self.wild != 6:
             raise NotationError("An extra has no wild die, so choose `wild` or `extra`.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {TRAIT[self.trait]: 1, WILD[self.wild]: 0 if self.extra else 1}
 
     def start(self) -> Tally:
@@ -103,7 +103,7 @@ class SavageWorlds(Game[Tally]):
     def follow_ups(self, state: Tally) -> list[FollowUp[Tally]]:
         if state.ones == 2:
             return []
-        return [FollowUp("benny", "Benny", Tally(before=state.best), self.dice())]
+        return [FollowUp("benny", "Benny", Tally(before=state.best), self.handful())]
 
     @property
     def ceiling(self) -> int:
@@ -124,7 +124,7 @@ class SavageWorlds(Game[Tally]):
         if total < self.vs:
             words += f", {self.vs - total} short"
         elif raises := (total - self.vs) // RAISE:
-            words += f", {counted(raises, 'raise', 'raises')}"
+            words += f", {counted(raises, 'raise')}"
         return f"{words}; the first roll stands" if state.before > state.best else words
 
     def mark(self, kind: Kind, face: int) -> str:

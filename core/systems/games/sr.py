@@ -66,7 +66,7 @@ class Shadowrun(Game[Tally]):
     def _glitch_at(self) -> int:
         return (self.pool + self.edge) // 2 + 1
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {DIE: self.pool + self.edge}
 
     def start(self) -> Tally:

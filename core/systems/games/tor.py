@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.game import Game, Handful, Kind, Place, Result, Verdict, flag, option
-from core.systems.common_rules import MOST_TARGET, against, dropped
+from core.systems.common_rules import MOST_TARGET, dropped, total_against
 
 # From the worst face to the best, so that a number is one less than its face.
 FEAT = Kind("feat", "Feat", 12, ("Eye", *map(str, range(1, 11)), "Rune"))
@@ -53,7 +53,7 @@ class OneRing(Game[Roll]):
         Place.NAMED, "the target number", 0, MOST_TARGET, default=None, aliases=("tn",)
     )
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {FEAT: 1 if self.favoured == self.illfavoured else 2, SUCCESS: self.rank}
 
     def start(self) -> Roll:
@@ -90,7 +90,7 @@ class OneRing(Game[Roll]):
             return "The rune succeeds whatever the total"
         if self._is_doomed(state):
             return "Miserable: the Eye fails whatever the total"
-        return against(state.total, self.vs)
+        return total_against(state.total, self.vs)
 
     def mark(self, kind: Kind, face: int) -> str:
         return "★" if (kind, face) == (SUCCESS, 6) else ""

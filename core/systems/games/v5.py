@@ -60,7 +60,7 @@ class Vampire(Game[Tally]):
     push: bool = flag("spend Willpower on a failure", aliases=("willpower",))
     vs: int = option(Place.NAMED, "successes needed", 1, MOST_DICE, default=1)
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         hunger = min(self.hunger, self.pool)
         return {REGULAR: self.pool - hunger, HUNGER: hunger}
 

@@ -47,7 +47,7 @@ class Warhammer(Game[Roll]):
     target: int = option(Place.MAIN, "the skill, with its modifiers", 1, MOST_TARGET)
     push: bool = flag("spend Fortune on a failure", aliases=("fortune",))
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {TENS: 1, UNITS: 1}
 
     def start(self) -> Roll:
@@ -73,7 +73,9 @@ class Warhammer(Game[Roll]):
         return min(level, -1) if number >= FIRST_HOPELESS else level
 
     def follow_ups(self, state: Roll) -> list[FollowUp[Roll]]:
-        return [] if self._passes(state) else [FollowUp("fortune", "Fortune", Roll(), self.dice())]
+        return (
+            [] if self._passes(state) else [FollowUp("fortune", "Fortune", Roll(), self.handful())]
+        )
 
     def tell(self, state: Roll) -> str:
         # The game tells +0 from -0.

@@ -36,7 +36,7 @@ class WorldOfDarkness(Game[Tally]):
     willpower: bool = flag("one sure success")
     vs: int = option(Place.NAMED, "the difficulty of each die", 2, 10, default=6, aliases=("diff",))
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {DIE: self.pool}
 
     def start(self) -> Tally:

@@ -57,7 +57,7 @@ class YearZero(Game[Tally]):
         if not 1 <= self.base + self.skill + self.gear <= MOST_DICE:
             raise NotationError(f"A pool has 1 to {MOST_DICE} dice in all.")
 
-    def dice(self) -> Handful:
+    def handful(self) -> Handful:
         return {BASE: self.base, SKILL: self.skill, GEAR: self.gear}
 
     def start(self) -> Tally:
