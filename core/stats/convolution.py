@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, repeat
-from operator import mul, sub
+from operator import index, mul, sub
 from typing import cast
 
 import gmpy2
@@ -46,7 +46,8 @@ def unpack(packed: int, width: int) -> list[int]:
     counts: list[int] = []
     for place, batch in enumerate(gmpy2.unpack(packed, width * _BATCH)):
         counts += [0] * (place * _BATCH - len(counts))
-        counts += map(int, gmpy2.unpack(batch, width))
+        # `index` converts as `int` does, in less time.
+        counts += map(index, gmpy2.unpack(batch, width))
     return counts
 
 

@@ -8,7 +8,7 @@ and the other kept dice all show the threshold.
 from collections.abc import Sequence
 from itertools import accumulate, repeat, zip_longest
 from math import comb, log2
-from operator import add, mul, sub
+from operator import index, mul
 
 from core.expression import End
 from core.stats import convolution, plans, prices
@@ -102,19 +102,18 @@ def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: _Thres
     top = len(weights) - 1
     below = accumulate(weights[first:], initial=sum(weights[:first]))
     cases = [
-        list(map(int, thresholds.ways(at, less)))
+        list(map(index, thresholds.ways(at, less)))
         for at, less in zip(weights[first:], below, strict=False)
     ]
     ways = [0] * ((top + 1) * kept)
-    row = [1]
-    for _ in range(kept - 1):
-        row = list(map(sub, [*row, 0], [0, *row]))
+    row = [(-1) ** place * comb(kept - 1, place) for place in range(kept)]
     for above in range(kept - 1, 0, -1):
         scale = weights[top] ** above
         for face, case in zip(range(first, top), cases, strict=False):
-            start, spacing = face * kept + above, top - face
-            places = slice(start, start + spacing * above + 1, spacing)
-            ways[places] = map(add, ways[places], map((case[above] * scale).__mul__, row))
+            place, spacing, share = face * kept + above, top - face, case[above] * scale
+            for entry in row:
+                ways[place] += share * entry
+                place += spacing
         ways = list(accumulate(ways))
         row = list(accumulate(row[:-1]))
     for face, case in enumerate(cases, start=first):
