@@ -21,8 +21,10 @@ from core.stats import Method, analyze, expected_seconds
 from core.stats.report import report
 
 LARGE = (
-    *("100d6", "100d20", "100d100", "40d6ro<=2+20d8"),
-    *("20d20kh10", "50d10kh25", "100d20kh50", "30d100kh10", "10d10!!kh5", "30d10!t8"),
+    *("100d6", "60d12", "100d20", "100d100"),
+    *("40d6ro<=2+20d8", "50d8ro1-25d12", "30d6+30d8+30d10"),
+    *("20d20kh10", "50d10kh25", "100d20kh50", "30d100kh10", "24d12kl12"),
+    *("20d20ro1kh10", "30d10ro<=2kh15", "10d10!!kh5", "30d10!t8"),
 )
 SMALL = ("3d12", "4d6kh3", "2d20kh1+5")
 HUGE = ("1000d6", "1000d100", "100d100kh50")
@@ -102,7 +104,7 @@ def distributions() -> list[bool]:
     mean, least = geometric_mean(large), min(large)
     met = [
         verdict(f"50 times faster in the geometric mean ({mean:.0f})", mean >= 50),
-        verdict(f"10 times faster in every case ({least:.0f})", least >= 10),
+        verdict(f"35 times faster in every case ({least:.0f})", least >= 35),
     ]
     small, small_agree = zip(*map(beside_peers, SMALL), strict=True)
     return [

@@ -43,9 +43,20 @@ def _summed(count: int, sides: int) -> dict[str, _Formula]:
     return {"icepool": lambda ip: count @ ip.d(sides), "dyce": lambda dy: count @ dy.H(sides)}
 
 
-def _dyce_rerolled(dyce: Any) -> Any:
-    d6 = dyce.H(6)
-    return dyce.expand(lambda roll: d6 if roll.outcome <= 2 else roll.outcome, d6)
+def _icepool_rerolled(icepool: Any, sides: int, up_to: int) -> Any:
+    return icepool.d(sides).reroll(range(1, up_to + 1), depth=1)
+
+
+def _dyce_rerolled(dyce: Any, sides: int, up_to: int) -> Any:
+    die = dyce.H(sides)
+    return dyce.expand(lambda roll: die if roll.outcome <= up_to else roll.outcome, die)
+
+
+def _rerolled_and_kept(count: int, sides: int, up_to: int, kept: int) -> dict[str, _Formula]:
+    return {
+        "icepool": lambda ip: _icepool_rerolled(ip, sides, up_to).highest(count, kept),
+        "dyce": lambda dy: (count @ dy.P(_dyce_rerolled(dy, sides, up_to))).at(slice(-kept, None)),
+    }
 
 
 def _dyce_successes(dyce: Any) -> Any:
@@ -68,16 +79,31 @@ def _icepool_successes(icepool: Any) -> Any:
 
 PEERS: dict[str, dict[str, _Formula]] = {
     "100d6": _summed(100, 6),
+    "60d12": _summed(60, 12),
     "100d20": _summed(100, 20),
     "100d100": _summed(100, 100),
     "40d6ro<=2+20d8": {
-        "icepool": lambda ip: 40 @ ip.d(6).reroll([1, 2], depth=1) + 20 @ ip.d(8),
-        "dyce": lambda dy: 40 @ _dyce_rerolled(dy) + 20 @ dy.H(8),
+        "icepool": lambda ip: 40 @ _icepool_rerolled(ip, 6, 2) + 20 @ ip.d(8),
+        "dyce": lambda dy: 40 @ _dyce_rerolled(dy, 6, 2) + 20 @ dy.H(8),
+    },
+    "50d8ro1-25d12": {
+        "icepool": lambda ip: 50 @ _icepool_rerolled(ip, 8, 1) - 25 @ ip.d(12),
+        "dyce": lambda dy: 50 @ _dyce_rerolled(dy, 8, 1) - 25 @ dy.H(12),
+    },
+    "30d6+30d8+30d10": {
+        "icepool": lambda ip: 30 @ ip.d(6) + 30 @ ip.d(8) + 30 @ ip.d(10),
+        "dyce": lambda dy: 30 @ dy.H(6) + 30 @ dy.H(8) + 30 @ dy.H(10),
     },
     "20d20kh10": _kept(20, 20, 10),
     "50d10kh25": _kept(50, 10, 25),
     "100d20kh50": _kept(100, 20, 50),
     "30d100kh10": _kept(30, 100, 10),
+    "24d12kl12": {
+        "icepool": lambda ip: ip.d(12).lowest(24, 12),
+        "dyce": lambda dy: (24 @ dy.P(12)).at(slice(12)),
+    },
+    "20d20ro1kh10": _rerolled_and_kept(20, 20, 1, 10),
+    "30d10ro<=2kh15": _rerolled_and_kept(30, 10, 2, 15),
     "10d10!!kh5": {
         "icepool": lambda ip: ip.d(10).explode(depth=_DEPTH).highest(10, 5),
         "dyce": lambda dy: (10 @ dy.P(dy.explode_n(dy.H(10), n=_DEPTH))).at(slice(-5, None)),
