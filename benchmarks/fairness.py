@@ -64,6 +64,15 @@ def wide(n: int) -> str:
     return f"1000d100+{n}"
 
 
+def slow_to_sweep(n: int) -> str:
+    """400 cells that share nothing."""
+    return f"[161..200]d[91..100]kh100+{n}"
+
+
+def wide_sweep(n: int) -> str:
+    return f"[1..40]d100+{n} vs [991..1000]"
+
+
 def damage(n: int) -> str:
     return f"40{KNOTTY}+{n}"
 
@@ -186,6 +195,7 @@ SCENARIOS = (
     Scenario(
         "/stats: games", slash("stats", "yz 40 skill 30 gear 30 push vs 2{}".format), 8, bursts=1
     ),
+    Scenario("/stats: sweeps", slash("stats", slow_to_sweep), 8, bursts=1),
     Scenario("/compare", slash("compare", contenders), 8, bursts=1),
     Scenario("/attack", slash("attack", "5", 15, f"40{KNOTTY}", attacks=20), 20, bursts=1),
     Scenario("/attack: varied", slash("attack", "5", 15, damage, attacks=20), 20),
@@ -233,6 +243,7 @@ SCENARIOS = (
     Scenario("press view", slash("stats", wide, until=lambda reply: reply.buttons), 20),
     Scenario("press versus", slash("compare", lambda n: f"{wide(n)};{wide(n + 9)}"), 20),
     Scenario("press csv", slash("stats", wide, until=lambda reply: reply.buttons), 20),
+    Scenario("press sweep csv", slash("stats", wide_sweep, until=lambda reply: reply.buttons), 20),
     Scenario("press save", slash("saved set", "roll_{}".format, mistyped(slow_to_parse))),
     Scenario("press saved list", slash("saved list"), prepare=saved_rolls),
     Scenario("press forget", slash("forget"), prepare=saved_rolls),

@@ -77,7 +77,30 @@ class Shares(NamedTuple):
     chances: tuple[tuple[Label, Fraction], ...]
 
 
-Chart: TypeAlias = Totals | Trend | Shares
+Points: TypeAlias = tuple[tuple[int, float], ...]
+
+
+class Lines(NamedTuple):
+    """Chances against a whole number; or, with the two ends of a `middle` 90%, a mean."""
+
+    title: Label
+    axis: str
+    lines: tuple[tuple[Label, Points], ...]
+    middle: tuple[Points, Points] | None = None
+
+
+class HeatMap(NamedTuple):
+    """A value against two whole numbers, each with its name. None is a gap."""
+
+    title: Label
+    name: Label
+    across: tuple[str, range]
+    down: tuple[str, range]
+    rows: tuple[tuple[float | None, ...], ...]
+    is_chance: bool
+
+
+Chart: TypeAlias = Totals | Trend | Shares | Lines | HeatMap
 
 
 def spacing(curve: Curve) -> int:

@@ -9,9 +9,23 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, assert_never
 
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
 from matplotlib.ticker import MaxNLocator
 
-from bot.charts.kinds import Chart, Series, Shares, Totals, Trend, View, Zone, spacing
+from bot.charts.kinds import (
+    Chart,
+    HeatMap,
+    Label,
+    Lines,
+    Series,
+    Shares,
+    Totals,
+    Trend,
+    View,
+    Zone,
+    spacing,
+)
 from bot.charts.sheet import (
     EDGE,
     GAP,
@@ -26,7 +40,7 @@ from bot.charts.sheet import (
     fitted,
     width_of,
 )
-from bot.numbers import decimal, percent
+from bot.numbers import decimal, percent, totals_between
 from core.odds import Curve
 
 COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00")
@@ -45,9 +59,13 @@ _MARK: dict[str, Any] = {"color": INK, "ls": "", "marker": "v", "mec": PAPER, "m
 
 # In points. Two names of series fit side by side in the legend.
 _SERIES_NAME_ROOM = 145
-_SHARE_NAME_ROOM = 135
+_SHARE_NAME_ROOM = 185
 _SHARE_HEIGHT = 21.6
 _TREND_HEIGHT = 172
+_HEAT_ROW, _HEAT_HEIGHT, _HEAT_TYPE = 24, 340, 10
+_MOST_KEYS = 12
+_MIDDLE = "#3a5f78"
+_SWATCH: dict[str, Any] = {"ls": "", "marker": "s", "ms": 10}
 
 _MOST_SEPARATE_BARS = 60
 _MOST_MARKED_POINTS = 30
@@ -73,6 +91,10 @@ def _sheet(chart: Chart) -> Sheet:
             return _trend(chart)
         case Shares():
             return _shares(chart)
+        case Lines():
+            return _swept_lines(chart)
+        case HeatMap():
+            return _heat_map(chart)
         case _:
             assert_never(chart)
 
@@ -92,6 +114,82 @@ def _trend(chart: Trend) -> Sheet:
     chosen = (chart.chosen, float(value))
     sheet.line([chosen], marker="D", color=COLOURS[1], ms=10, mec=PAPER)
     sheet.note(chosen, decimal(value), (6, 15), colour=COLOURS[1], weight="bold")
+    return sheet
+
+
+def _swept_lines(chart: Lines) -> Sheet:
+    lines = chart.lines[:_MOST_KEYS]
+    edge = [*chart.middle[0], *reversed(chart.middle[1])] if chart.middle else []
+    places, values = zip(*edge, *(point for _, line in lines for point in line), strict=True)
+    keys = []
+    for place, (name, line) in enumerate(lines):
+        lap, turn = divmod(place, len(COLOURS))
+        style = {"color": COLOURS[turn], "ls": DASHES[lap], "lw": 2.2, "marker": MARKERS[turn]}
+        keys.append(Key(fitted(name, _SHARE_NAME_ROOM), style | {"ms": 5 if len(line) < 25 else 3}))
+    if chart.middle:
+        keys.append(Key("Middle 90%", _SWATCH | {"color": _MIDDLE}))
+        margin = (max(values) - min(values)) * 0.06 or 1
+        low, high = min(values) - margin, max(values) + margin
+        up = Scale(low, high, {at: _short(at) for at in _round_values(low, high, 6)})
+    else:
+        top = max(*values, 1e-6) * 1.08
+        ticks = {at: f"{at * 100:.3g}%" for at in _round_values(0, top, 6) if at <= 1}
+        up = Scale(0, top, ticks, "Chance")
+    across = _swept_scale(chart.axis, range(min(places), max(places) + 1))
+    sheet = Sheet(chart.title, across, up, keys, _TREND_HEIGHT)
+    sheet.grid()
+    if edge:
+        sheet.area(edge, _MIDDLE)
+    for (_, line), key in zip(lines, keys, strict=False):
+        sheet.line(line, **key.style)
+    return sheet
+
+
+def _swept_scale(name: str, values: range) -> Scale:
+    step = 1 if len(values) <= 12 else 2 if len(values) <= 24 else 5
+    ticks: dict[float, str] = {at: str(at) for at in values if at % step == 0}
+    return Scale(values[0] - 0.5, values[-1] + 0.5, ticks, name)
+
+
+def _heat_map(chart: HeatMap) -> Sheet:
+    """Viridis grows lighter all the way, so it needs no sense of colour."""
+    values = {
+        (x, y): value
+        for y, row in zip(chart.down[1], chart.rows, strict=True)
+        for x, value in zip(chart.across[1], row, strict=True)
+        if value is not None
+    }
+    low, high = min(values.values()), max(values.values())
+    shares = {at: (value - low) / (high - low or 1) for at, value in values.items()}
+
+    def colour(share: float) -> str:
+        return to_hex(colormaps["viridis"](share))
+
+    def written(value: float) -> str:
+        if not chart.is_chance:
+            return _short(value) if abs(value) >= 10**6 else decimal(value, 1)
+        return (
+            "<1" if 0 < value < 0.01 else ">99" if 0.99 < value < 1 else decimal(round(value * 100))
+        )
+
+    unit = "%" if chart.is_chance else ""
+    keys = [
+        Key(written(low + share * (high - low)) + unit, _SWATCH | {"color": colour(share)})
+        for share in ((0.0, 0.5, 1.0) if high > low else (0.0,))
+    ]
+    keys[0] = keys[0]._replace(name=f"{fitted(chart.name, _SERIES_NAME_ROOM)} {keys[0].name}")
+    rising = _swept_scale(*chart.down)
+    down = rising._replace(start=rising.end, end=rising.start)
+    row = min(_HEAT_ROW, _HEAT_HEIGHT / len(chart.rows))
+    height = max(row * len(chart.rows), 3 * _HEAT_ROW)
+    sheet = Sheet(chart.title, _swept_scale(*chart.across), down, keys, height)
+    corners = [((x - 0.5, y - 0.5), (x + 0.5, y + 0.5)) for x, y in values]
+    sheet.boxes(corners, list(map(colour, shares.values())))
+    figures = {at: written(value) for at, value in values.items()}
+    widest = width_of(max(figures.values(), key=len), _HEAT_TYPE)
+    if row > _HEAT_TYPE + 2 and widest + 3 < sheet.plot_width / len(chart.across[1]):
+        for at, figure in figures.items():
+            sheet.centred(at, figure, "black" if shares[at] > 0.45 else "white", _HEAT_TYPE)
     return sheet
 
 
@@ -141,13 +239,17 @@ def _bar_keys(chart: Totals) -> list[Key]:
     written = _notation(chart)
     named = chart.zones if len(chart.zones) <= len(COLOURS) else ()
     keys = [
-        Key(zone.name, {"color": colour, "ls": "", "marker": "s", "ms": 10})
+        Key(_zone_name(zone), _SWATCH | {"color": colour})
         for zone, colour in zip(named, COLOURS, strict=False)
     ]
     keys.append(Key(f"Mean {written(chart.series[0].mean)}", _MEAN))
     if chart.mark:
         keys.append(Key(f"{chart.mark.name} {written(chart.mark.total)}", _MARK))
     return keys
+
+
+def _zone_name(zone: Zone) -> str:
+    return fitted(Label(zone.name, totals_between(zone.low, zone.high)), _SHARE_NAME_ROOM)
 
 
 def _colour_of(total: float, zones: tuple[Zone, ...]) -> str:

@@ -139,6 +139,17 @@ class Sheet:
         x = min(x + offset[0], WIDTH - EDGE - width_of(text, weight=weight))
         self._text((x, y + offset[1]), text, colour=colour, weight=weight)
 
+    def centred(self, at: Point, text: str, colour: str, size: float) -> None:
+        self._text(self._place(*at), text, anchor=0.5, colour=colour, size=size)
+
+    def area(self, outline: Iterable[Point], colour: str) -> None:
+        shape = [self._place(*point) for point in outline]
+        self._figure.add_artist(PolyCollection([shape], color=colour, transform=self._points))
+
+    @property
+    def plot_width(self) -> float:
+        return self._right - self._left
+
     def saved(self, file_format: str) -> bytes:
         drawn = io.BytesIO()
         if file_format == "png":
@@ -267,7 +278,7 @@ def drawable(label: Label, most: int) -> str:
     """The label if the font has all of its letters, and never more than `most` columns of it."""
     text = " ".join(unicodedata.normalize("NFC", label.text).split())
     if not all(letter.isprintable() and ord(letter) in _letters() for letter in text):
-        text = "".join(letter for letter in label.fallback if ord(letter) in _letters())
+        text = "".join(letter if ord(letter) in _letters() else "□" for letter in label.fallback)
     return shortened(text, most)
 
 

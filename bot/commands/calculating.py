@@ -6,7 +6,8 @@ from functools import partial
 
 from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, on_press, option
-from bot.commands.suggestions import contenders_being_typed, dice_being_typed
+from bot.commands.suggestions import contenders_being_typed, question_being_typed
+from bot.commands.sweeping import answer_sweep, roll_or_sweep
 from bot.replies.attacks import attack_reply
 from bot.replies.buttons import (
     AttackOffer,
@@ -16,6 +17,7 @@ from bot.replies.buttons import (
     ShowComparison,
     ShowOdds,
     StatsOffer,
+    SweptDice,
 )
 from bot.replies.chances import csv_reply, view_reply
 from bot.replies.comparisons import compare_reply, mixed_reply
@@ -32,6 +34,7 @@ from bot.replies.records import (
 )
 from bot.replies.roll_odds import Sample, stats_reply, summary_reply
 from bot.replies.rolls import with_other_readings
+from bot.replies.sweep_cards import with_label_notes
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import read_contenders
@@ -49,7 +52,7 @@ class Stats(Command, name="stats"):
     """The exact odds of a roll"""
 
     dice: str = option(
-        "Such as 3d12, 1d20+5 vs 15 or 4d6kh3", suggest=dice_being_typed, phrase=True
+        "Such as 3d12, 1d20+5 vs 15 or 4d6kh3", suggest=question_being_typed, phrase=True
     )
     private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
 
@@ -57,7 +60,10 @@ class Stats(Command, name="stats"):
         return offer_buttons(error, lambda offer: StatsOffer(offer, self.private))
 
     async def run(self, context: Context) -> None:
-        request = await context.parse(self.dice)
+        request = await roll_or_sweep(context, self.dice)
+        if isinstance(request, SweptDice):
+            await answer_sweep(context, request)
+            return
         parts, is_simple = request.plain_parts, are_simple(request.parts)
         small = is_simple and not is_large(request)
         samples = await context.work(
@@ -69,7 +75,7 @@ class Stats(Command, name="stats"):
         leads = await context.reports(list(map(lead_question, parts)))
         games = await context.game_odds(request)
         reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
-        reply = with_game_odds(reply, request, games)
+        reply = with_label_notes(with_game_odds(reply, request, games), self.dice)
         readings = await context.other_readings(self.dice, request)
 
         def records() -> list[Record]:

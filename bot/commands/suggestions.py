@@ -15,18 +15,20 @@ from bot.commands.game_suggestions import (
     game_completions,
     quick_odds,
 )
+from bot.commands.sweeping import ONLY_FOR_STATS
 from bot.replies.help import games_matching
 from bot.replies.labels import check_note, fault_note, preview_note
 from bot.work.allowance import expect
 from bot.work.jobs import are_simple, is_short
 from core.compare import read_contenders
-from core.errors import BusyError, DicestatError
+from core.errors import BusyError, DicestatError, NotationError
 from core.expression import Play, Request
 from core.game import Game
 from core.parser import name_completions, name_key, parse
 from core.reading import describe
 from core.stats.report import glance
 from core.store import saved_rolls, tables
+from core.sweeps import last_cell, ranges_in
 
 MOST_SUGGESTIONS = 25
 # Of intricate dice, which is too long for the event loop.
@@ -36,7 +38,7 @@ _COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
 
 
 async def _dice(
-    read: Callable[..., Request], context: Context, typed: str
+    read: Callable[..., Request], context: Context, typed: str, *, takes_sweeps: bool = False
 ) -> AsyncIterator[dict[str, str]]:
     """What has been typed and how it reads, then the saved rolls and games it could go on to."""
     as_typed = {typed: ""} if typed.strip() else {}
@@ -54,9 +56,8 @@ async def _dice(
         )
         names |= onward or game_completions(typed, saved)
         try:
-            note, check = await context.read_dice(
-                partial(_preview, read, typed), typed, saved=saved
-            )
+            preview = partial(_preview_with_sweeps, takes_sweeps=takes_sweeps)
+            note, check = await context.read_dice(partial(preview, read, typed), typed, saved=saved)
         except BusyError:
             raise
         except DicestatError as error:
@@ -79,6 +80,26 @@ def _preview(
     if not are_simple(request.parts):
         expect(_SECONDS_TO_PRICE)
     return preview_note(request, None if others else glance(first.expression)), None
+
+
+def _preview_with_sweeps(
+    read: Callable[..., Request],
+    typed: str,
+    *,
+    takes_sweeps: bool,
+    platonic: bool,
+    saved: dict[str, str],
+) -> tuple[str, Game[Any] | None]:
+    try:
+        return _preview(read, typed, platonic=platonic, saved=saved)
+    except NotationError:
+        if not (ranges := ranges_in(typed)):
+            raise
+    if not takes_sweeps:
+        raise NotationError(ONLY_FOR_STATS)
+    last = last_cell(typed, platonic=platonic, saved=saved)
+    sizes = " by ".join(str(len(each.values)) for each in ranges)
+    return f"a sweep of {sizes}, up to {describe(last)}", None
 
 
 async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
@@ -165,6 +186,9 @@ async def _game_names(context: Context, typed: str) -> AsyncIterator[dict[str, s
 
 game_names = Suggester(_game_names)
 dice_being_typed = Suggester(partial(_dice, parse), partial(_more_dice, parse))
+question_being_typed = Suggester(
+    partial(_dice, parse, takes_sweeps=True), partial(_more_dice, parse)
+)
 contenders_being_typed = Suggester(
     partial(_dice, _contenders), partial(_more_dice, _contenders_so_far)
 )

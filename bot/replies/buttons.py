@@ -158,6 +158,17 @@ class SendCsv(Payload, action="csv"):
     spelling: str
 
 
+class SweptDice(NamedTuple):
+    """With the saved rolls that it may name, since whoever clicks has other ones."""
+
+    typed: str
+    saved: dict[str, str]
+
+
+class SendSweepCsv(Payload, action="sweep csv"):
+    dice: SweptDice
+
+
 class SaveOffer(Payload, action="save", choice="server"):
     name: str
     typed: str

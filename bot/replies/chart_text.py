@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import assert_never
 
-from bot.charts.kinds import Chart, Series, Shares, Totals, Trend, View, spacing
+from bot.charts.kinds import Chart, HeatMap, Lines, Series, Shares, Totals, Trend, View, spacing
 from bot.numbers import bar, decimal, percent, whole
 from bot.replies.cards import Block, Grid, bold, line
 from bot.replies.unstyled import columns, printable
@@ -33,6 +33,9 @@ def bars(chart: Chart) -> list[Block]:
                 for name, share in chart.chances
             ]
             return [grid(rows)]
+        case Lines() | HeatMap():
+            # A sweep's card has its table already.
+            return []
         case _:
             assert_never(chart)
 
@@ -54,6 +57,11 @@ def alt_text(chart: Chart) -> str:
         case Shares():
             shares = (f"{shortened(name.text, 40)} {percent(size)}" for name, size in chart.chances)
             return f"Bar chart of {chart.title.text}: {'; '.join(shares)}."
+        case Lines():
+            names = ", ".join(shortened(name.text, 40) for name, _ in chart.lines)
+            return f"Line chart of {chart.title.text}: {names}. The table has its figures."
+        case HeatMap():
+            return f"Heat map of {chart.title.text}: {chart.name.text}. The table has its figures."
         case _:
             assert_never(chart)
 

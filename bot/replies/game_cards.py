@@ -25,6 +25,7 @@ from bot.replies.cards import (
 )
 from bot.replies.chances import chance_text
 from bot.replies.headings import heading
+from bot.replies.repeats import success_fields
 from core.expression import Play, Request
 from core.game import FollowUp, Game, Verdict
 from core.odds import Bin, Method, at_least_once
@@ -124,6 +125,7 @@ def odds_card(part: Play, odds: GameOdds) -> Card:
         fields += map(figure, ("Minimum", "Average", "Maximum"), _range(check, odds))
     if odds.scores and check.is_pool:
         fields.append(Field(check.score_name, _score_table(check, odds), inline=False))
+    fields += success_fields(odds.success, part.repeats, odds.method)
     chart = _chart(Label(title, check.key), check, odds)
     footer = f"{_method(odds)} · {check.title}"
     return Card(

@@ -6,7 +6,9 @@ from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from bot.replies.repeats import success_counts
 from bot.replies.roll_odds import Sample
+from bot.replies.sweep_cards import outcome_names
 from core.attack import AttackOdds
 from core.coins import HEADS, TAILS
 from core.compare import Contest
@@ -17,6 +19,7 @@ from core.odds import Method, Report, at_least_once
 from core.other_readings import Reading
 from core.outcome import Outcome, Rolled
 from core.reading import band_names, describe, spell
+from core.sweeps import Cell, Sweep
 from core.systems import GameOdds, Played
 from core.tables import Drawing, Entry, Table
 
@@ -73,6 +76,7 @@ def game_odds_record(part: Play, odds: GameOdds) -> Record:
         record[name] = {str(key): rational(chance) for key, chance in chances.items()}
     if odds.success is not None:
         record["chance"] = rational(odds.success)
+        record |= _repeated(odds.success, part.repeats)
     if odds.scores and max(odds.scores) != part.check.ceiling:
         record |= {
             "min": min(odds.scores),
@@ -111,11 +115,53 @@ def stats_record(sample: Sample, report: Report, lead: Report | None) -> Record:
     record = _naming(part) | report_record(report) | {"sample": sample.total}
     if lead is not None:
         record |= zip(("lose", "tie", "win"), map(rational, lead.band_chances), strict=True)
-    if report.chance is not None and part.repeats > 1:
-        record["chance_at_least_once"] = rational(at_least_once(report.chance, part.repeats)[0])
+    if report.chance is not None:
+        record |= _repeated(report.chance, part.repeats)
     if isinstance(part.goal, Bands):
         bands = zip(band_names(part.goal), report.band_chances, strict=True)
         record["bands"] = [{"band": name, "chance": rational(chance)} for name, chance in bands]
+    return record
+
+
+def _repeated(chance: Fraction, repeats: int) -> Record:
+    if repeats == 1:
+        return {}
+    return {
+        "chance_at_least_once": rational(at_least_once(chance, repeats)[0]),
+        "successes": list(map(rational, success_counts(chance, repeats))),
+    }
+
+
+def sweep_record(sweep: Sweep) -> Record:
+    names = outcome_names(sweep)
+    cells = [
+        {"values": list(at)}
+        | (_cell(sweep.cells[at], names) if at in sweep.cells else {"error": sweep.gaps[at]})
+        for at in sweep.places
+    ]
+    ranges = [list(each.values) for each in sweep.ranges]
+    method = max((cell.method for cell in sweep.cells.values()), key=lambda each: each.roughness)
+    return {"sweep": sweep.text, "ranges": ranges, "cells": cells, "method": str(method)}
+
+
+def _cell(cell: Cell, names: Sequence[tuple[str, str]]) -> Record:
+    record = _naming(cell.part) | {"method": str(cell.method)}
+    if cell.chance is not None:
+        record["chance"] = rational(cell.chance)
+        if cell.part.repeats > 1:
+            once = at_least_once(cell.chance, cell.part.repeats)[0]
+            record["chance_at_least_once"] = rational(once)
+    outcomes = list(zip(names, map(rational, cell.outcomes), strict=False))
+    if outcomes and isinstance(cell.part, Play):
+        record["outcomes"] = {key: chance for (key, _), chance in outcomes}
+    elif outcomes:
+        record["bands"] = [{"band": name, "chance": chance} for (_, name), chance in outcomes]
+    if cell.mean is not None and cell.middle_90:
+        record |= {"mean": rational(cell.mean), "middle_90": list(cell.middle_90)}
+    if cell.method is Method.ESTIMATED:
+        record["chance_margin"] = f"{cell.chance_margin:.3g}"
+        if not isinstance(cell.part, Play):
+            record["mean_margin"] = f"{cell.mean_margin:.3g}"
     return record
 
 

@@ -11,6 +11,7 @@ from bot.numbers import bar, decimal, percent, scientific, whole
 from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
 from bot.replies.chances import chance_text, method_note, odds_buttons, odds_chart, series
 from bot.replies.headings import heading, label, quotation
+from bot.replies.repeats import success_fields
 from bot.replies.rolls import working, working_length
 from core.expression import Bands, Part, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
@@ -74,6 +75,7 @@ def _card(sample: Sample, report: Report, lead: Report | None) -> Card:
     if has_ways:
         name = f"Ways to get each total, out of {_count(report.outcomes)}"
         fields.append(Field(name, (_ways(report),), inline=False))
+    fields += success_fields(report.chance, part.repeats, report.method)
     footer = " · ".join([method_note(report), *remarks(part)])
     body, chart = (*goal_lines(part, report), *reading), odds_chart(part, report)
     if lead is not None:

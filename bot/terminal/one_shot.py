@@ -11,8 +11,11 @@ from bot.charts import draw
 from bot.charts.kinds import Shares, Trend, View
 from bot.commands import calculating, consulting, rolling
 from bot.commands.declaring import Command, Face, Option, Upload
+from bot.commands.sweeping import roll_or_sweep, worked_out
+from bot.replies.buttons import SweptDice
 from bot.replies.cards import Reply
 from bot.replies.chances import in_view
+from bot.replies.sweep_cards import sweep_csv
 from bot.terminal.sitting import Answer, Sitting, finish, local_file
 from bot.work.jobs import csv_job
 from core.errors import DicestatError
@@ -144,7 +147,9 @@ def _picture(reply: Reply, path: Path) -> bytes:
 
 
 async def _csv(sitting: Sitting, dice: str) -> bytes:
-    request = await sitting.parse(dice)
+    request = await roll_or_sweep(sitting, dice)
+    if isinstance(request, SweptDice):
+        return sweep_csv(await worked_out(sitting, request))
     if len(request.parts) > 1:
         raise DicestatError(f"--csv {_ONE_ROLL}")
     (file,) = await sitting.calculate(csv_job([only_part(request)], most_bytes=None))

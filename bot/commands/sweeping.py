@@ -1,0 +1,48 @@
+"""/stats of a sweep, and the button under it."""
+
+from functools import partial
+
+from bot.commands.context import Context
+from bot.commands.declaring import on_press
+from bot.replies.buttons import Button, SendSweepCsv, SweptDice
+from bot.replies.records import sweep_record
+from bot.replies.sweep_cards import sweep_csv_reply, sweep_reply
+from bot.work.allowance import expect
+from bot.work.jobs import Job
+from core.errors import NotAllowedError, NotationError
+from core.expression import Request
+from core.parser import name_key
+from core.sweeps import Sweep, ranges_in, sweep
+
+ONLY_FOR_STATS = "A range makes a sweep, which only /stats takes."
+
+
+async def roll_or_sweep(context: Context, typed: str) -> Request | SweptDice:
+    """Whatever reads as a roll is one, even if a label in it looks like a range."""
+    try:
+        return await context.parse(typed)
+    except NotationError:
+        if not ranges_in(typed):
+            raise
+    saved, text = await context.saved_rolls(), name_key(typed)
+    return SweptDice(typed.strip(), {key: dice for key, dice in saved.items() if key in text})
+
+
+async def worked_out(context: Context, dice: SweptDice) -> Sweep:
+    """One job, reading included. It has no price, but says what each step will cost."""
+    work = partial(sweep, dice.typed, platonic=context.platonic, saved=dice.saved, expect=expect)
+    return await context.calculate(Job(work, float, is_simple=False))
+
+
+async def answer_sweep(context: Context, dice: SweptDice) -> None:
+    swept = await worked_out(context, dice)
+    wording = partial(sweep_reply, swept, Button("CSV", SendSweepCsv(dice)))
+    await context.send(await context.work(wording), lambda: [sweep_record(swept)])
+
+
+@on_press(SendSweepCsv)
+async def send_sweep_csv(context: Context, pressed: SendSweepCsv) -> None:
+    if context.file_bytes == 0:
+        raise NotAllowedError("The bot lacks the permission Attach Files here.")
+    swept = await worked_out(context, pressed.dice)
+    await context.send(await context.work(partial(sweep_csv_reply, swept)))

@@ -1,0 +1,279 @@
+"""Sweeps: the odds of a roll for each value of one or two ranges, as in `1d20+[0..10] vs 15`.
+
+A range is no part of the grammar. Each value is written into the text, which `parse` then reads,
+so every rule holds for every cell. Only text that `parse` refuses is looked at as a sweep.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise, product
+from math import prod
+from time import monotonic
+from typing import Any, NamedTuple, TypeAlias
+
+from core import systems
+from core.errors import DicestatError, LimitError, NotationError, PlatonicError
+from core.expression import Bands, Expression, Negation, Number, Part, Play, Sum, constant
+from core.game import Game
+from core.limits import MAX_CHARACTERS
+from core.odds import Method
+from core.parser import parse
+from core.stats import DEFAULT_SECONDS, Statistics, analyze, expected_seconds
+from core.stats.prices import share_of
+from core.stats.report import digest
+from core.stats.statistics import successes
+
+MAX_RANGES, MAX_VALUES, MAX_CELLS = 2, 40, 400
+
+_ENDS = r"\s*([+-]?[0-9]{1,16})\s*\.\.\s*([+-]?[0-9]{1,16})\s*"
+# Straight after a number or a closing bracket, it can only be a label.
+_RANGE = re.compile(rf"(?<![0-9)}}\]%])(?:\[{_ENDS}\]|\({_ENDS}\))")
+_RANGE_OR_LABEL = re.compile(rf"{_RANGE.pattern}|\[[^\]]*\]")
+_BEFORE_COMMENT = re.compile(rf"(?:\s*(?:[0-9]+|{_RANGE.pattern})\s*#)?(?:\[[^\]]*\]|[^#])*")
+_DIE = re.compile(r"[dD][0-9%fF{\[(]")
+_LAST_SIGN = re.compile(r"([+-])\s*\Z")
+
+# The values of the ranges, in the order in which they were typed.
+At: TypeAlias = tuple[int, ...]
+
+
+class Range(NamedTuple):
+    values: range
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"[{self.values.start}..{self.values.stop - 1}]"
+
+
+class Cell(NamedTuple):
+    """`outcomes` run from worst to best. Against a target, there is only the `chance`."""
+
+    part: Part | Play
+    method: Method
+    chance_margin: float
+    chance: Fraction | None = None
+    outcomes: tuple[Fraction, ...] = ()
+    mean: Fraction | None = None
+    middle_90: tuple[int, int] | None = None
+    mean_margin: float = 0.0
+
+
+class Sweep(NamedTuple):
+    """`gaps` has the reason for each place that has no cell."""
+
+    text: str
+    ranges: tuple[Range, ...]
+    cells: Mapping[At, Cell]
+    gaps: Mapping[At, str]
+
+    @property
+    def places(self) -> list[At]:
+        return list(product(*(each.values for each in self.ranges)))
+
+
+def ranges_in(text: str) -> tuple[Range, ...]:
+    dice = _BEFORE_COMMENT.match(text) if len(text) <= MAX_CHARACTERS else None
+    found = []
+    for each in _RANGE_OR_LABEL.finditer(dice[0] if dice else ""):
+        if ends := [int(end) for end in each.groups() if end]:
+            found.append(Range(range(ends[0], ends[1] + 1), *each.span()))
+    return tuple(found)
+
+
+def naming(ranges: Sequence[Range], at: At) -> str:
+    return " and ".join(f"{each} at {value}" for each, value in zip(ranges, at, strict=True))
+
+
+def sweep(
+    text: str,
+    seconds: float = DEFAULT_SECONDS,
+    *,
+    platonic: bool = False,
+    saved: Mapping[str, str] | None = None,
+    expect: Callable[[float], None] = lambda seconds: None,
+) -> Sweep:
+    """All the cells share `seconds`. `expect` is told of each step's cost, and may raise."""
+    ranges, began = _checked_ranges(text), monotonic()
+
+    def seconds_left() -> float:
+        expect(0)
+        left = seconds - (monotonic() - began)
+        # Even an estimate has a least cost, and hundreds of them can be too much.
+        if left < -(seconds / 4 + 1.5):
+            raise LimitError("That sweep is too much work. Use shorter ranges, or fewer dice.")
+        return left
+
+    asking: dict[Expression | Game[Any], dict[At, Part | Play]] = defaultdict(dict)
+    refused: dict[At, DicestatError] = {}
+    for at in product(*(each.values for each in ranges)):
+        seconds_left()
+        try:
+            part = _read_cell(text, ranges, at, platonic, saved)
+        except DicestatError as error:
+            if not _is_gap(error, at):
+                raise _at_fault(error, text, ranges, at) from None
+            refused[at] = error
+        else:
+            asking[part.check if isinstance(part, Play) else _split(part)[0]][at] = part
+    if not asking:
+        at = min(refused, key=lambda at: 0 in at)
+        raise _at_fault(refused[at], text, ranges, at)
+
+    cells: dict[At, Cell] = {}
+    for done, (question, parts) in enumerate(asking.items()):
+        # What one question leaves unused goes to the later ones, which tend to be larger.
+        share = share_of(seconds_left(), len(asking) - done)
+        if isinstance(question, Game):
+            odds = systems.odds(question, share, expect)
+            cells |= {at: _game_cell(part, odds) for at, part in parts.items()}
+        else:
+            expect(expected_seconds(question, seconds=share))
+            cells |= _dice_cells(parts, analyze(question, seconds=share), seconds_left)
+    gaps = {at: error.message for at, error in refused.items()}
+    return Sweep(text, ranges, dict(sorted(cells.items())), gaps)
+
+
+def last_cell(
+    text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None
+) -> Part | Play:
+    """A quick trial of a sweep, at its highest values."""
+    ranges = _checked_ranges(text)
+    at = tuple(each.values[-1] for each in ranges)
+    try:
+        return _read_cell(text, ranges, at, platonic, saved)
+    except DicestatError as error:
+        raise _at_fault(error, text, ranges, at) from None
+
+
+def _checked_ranges(text: str) -> tuple[Range, ...]:
+    ranges = ranges_in(text)
+    for number, (values, start, end) in enumerate(ranges, 1):
+        offers: tuple[str, ...] = ()
+        if number > MAX_RANGES:
+            message = f"A sweep has up to {MAX_RANGES} ranges."
+        elif not values:
+            message = "A range goes from its lower end to its higher."
+            ends = f"{values.stop - 1}..{values.start}"
+            offers = (text[: start + 1] + ends + text[end - 1 :],)
+        elif len(values) > MAX_VALUES:
+            message = f"A range has up to {MAX_VALUES} values, and this has {len(values):,}."
+        elif (cells := prod(len(each.values) for each in ranges[:number])) > MAX_CELLS:
+            message = f"A sweep has up to {MAX_CELLS} cells, and this has {cells:,}."
+        else:
+            continue
+        raise LimitError(message, text=text, span=(start, end), offers=offers, has_example=True)
+    return ranges
+
+
+def _written(text: str, ranges: Sequence[Range], at: At) -> str:
+
+    for each, value in reversed(list(zip(ranges, at, strict=True))):
+        before, number, after = text[: each.start], str(value), text[each.end :]
+        if value == 0 and _DIE.match(after):
+            # No dice come to 0, though nobody may roll them.
+            number = "0*1"
+        elif value < 0 and "/" not in after and (sign := _LAST_SIGN.search(before)):
+            # A game takes only one sign. A division would round the other way.
+            before, number = before[: sign.start()], f"{value if sign[1] == '+' else -value:+}"
+        text = before + number + after
+    return text
+
+
+def _read_cell(
+    text: str, ranges: Sequence[Range], at: At, platonic: bool, saved: Mapping[str, str] | None
+) -> Part | Play:
+    part, *others = parse(_written(text, ranges, at), platonic=platonic, saved=saved).parts
+    if others:
+        raise NotationError("A sweep takes one roll, not several.", has_example=True)
+    return part
+
+
+def _is_gap(error: DicestatError, at: At) -> bool:
+    """A value that makes no sense leaves a gap. One that breaks a limit or a rule is refused."""
+    return isinstance(error, NotationError) or (0 in at and not isinstance(error, PlatonicError))
+
+
+def _at_fault(error: DicestatError, text: str, ranges: Sequence[Range], at: At) -> DicestatError:
+    """It names the values, and keeps those offers that can be made for the whole sweep."""
+    cell, tail = _written(text, ranges, at), text[ranges[-1].end :]
+    head = cell.removesuffix(tail)
+    opening = text[: ranges[0].start]
+    rest = cell.removeprefix(opening)
+    offers = []
+    for offer in error.offers:
+        if offer.startswith(head):
+            offers.append(text[: ranges[-1].end] + offer.removeprefix(head))
+        elif offer.endswith(rest):
+            offers.append(offer.removesuffix(rest) + text[ranges[0].start :])
+    return type(error)(
+        f"With {naming(ranges, at)}: {error.message}",
+        text=error.text,
+        span=error.span,
+        offers=() if error.as_comment else tuple(each for each in offers if ranges_in(each)),
+        has_example=error.has_example,
+    )
+
+
+def _terms(node: Expression) -> Iterator[Expression]:
+    match node:
+        case Sum(terms):
+            for term in terms:
+                yield from _terms(term)
+        case Negation(operand):
+            yield from map(Negation, _terms(operand))
+        case _:
+            yield node
+
+
+def _split(part: Part) -> tuple[Expression, int]:
+    """The dice and the constant that add up to the total, or to its lead over a target."""
+    whole = (
+        Sum((part.expression, Negation(part.target.against))) if part.target else part.expression
+    )
+    terms = list(_terms(whole))
+    dice = [term for term in terms if constant(term) is None] or [Number(0)]
+    return Sum(tuple(dice)) if dice[1:] else dice[0], sum(constant(term) or 0 for term in terms)
+
+
+def _dice_cells(
+    parts: Mapping[At, Part | Play], dice: Statistics, pause: Callable[[], object]
+) -> dict[At, Cell]:
+    """From the one distribution that they share."""
+
+    def chance(low: int | None, high: int | None, added: int) -> Fraction:
+        return dice.chance_between(*(None if end is None else end - added for end in (low, high)))
+
+    cells, middle = {}, None
+    for at, part in parts.items():
+        assert isinstance(part, Part)
+        pause()
+        added, cell = _split(part)[1], Cell(part, dice.method, dice.chance_margin)
+        if part.target:
+            cells[at] = cell._replace(chance=chance(*successes(part.target.comparison, 0), added))
+        elif isinstance(part.goal, Bands):
+            edges = pairwise([None, *part.goal.thresholds, None])
+            bands = (chance(low, None if up is None else up - 1, added) for low, up in edges)
+            cells[at] = cell._replace(outcomes=tuple(bands))
+        else:
+            middle = middle or digest(dice).middle_90
+            cells[at] = cell._replace(
+                mean=dice.mean + added,
+                middle_90=(middle[0] + added, middle[1] + added),
+                mean_margin=dice.mean_margin,
+            )
+    return cells
+
+
+def _game_cell(part: Part | Play, odds: systems.GameOdds) -> Cell:
+    assert isinstance(part, Play)
+    cell = Cell(part, odds.method, odds.margin, odds.success, tuple(odds.outcomes.values()))
+    # Scores above the ceiling are not told apart, so they must be too rare to matter.
+    ceiling = part.check.ceiling
+    if not odds.scores or (ceiling is not None and odds.scores.get(ceiling, 0) > 1e-4):
+        return cell
+    running = list(zip(odds.scores, accumulate(odds.scores.values()), strict=True))
+    low, high = (next(score for score, up_to in running if up_to * 20 >= n) for n in (1, 19))
+    return cell._replace(mean=odds.mean_score, middle_90=(low, high))
