@@ -30,7 +30,7 @@ def test_a_growing_pool_is_binomial_from_no_dice_up():
         ("1d6+1d4+[-2..2] vs [3..6]", lambda a, b, x, y: a + b + x >= y),
         ("1d6-[-2..2] vs 1d4+[3..6]", lambda a, b, x, y: a - x >= b + y),
         ("1d6-(1d4+[-2..2]) <= [3..6]", lambda a, b, x, y: a - (b + x) <= y),
-        ("1d6*[-2..2]+1d4 = [3..6]", lambda a, b, x, y: a * x + b == y),
+        ("(1d6*[-2..2]+1d4) = [3..6]", lambda a, b, x, y: a * x + b == y),
     ],
 )
 def test_a_grid_agrees_with_counting(text, succeeds):

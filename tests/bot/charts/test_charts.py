@@ -100,7 +100,7 @@ def test_a_chart_is_the_same_whatever_was_drawn_before():
 
 def test_a_label_gives_way_only_where_the_font_lacks_it():
     assert drawable(Label("Меч é", "2d6"), 20) == "Меч é"
-    assert drawable(Label("剣", "2d6[剣]"), 20) == "2d6[]"
+    assert drawable(Label("剣", "2d6[剣]"), 20) == "2d6[□]"
 
 
 def test_alt_text():
