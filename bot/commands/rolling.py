@@ -11,6 +11,7 @@ from bot.commands.declaring import Command, Face, UserId, on_press, option
 from bot.commands.following_up import OnTheTable, offered
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import dice_being_typed
+from bot.commands.sweeping import ONLY_FOR_STATS, roll_or_sweep
 from bot.replies.buttons import (
     Audience,
     Button,
@@ -18,6 +19,7 @@ from bot.replies.buttons import (
     RollOffer,
     RollTitledAgain,
     ShowStanding,
+    SweptDice,
 )
 from bot.replies.cards import Reply
 from bot.replies.game_cards import with_game_odds
@@ -68,7 +70,9 @@ class Roll(Command, name="roll"):
     async def run(self, context: Context) -> None:
         if self.private and self.gm:
             raise DicestatError("Choose private, for you alone, or gm, for you and one other.")
-        request = await context.parse(self.dice)
+        request = await roll_or_sweep(context, self.dice)
+        if isinstance(request, SweptDice):
+            raise DicestatError(ONLY_FOR_STATS)
         readings = await context.other_readings(self.dice, request)
         await _roll(context, request, Audience(self.private, self.gm), readings)
 
