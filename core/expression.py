@@ -108,6 +108,13 @@ class Drop:
 
 
 @dataclass(frozen=True, slots=True)
+class KeepMiddle:
+    """The parser sees to it that there is an exact middle."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Reroll:
     """A die whose value meets any condition gives way to a fresh face."""
 
@@ -143,11 +150,24 @@ class Clamp:
         return max(value, self.limit) if self.end is End.LOWEST else min(value, self.limit)
 
 
+@dataclass(frozen=True, slots=True)
+class Unique:
+    """From left to right, a die is rerolled until its value is that of no earlier one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limited:
+    """At most `limit` rerolls, the lowest die first, or added dice, for the whole pool."""
+
+    rule: Reroll | Explode
+    limit: int
+
+
 # Code that understands only these two families says so in its types, so that mypy names it when
 # `Modifier` gains a member that acts jointly.
 DieRule: TypeAlias = Reroll | Explode | Clamp
-Selection: TypeAlias = Keep | Drop
-Modifier: TypeAlias = DieRule | Selection
+Selection: TypeAlias = Keep | Drop | KeepMiddle
+Modifier: TypeAlias = DieRule | Selection | Unique | Limited
 
 
 class Acts(Enum):
@@ -160,8 +180,10 @@ def acts(modifier: Modifier) -> Acts:
     match modifier:
         case Reroll() | Explode() | Clamp():
             return Acts.ALONE
-        case Keep() | Drop():
+        case Keep() | Drop() | KeepMiddle():
             return Acts.BY_RANK
+        case Unique() | Limited():
+            return Acts.JOINTLY
         case _:
             assert_never(modifier)
 
@@ -175,7 +197,9 @@ def adds_dice(modifier: Modifier) -> bool:
     match modifier:
         case Explode():
             return modifier.kind is not Explosion.COMPOUND
-        case Keep() | Drop() | Reroll() | Clamp():
+        case Limited():
+            return adds_dice(modifier.rule)
+        case Keep() | Drop() | KeepMiddle() | Reroll() | Clamp() | Unique():
             return False
         case _:
             assert_never(modifier)
@@ -183,9 +207,9 @@ def adds_dice(modifier: Modifier) -> bool:
 
 def rolls_again(modifier: Modifier) -> bool:
     match modifier:
-        case Reroll() | Explode():
+        case Reroll() | Explode() | Unique() | Limited():
             return True
-        case Keep() | Drop() | Clamp():
+        case Keep() | Drop() | KeepMiddle() | Clamp():
             return False
         case _:
             assert_never(modifier)
@@ -276,6 +300,113 @@ class Check:
     right: Expression
 
 
+@dataclass(frozen=True, slots=True)
+class RolledPool:
+    """A pool whose count, or size, is rolled first. A count or size that has no dice is no node.
+
+    `like` has the modifiers, and the largest count and die that can come up, so that limits which
+    look at every pool hold for this one too. A count of 0 totals 0.
+    """
+
+    count: Expression
+    sides: Expression | None
+    like: Pool
+
+    def pool(self, count: int, sides: int | None) -> Pool:
+        die = self.like.die if sides is None else Die.numbered(sides)
+        return Pool(count, die, self.like.modifiers, self.like.counting)
+
+
+@dataclass(frozen=True, slots=True)
+class Remainder:
+    """What is left by a division that rounds down."""
+
+    dividend: Expression
+    divisor: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    """Only the chosen branch is rolled. Any total but 0 chooses `then`."""
+
+    test: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Let:
+    """`value` is rolled once, and each `Use` of the name in `body` is that same roll."""
+
+    name: str
+    value: Expression
+    body: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """It rolls nothing. With `selections` it looks at the dice or members that its roll kept.
+
+    `value` is its `Let`'s, and no child: it tells what the use can come to, never that two uses are
+    independent. No name is given twice in one part.
+    """
+
+    name: str
+    value: Expression = field(repr=False, compare=False)
+    selections: tuple[Selection, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Successes:
+    """A count that a plain `Pool` cannot hold. A success that meets `double` counts twice."""
+
+    counting: Count
+    double: Condition | None = None
+
+    def score(self, value: int) -> int:
+        is_double = (
+            self.double and self.double.matches(value) and self.counting.success.matches(value)
+        )
+        return self.counting.score(value) + (1 if is_double else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """How many values, of those that meet any `condition`, come up `least` times or more."""
+
+    least: int = 2
+    condition: Condition | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OfAKind:
+    """The most that share one value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Straight:
+    """The longest run of values that follow each other."""
+
+
+Measure: TypeAlias = Successes | Matches | OfAKind | Straight
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    """Something other than the sum of the dice or members that `source` keeps, uncounted."""
+
+    source: Pool | RolledPool | Group | Use
+    measure: Measure
+
+
+@dataclass(frozen=True, slots=True)
+class Sorted:
+    """Its dice are shown with those at `end` first. The total is the same."""
+
+    operand: Pool | RolledPool | Measured
+    end: End
+
+
 Expression: TypeAlias = (
     Number
     | Pool
@@ -288,6 +419,13 @@ Expression: TypeAlias = (
     | Extreme
     | Group
     | Check
+    | RolledPool
+    | Remainder
+    | If
+    | Let
+    | Use
+    | Measured
+    | Sorted
 )
 
 
@@ -392,20 +530,28 @@ def only_part(dice: Dice) -> Part:
 
 def children(node: Expression) -> tuple[Expression, ...]:
     match node:
-        case Number() | Pool():
+        case Number() | Pool() | Use():
             return ()
         case Sum():
             return node.terms
-        case Negation() | Absolute() | Labelled():
+        case Negation() | Absolute() | Labelled() | Sorted():
             return (node.operand,)
         case Product():
             return node.factors
-        case Quotient():
+        case Quotient() | Remainder():
             return (node.dividend, node.divisor)
         case Extreme() | Group():
             return node.members
         case Check():
             return (node.left, node.right)
+        case RolledPool():
+            return (node.count,) if node.sides is None else (node.count, node.sides)
+        case If():
+            return (node.test, node.then, node.otherwise)
+        case Let():
+            return (node.value, node.body)
+        case Measured():
+            return (node.source,)
         case _:
             assert_never(node)
 
@@ -416,6 +562,8 @@ def pools(node: Expression) -> Iterator[Pool]:
         yield node
     for child in children(node):
         yield from pools(child)
+    if isinstance(node, RolledPool):
+        yield node.like
 
 
 def constant(node: Expression) -> int | None:
@@ -432,7 +580,7 @@ def constant(node: Expression) -> int | None:
     return None
 
 
-def keeps(selection: Selection) -> bool:
+def keeps(selection: Keep | Drop) -> bool:
     """Whether the dice that it counts off from its end are those that stay."""
     match selection:
         case Keep():
@@ -445,6 +593,9 @@ def keeps(selection: Selection) -> bool:
 
 def kept_ranks(selection: Selection, size: int) -> range:
     """Which of `size` values stay, as positions in rising order."""
+    if isinstance(selection, KeepMiddle):
+        below = max(size - selection.count, 0) // 2
+        return range(below, min(size, below + selection.count))
     keeping = keeps(selection)
     staying = min(selection.count, size) if keeping else max(size - selection.count, 0)
     from_top = keeping == (selection.end is End.HIGHEST)

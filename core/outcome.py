@@ -6,7 +6,19 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
-from core.expression import Bands, Comparison, Die, Expression, Part, Pool, Target
+from core.expression import (
+    Bands,
+    Comparison,
+    Die,
+    Expression,
+    Group,
+    Labelled,
+    Part,
+    Pool,
+    RolledPool,
+    Sorted,
+    Target,
+)
 
 
 class PoolDie(NamedTuple):
@@ -35,13 +47,26 @@ class Throw(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """A node of the tree with its total. `operands` follow the order of `children(node)`."""
+    """A node of the tree with its total. `operands` follow the order of `children(node)`.
+
+    An `If` has only its test and the chosen branch. A `RolledPool` has its pool last. The `dice` of
+    a `Use` are those that it looks at.
+    """
 
     node: Expression
     total: int
     operands: tuple[Rolled, ...] = ()
     dice: tuple[PoolDie, ...] = ()
     kept: bool = True
+
+    @property
+    def values(self) -> list[int]:
+        """Of the dice or members that it keeps."""
+        if isinstance(self.node, RolledPool | Labelled | Sorted):
+            return self.operands[-1].values
+        if isinstance(self.node, Group):
+            return [member.total for member in self.operands if member.kept]
+        return [die.value for die in self.dice if die.kept]
 
     def faces(self) -> Iterator[tuple[Die, list[int]]]:
         """Each pool's die with every natural face that it showed. Far quicker than `throws`."""

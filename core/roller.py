@@ -3,7 +3,10 @@
 This module is the definition of what the notation means: the statistics are tested against it.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import islice
 from math import prod
 from typing import Any, assert_never
 
@@ -20,23 +23,39 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
+    KeepMiddle,
     Labelled,
+    Let,
+    Limited,
+    Matches,
+    Measure,
+    Measured,
     Modifier,
     Negation,
     Number,
+    OfAKind,
     Part,
     Play,
     Pool,
     Product,
     Quotient,
+    Remainder,
     Request,
     Reroll,
+    RolledPool,
     Selection,
+    Sorted,
+    Straight,
+    Successes,
     Sum,
+    Unique,
+    Use,
     children,
     kept_ranks,
     only_part,
+    pools,
     rolls_again,
 )
 from core.outcome import Outcome, PoolDie, Rolled
@@ -70,9 +89,9 @@ def roll_all(request: Request, randomizer: Randomizer | None = None) -> list[lis
 def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
     """One roll of `part`, however often it is to be repeated."""
     source = _SYSTEM if randomizer is None else randomizer
-    rolled = _evaluate(part.expression, source)
+    rolled = _evaluate(part.expression, source, {})
     if part.goal and (target := part.target):
-        return Outcome(part, rolled, _evaluate(target.against, source))
+        return Outcome(part, rolled, _evaluate(target.against, source, {}))
     return Outcome(part, rolled)
 
 
@@ -93,6 +112,10 @@ def _steps_of_part(part: Part | Play) -> int:
 
 
 def _steps(node: Expression) -> int:
+    if isinstance(node, Use):
+        return (1 + sum(pool.count for pool in pools(node.value))) * (1 + len(node.selections))
+    if isinstance(node, RolledPool):
+        return _steps(node.like) + sum(map(_steps, children(node)))
     if not isinstance(node, Pool):
         return 1 + sum(map(_steps, children(node)))
     # A reroll or an explosion may go through most of the faces before it stops.
@@ -100,15 +123,17 @@ def _steps(node: Expression) -> int:
     return node.count * (1 + len(node.modifiers)) * (node.die.sides if repeating else 1)
 
 
-def _evaluate(node: Expression, randomizer: Randomizer) -> Rolled:
+def _evaluate(node: Expression, randomizer: Randomizer, named: Mapping[str, Rolled]) -> Rolled:
     if isinstance(node, Number):
         return Rolled(node, node.value)
     if isinstance(node, Pool):
         return _roll_pool(node, randomizer)
-    operands = tuple([_evaluate(child, randomizer) for child in children(node)])
+    if isinstance(node, RolledPool | If | Let | Use):
+        return _in_stages(node, randomizer, named)
+    operands = tuple([_evaluate(child, randomizer, named) for child in children(node)])
     totals = [operand.total for operand in operands]
     match node:
-        case Sum() | Labelled():
+        case Sum() | Labelled() | Sorted():
             total = sum(totals)
         case Negation():
             total = -totals[0]
@@ -118,6 +143,10 @@ def _evaluate(node: Expression, randomizer: Randomizer) -> Rolled:
             total = prod(totals)
         case Quotient():
             total = node.rounding.divide(*totals)
+        case Remainder():
+            total = totals[0] % totals[1]
+        case Measured():
+            total = measured(node.measure, operands[0].values)
         case Check():
             total = int(node.comparison.holds(*totals))
         case Extreme():
@@ -127,6 +156,55 @@ def _evaluate(node: Expression, randomizer: Randomizer) -> Rolled:
         case _:
             assert_never(node)
     return Rolled(node, total, operands)
+
+
+def _in_stages(
+    node: RolledPool | If | Let | Use, randomizer: Randomizer, named: Mapping[str, Rolled]
+) -> Rolled:
+    """Nodes in which what is rolled next depends on what has been."""
+    match node:
+        case RolledPool():
+            first = [_evaluate(child, randomizer, named) for child in children(node)]
+            sides = None if node.sides is None else first[1].total
+            last = _roll_pool(node.pool(first[0].total, sides), randomizer)
+        case If():
+            first = [_evaluate(node.test, randomizer, named)]
+            last = _evaluate(node.then if first[0].total else node.otherwise, randomizer, named)
+        case Let():
+            first = [_evaluate(node.value, randomizer, named)]
+            last = _evaluate(node.body, randomizer, {**named, node.name: first[0]})
+        case Use():
+            dice = [PoolDie(value, value) for value in named[node.name].values]
+            for selection in node.selections:
+                dice = _modify(dice, selection, iter(()))
+            total = (
+                sum(die.value for die in dice if die.kept)
+                if node.selections
+                else named[node.name].total
+            )
+            return Rolled(node, total, (), tuple(dice))
+        case _:
+            assert_never(node)
+    return Rolled(node, last.total, (*first, last))
+
+
+def measured(measure: Measure, values: Sequence[int]) -> int:
+    times = Counter(values)
+    match measure:
+        case Successes():
+            return sum(map(measure.score, values))
+        case Matches(least, condition):
+            sets = (value for value, count in times.items() if count >= least)
+            return sum(1 for value in sets if condition is None or condition.matches(value))
+        case OfAKind():
+            return max(times.values(), default=0)
+        case Straight():
+            runs: dict[int, int] = {}
+            for value in sorted(times):
+                runs[value] = runs.get(value - 1, 0) + 1
+            return max(runs.values(), default=0)
+        case _:
+            assert_never(measure)
 
 
 def _choose_among(
@@ -169,7 +247,7 @@ def _fresh_faces(die: Die, randomizer: Randomizer) -> Iterator[int]:
 
 def _modify(dice: Sequence[PoolDie], modifier: Modifier, fresh: Iterator[int]) -> list[PoolDie]:
     match modifier:
-        case Keep() | Drop():
+        case Keep() | Drop() | KeepMiddle():
             values = {place: die.value for place, die in enumerate(dice) if die.kept}
             result = list(dice)
             for place in _dropped(modifier, values):
@@ -181,8 +259,52 @@ def _modify(dice: Sequence[PoolDie], modifier: Modifier, fresh: Iterator[int]) -
             return [_clamp(die, modifier) if die.kept else die for die in dice]
         case Explode():
             return [each for die in dice for each in _explode(die, modifier, fresh)]
+        case Unique():
+            return _unique(dice, fresh)
+        case Limited(Reroll() as rule, limit):
+            return _reroll_some(dice, rule, limit, fresh)
+        case Limited(rule, limit):
+            assert isinstance(rule, Explode)
+            return _explode_some(dice, rule, limit, fresh)
         case _:
             assert_never(modifier)
+
+
+def _unique(dice: Sequence[PoolDie], fresh: Iterator[int]) -> list[PoolDie]:
+    seen, result = set(), []
+    for die in dice:
+        while die.kept and die.value in seen:
+            die = _replaced(die, next(fresh))
+        if die.kept:
+            seen.add(die.value)
+        result.append(die)
+    return result
+
+
+def _reroll_some(
+    dice: Sequence[PoolDie], rule: Reroll, limit: int, fresh: Iterator[int]
+) -> list[PoolDie]:
+    result = list(dice)
+    waiting = sorted(
+        (die.value, place) for place, die in enumerate(dice) if die.kept and rule.matches(die.value)
+    )
+    while waiting and limit:
+        _, place = heappop(waiting)
+        result[place], limit = _replaced(result[place], face := next(fresh)), limit - 1
+        if not rule.once and rule.matches(face):
+            heappush(waiting, (face, place))
+    return result
+
+
+def _explode_some(
+    dice: Sequence[PoolDie], rule: Explode, limit: int, fresh: Iterator[int]
+) -> list[PoolDie]:
+    allowed = islice(fresh, limit)
+    return [each for die in dice for each in _explode(die, rule, allowed)]
+
+
+def _replaced(die: PoolDie, face: int) -> PoolDie:
+    return PoolDie(face, face, rerolled=(*die.rerolled, die.face, *die.compounded))
 
 
 def _reroll(die: PoolDie, rule: Reroll, fresh: Iterator[int]) -> PoolDie:
@@ -205,9 +327,13 @@ def _explode(die: PoolDie, rule: Explode, fresh: Iterator[int]) -> list[PoolDie]
     """The die, followed by any dice that it adds."""
     if not die.kept or not rule.condition.matches(die.value):
         return [die]
-    added = [next(fresh)]
-    while rule.kind is not Explosion.ONCE and rule.condition.matches(added[-1]):
-        added.append(next(fresh))
+    added = []
+    for face in fresh:
+        added.append(face)
+        if rule.kind is Explosion.ONCE or not rule.condition.matches(face):
+            break
+    if not added:
+        return [die]
     if rule.kind is Explosion.COMPOUND:
         compounded = (*die.compounded, *added)
         return [die._replace(value=die.value + sum(added), compounded=compounded, exploded=True)]
