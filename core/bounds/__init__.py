@@ -2,15 +2,17 @@
 
 The bounds are never too narrow. They can be too wide where a gap between totals matters, as in
 `abs(2*1d6-7)`, or where an unusual chain of modifiers follows an explosion that adds dice.
-`core.bounds.reach` takes the time to get those right.
+`core.bounds.reach` takes the time to get those right. Both let each use of a name vary by itself.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
+from core.bounds.handfuls import Handful
 from core.bounds.intervals import ZERO, Interval, Values, exactly
 from core.bounds.pool_ends import pool_interval
 from core.expression import (
@@ -22,19 +24,33 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
     Labelled,
+    Let,
+    Measure,
+    Measured,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
+    Remainder,
+    RolledPool,
     Selection,
+    Sorted,
+    Successes,
     Sum,
+    Use,
+    are_die_rules,
     children,
     kept_ranks,
 )
 from core.faces import ENDLESS
+
+# By the identity of each named roll. Names built on names would otherwise take exponential time.
+_Known: TypeAlias = dict[int, Interval]
+_Source: TypeAlias = Pool | RolledPool | Group
 
 
 class Bounds(NamedTuple):
@@ -49,20 +65,82 @@ class Bounds(NamedTuple):
 
 
 def bounds(expression: Expression) -> Bounds:
-    return Bounds.of(_interval(expression))
+    return Bounds.of(_interval(expression, {}))
 
 
-def _interval(node: Expression) -> Interval:
+def interval_of(expression: Expression) -> Interval:
+    return _interval(expression, {})
+
+
+def _interval(node: Expression, known: _Known) -> Interval:
     if isinstance(node, Number):
         return exactly(node.value)
     if isinstance(node, Pool):
         return pool_interval(node)
-    return interval_from(node, [_interval(child) for child in children(node)])
+    if isinstance(node, RolledPool):
+        return _rolled_pool(node, known)
+    if isinstance(node, Measured):
+        return _measured(_looked_at(node.source), node.measure, known)
+    if isinstance(node, Use):
+        if node.selections:
+            return _interval(_looked_at(node), known)
+        if id(node.value) not in known:
+            known[id(node.value)] = _interval(node.value, known)
+        return known[id(node.value)]
+    return interval_from(node, [_interval(child, known) for child in children(node)])
+
+
+def _rolled_pool(node: RolledPool, known: _Known) -> Interval:
+    count = _count(node, known)
+    ends = Handful.kept_by(node.like, count).total(node.like.counting)
+    if node.sides is None and are_die_rules(node.like.modifiers):
+        return ends.shared(pool_interval(replace(node.like, count=1)).times(count))
+    return ends
+
+
+def _count(node: RolledPool, known: _Known) -> Interval:
+    return Interval(*(max(end, 0) for end in _interval(node.count, known)))
+
+
+def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Source:
+    """A roll of its own that keeps the same dice or members."""
+    match node:
+        case Use():
+            return _looked_at(node.value, node.selections + selections)
+        case Labelled() | Sorted():
+            return _looked_at(node.operand, selections)
+        case Pool():
+            return Pool(node.count, node.die, node.modifiers + selections)
+        case RolledPool(like=like):
+            return replace(node, like=Pool(like.count, like.die, like.modifiers + selections))
+        case Group():
+            return Group(node.members, node.selections + selections)
+        case _:
+            return Group(())
+
+
+def _measured(source: _Source, measure: Measure, known: _Known) -> Interval:
+    if isinstance(source, Group):
+        members = [_interval(member, known) for member in source.members]
+        if source.selections:
+            members = _ranked(members, source.selections)
+        if isinstance(measure, Successes):
+            scores = (Handful.of([member]).measured(measure) for member in members)
+            return reduce(Interval.plus, scores, ZERO)
+        return Handful.of(members).measured(measure)
+    if isinstance(source, RolledPool):
+        return Handful.kept_by(source.like, _count(source, known)).measured(measure)
+    ends = Handful.kept_by(source, exactly(source.count)).measured(measure)
+    if isinstance(measure, Successes):
+        # A handful forgets that a die which explodes is no failure. Doubles only add.
+        undoubled = pool_interval(replace(source, counting=measure.counting))
+        return ends.shared(Interval(undoubled.low, ENDLESS if measure.double else undoubled.high))
+    return ends
 
 
 def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:
-    """Of any node but a number or a pool, given the interval of each of its children."""
-    assert not isinstance(node, Number | Pool)
+    """Of a node that needs nothing but the total of each of its children."""
+    assert not isinstance(node, Number | Pool | RolledPool | Use | Measured)
     match node:
         case Sum() | Labelled():
             return reduce(Interval.plus, operands)
@@ -74,6 +152,15 @@ def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:
             return reduce(Interval.times, operands)
         case Quotient():
             return operands[0].over(operands[1], node.rounding)
+        case Remainder():
+            return operands[0].remainder(operands[1])
+        case Let() | Sorted():
+            return operands[-1]
+        case If():
+            test, then, otherwise = operands
+            if test == ZERO:
+                return otherwise
+            return then.hull(otherwise) if test.low <= 0 <= test.high else then
         case Check():
             return _verdicts(operands[0], node.comparison, operands[1])
         case Extreme():
@@ -90,10 +177,14 @@ def _verdicts(left: Interval, comparison: Comparison, right: Interval) -> Interv
 
 
 def _chosen(members: Sequence[Interval], selections: Iterable[Selection]) -> Interval:
-    """No member can lower the total by rising, so the ends are all lowest and all highest."""
-    lows, highs = (sorted(ends) for ends in zip(*members, strict=True))
+    return reduce(Interval.plus, _ranked(members, selections), ZERO)
+
+
+def _ranked(members: Sequence[Interval], selections: Iterable[Selection]) -> list[Interval]:
+    """No member can lower a rank by rising, so the ends are all lowest and all highest."""
+    lows, highs = sorted(low for low, _ in members), sorted(high for _, high in members)
     ranked = list(map(Interval, lows, highs))
     for selection in selections:
         staying = kept_ranks(selection, len(ranked))
         ranked = ranked[staying.start : staying.stop]
-    return reduce(Interval.plus, ranked, ZERO)
+    return ranked

@@ -53,6 +53,18 @@ class Interval(NamedTuple):
         corners = [_divide(left, right, rounding) for left in self for right in ends] or [0]
         return Interval(min(corners), max(corners))
 
+    def remainder(self, divisor: Interval) -> Interval:
+        if divisor.high < 0:
+            return self.negated().remainder(divisor.negated()).negated()
+        if divisor.low <= 0:
+            return Interval(min(divisor.low + 1, 0), max(divisor.high - 1, 0))
+        fewest, most = self.over(divisor, Rounding.DOWN)
+        left = self.plus(divisor.times(Interval(-most, -fewest)))
+        return left.shared(Interval(0, divisor.high - 1))
+
+    def shared(self, other: Interval) -> Interval:
+        return Interval(max(self.low, other.low), min(self.high, other.high))
+
     def negated(self) -> Interval:
         return Interval(-self.high, -self.low)
 

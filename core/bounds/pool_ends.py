@@ -16,8 +16,9 @@ from functools import reduce
 from itertools import pairwise
 from math import prod
 from operator import add, le
-from typing import TypeAlias, assert_never
+from typing import TypeAlias, assert_never, cast
 
+from core.bounds.handfuls import Handful
 from core.bounds.intervals import ANY_NUMBER_OF, ZERO, Interval, Values, added, changed, exactly
 from core.expression import (
     Clamp,
@@ -31,7 +32,6 @@ from core.expression import (
     Keep,
     Pool,
     Reroll,
-    Selection,
     adds_dice,
     are_die_rules,
     keeps,
@@ -45,7 +45,7 @@ _MOST_FOLLOWED_EXPLOSIONS = 3
 # A census of more kinds than this is merged into one, which keeps long chains of modifiers cheap.
 _MOST_KINDS = 8
 
-Rule: TypeAlias = DieRule | Selection
+Rule: TypeAlias = DieRule | Keep | Drop
 _Kind: TypeAlias = tuple[Values, Interval]
 
 # How many gaps among the values of a compounded die are followed.
@@ -62,20 +62,24 @@ class _Census:
     size: Interval
 
 
-def rules_of(pool: Pool) -> Sequence[Rule]:
-    """The only way in which this package reads a pool's modifiers.
+def can_follow(pool: Pool) -> bool:
+    """Whether its dice can be followed one by one. Otherwise they are taken as a handful."""
+    return all(isinstance(modifier, Rule) for modifier in pool.modifiers)
 
-    One that acts jointly must be put as rules that can reach every total that it can.
-    """
-    return pool.modifiers
+
+def rules_of(pool: Pool) -> Sequence[Rule]:
+    assert can_follow(pool)
+    return cast("Sequence[Rule]", pool.modifiers)
 
 
 def pool_interval(pool: Pool) -> Interval:
+    if not can_follow(pool):
+        return Handful.kept_by(pool, exactly(pool.count)).total(pool.counting)
     faces = Values.on(pool.die)
     size, values = pool.count, faces
     rules = rules_of(pool)
     for place, modifier in enumerate(rules):
-        if isinstance(modifier, Selection):
+        if isinstance(modifier, Keep | Drop):
             size = len(kept_ranks(modifier, size))
         elif adds_dice(modifier):
             return _growing(pool, size, values, rules[place:])
@@ -89,7 +93,7 @@ def _growing(pool: Pool, size: int, values: Values, modifiers: Sequence[Rule]) -
         return _followed(pool, values, modifiers).times(exactly(size))
     start = _Census([(values, exactly(size))], exactly(size))
     first, second = (_counted(pool, start, modifiers, by_last) for by_last in (False, True))
-    return Interval(max(first.low, second.low), min(first.high, second.high))
+    return first.shared(second)
 
 
 def _followed(pool: Pool, values: Values, modifiers: Sequence[DieRule]) -> Interval:
@@ -110,7 +114,7 @@ def _followed(pool: Pool, values: Values, modifiers: Sequence[DieRule]) -> Inter
 def _counted(pool: Pool, census: _Census, modifiers: Sequence[Rule], by_last: bool) -> Interval:
     faces = Values.on(pool.die)
     for rule in modifiers:
-        if isinstance(rule, Selection):
+        if isinstance(rule, Keep | Drop):
             census = _selected(census, rule)
         elif isinstance(rule, Explode) and adds_dice(rule):
             census = _exploded(census, rule, faces, by_last)
@@ -146,7 +150,7 @@ def _exploded(census: _Census, rule: Explode, faces: Values, by_last: bool) -> _
     return _Census(kinds, size)
 
 
-def _selected(census: _Census, selection: Selection) -> _Census:
+def _selected(census: _Census, selection: Keep | Drop) -> _Census:
     """Dice are taken from one end, where other kinds surely or possibly come first."""
     spans = [values.span for values, _ in census.kinds]
     if selection.end is End.LOWEST:
@@ -168,7 +172,9 @@ def _selected(census: _Census, selection: Selection) -> _Census:
     return _Census(kinds, Interval(*(staying(end, 0) for end in census.size)))
 
 
-def _out_of_reach(census: _Census, spans: list[Interval], selection: Selection) -> list[Condition]:
+def _out_of_reach(
+    census: _Census, spans: list[Interval], selection: Keep | Drop
+) -> list[Condition]:
     """Values that cannot be kept, because enough dice are sure to be better."""
     if not keeps(selection):
         return []
@@ -197,7 +203,7 @@ def _most(kinds: list[tuple[int, Interval]], size: Interval) -> int:
 def search_steps(pool: Pool) -> int:
     """About how many small steps the search takes. A sum of two marked intervals is four."""
     rules = rules_of(pool)
-    limits = [rule.count + 1 for rule in rules if isinstance(rule, Selection)]
+    limits = [rule.count + 1 for rule in rules if isinstance(rule, Keep | Drop)]
     low, high = Values.on(pool.die).span
     edges, terms = _edges(pool), prod(limits)
     is_compounded = any(isinstance(rule, Explode) and not adds_dice(rule) for rule in rules)
@@ -224,7 +230,7 @@ def searched_interval(pool: Pool) -> Interval:
         if isinstance(rule, Explode) and adds_dice(rule):
             again, last = added(rule, faces)
             values = values | again | last
-        elif not isinstance(rule, Selection):
+        elif not isinstance(rule, Keep | Drop):
             after = {band: changed(part, rule, faces, _DETAIL) for band, part in parts.items()}
             fates = {band: list(_by_band(part, bands)) for band, part in after.items()}
             values = Values(covering(run for part in after.values() for run in part.runs))
@@ -283,7 +289,7 @@ class _Search:
             return self._repeated(self._any_of(self.faces, worth), self.count)
         *earlier, stage = stages
         rule = stage.rule
-        if isinstance(rule, Selection):
+        if isinstance(rule, Keep | Drop):
             return self._selected(earlier, rule, list(stage.parts), worth)
         if isinstance(rule, Explode) and adds_dice(rule):
             chain = self._chain(*(self._any_of(part, worth) for part in added(rule, self.faces)))
@@ -300,7 +306,7 @@ class _Search:
     def _selected(
         self,
         earlier: Sequence[_Stage],
-        rule: Selection,
+        rule: Keep | Drop,
         bands: Sequence[Interval],
         worth: Mapping[Interval, _Worth],
     ) -> _Worth:

@@ -10,27 +10,40 @@ from functools import cached_property, partial, reduce
 from math import gcd
 from typing import assert_never
 
-from core.bounds import Bounds, interval_from
+from core.bounds import Bounds, interval_from, interval_of
 from core.bounds.intervals import ZERO, Interval, Values, added, chain, changed, exactly
-from core.bounds.pool_ends import pool_interval, rules_of, search_steps, searched_interval
+from core.bounds.pool_ends import (
+    can_follow,
+    pool_interval,
+    rules_of,
+    search_steps,
+    searched_interval,
+)
 from core.expression import (
     Absolute,
     Check,
     Comparison,
     DieRule,
+    Drop,
     Explode,
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
     Labelled,
+    Let,
+    Measured,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
-    Selection,
+    Remainder,
+    RolledPool,
+    Sorted,
     Sum,
+    Use,
     adds_dice,
     children,
     kept_ranks,
@@ -89,6 +102,8 @@ class Reach:
                 return exactly(node.value)
             case Pool():
                 return self._ends(node)
+            case RolledPool() | Use() | Measured():
+                return interval_of(node)
             case Absolute() | Check(comparison=Comparison.EQUAL):
                 return self._values(node).span
             case _:
@@ -98,10 +113,7 @@ class Reach:
         if not _follows_explosion(pool) or pool not in self._searchable:
             return pool_interval(pool)
         if pool not in self._searched:
-            first, second = pool_interval(pool), searched_interval(pool)
-            self._searched[pool] = Interval(
-                max(first.low, second.low), min(first.high, second.high)
-            )
+            self._searched[pool] = pool_interval(pool).shared(searched_interval(pool))
         return self._searched[pool]
 
     def _values(self, node: Expression) -> Values:
@@ -111,6 +123,8 @@ class Reach:
         if isinstance(node, Pool):
             ends = self._ends(node)
             return (_pool_values(node, detail) or Values.of(ends)).within(ends)
+        if isinstance(node, RolledPool | Use | Measured):
+            return Values.of(interval_of(node))
         operands = [self._values(child) for child in children(node)]
         ends = interval_from(node, [operand.span for operand in operands])
         match node:
@@ -129,7 +143,11 @@ class Reach:
                 return Values.of(ZERO)
             case Extreme() | Group(selections=(Keep(count=1),)):
                 return reduce(Values.__or__, operands).within(ends)
-            case Check() | Group():
+            case Let() | Sorted():
+                return operands[-1]
+            case If():
+                return (operands[1] | operands[2]).within(ends)
+            case Check() | Group() | Remainder():
                 return Values.of(ends)
             case _:
                 assert_never(node)
@@ -141,6 +159,8 @@ def _size(node: Expression) -> int:
 
 def _follows_explosion(pool: Pool) -> bool:
     """Whether a rule acts on what an explosion made. Otherwise `pool_interval` is true."""
+    if not can_follow(pool):
+        return False
     rules = rules_of(pool)
     if any(isinstance(rule, Explode) for rule in rules[:-1]):
         return True
@@ -158,12 +178,12 @@ def _can_tie(check: Check, left: Values, right: Values) -> bool:
 
 def _pool_values(pool: Pool, detail: int) -> Values | None:
     """`None` where the gaps are too much trouble to follow."""
-    if pool.counting or len(pool.modifiers) > _MOST_FOLLOWED_RULES:
+    if pool.counting or not can_follow(pool) or len(pool.modifiers) > _MOST_FOLLOWED_RULES:
         return None
     faces = Values.on(pool.die)
     dice, rules = pool.count, []
     for rule in rules_of(pool):
-        if not isinstance(rule, Selection):
+        if not isinstance(rule, Keep | Drop):
             rules.append(rule)
         elif any(map(adds_dice, rules)):
             return None
@@ -211,7 +231,11 @@ def _lattice(node: Expression) -> tuple[int, int]:
                 step = gcd(step * other_step, step * other, residue * other_step)
                 residue *= other
             return step, residue
+        case Let() | Sorted():
+            return _lattice(children(node)[-1])
         case Pool() | Absolute() | Quotient() | Extreme() | Group() | Check():
+            return 1, 0
+        case RolledPool() | Remainder() | If() | Use() | Measured():
             return 1, 0
         case _:
             assert_never(node)
