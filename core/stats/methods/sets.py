@@ -1,0 +1,390 @@
+"""Several looks at the same dice, by walking the values from one end.
+
+At each value the walk decides how many dice of each kind show it. It remembers how many are left,
+and the state of each look's fold. To add a measure, give it a fold in `fold_of`.
+
+One look that only adds up has no place in the state: the ways for its totals lie side by side in
+one integer, so that adding to all of them is a shift.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from math import comb, lcm, perm, prod
+from typing import Any, NamedTuple, TypeAlias, assert_never
+
+from core.expression import Matches, Measure, OfAKind, Selection, Straight, Successes
+from core.faces import Faces
+from core.stats.convolution import multisets, unpack
+from core.stats.distribution import Distribution
+from core.stats.plans import Shape
+from core.stats.prices import Deadline, OverBudgetError
+from core.stats.simplify import staying_ranks
+
+SECONDS_A_STEP = 2.5e-7
+MOST_STEPS = 20_000_000
+
+_STEPS_A_BRANCH = 8
+_BITS_A_STEP = 1500
+_BYTES_A_STATE = 400
+
+
+class Look(NamedTuple):
+    """Some keeps and drops, and then a measure, or the sum if there is none."""
+
+    selections: tuple[Selection, ...] = ()
+    measure: Measure | None = None
+
+
+class Kind(NamedTuple):
+    """Like dice. They are independent, unless `distinct`: then no two show one of the even faces."""
+
+    faces: Faces
+    distinct: bool = False
+
+
+# Each kind with how many dice there are of it, in order.
+Hand: TypeAlias = tuple[tuple[Kind, int], ...]
+
+
+class Source(NamedTuple):
+    """The dice of one of several hands, each with its chance, that the selections leave."""
+
+    hands: Mapping[Hand, Fraction]
+    selections: tuple[Selection, ...] = ()
+
+
+class Joint(NamedTuple):
+    """The ways for each tuple of results. They fall short of the outcomes if a tail is cut."""
+
+    ways: dict[tuple[Any, ...], int]
+    outcomes: int
+
+    @property
+    def truncated(self) -> bool:
+        return sum(self.ways.values()) < self.outcomes
+
+    def alone(self, place: int = 0) -> Distribution:
+        tally: dict[int, int] = defaultdict(int)
+        for results, ways in self.ways.items():
+            tally[results[place]] += ways
+        return Distribution.tallied(tally, self.outcomes, self.truncated).shortened()
+
+
+class Budget:
+    """Counts steps against the cap, and watches the deadline and the memory."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline, self._steps = deadline, 0.0
+
+    def spend(self, steps: float, memory: float = 0) -> None:
+        self._steps += steps
+        if self._steps > MOST_STEPS:
+            raise OverBudgetError
+        self._deadline.check(memory)
+
+
+class Fold(NamedTuple):
+    """`step(state, value, dice)` meets the values in order, up or down, and each gap with 0 dice."""
+
+    start: Any
+    step: Callable[[Any, int, int], Any]
+    result: Callable[[Any], Any] = lambda state: state
+    only_adds: bool = False
+
+
+def fold_of(measure: Measure | None) -> Fold:
+    match measure:
+        case None:
+            return _adding(lambda value, dice: value * dice)
+        case Successes():
+            score = cache(measure.score)
+            return _adding(lambda value, dice: score(value) * dice)
+        case Matches(least, condition):
+            return _adding(
+                lambda value, dice: int(
+                    dice >= max(least, 1) and (condition is None or condition.matches(value))
+                )
+            )
+        case OfAKind():
+            return Fold(0, lambda most, _, dice: most if most > dice else dice)
+        case Straight():
+            return Fold((0, 0), _lengthen_run, lambda state: state[0])
+        case _:
+            assert_never(measure)
+
+
+def _adding(gain: Callable[[int, int], int]) -> Fold:
+    return Fold(0, lambda total, value, dice: total + gain(value, dice), only_adds=True)
+
+
+def _lengthen_run(state: tuple[int, int], _: int, dice: int) -> tuple[int, int]:
+    longest, run = state
+    if not dice:
+        return longest, 0
+    return longest if longest > run else run + 1, run + 1
+
+
+def hand_of(dice: Iterable[tuple[Kind, int]]) -> Hand:
+    counts: dict[Kind, int] = {}
+    for kind, count in dice:
+        if count:
+            counts[kind] = counts.get(kind, 0) + count
+    return tuple(sorted(counts.items()))
+
+
+def group_source(
+    members: Iterable[tuple[Distribution, int]], selections: Sequence[Selection] = ()
+) -> Source:
+    """From each independent member, with how many there are of it."""
+    hand = hand_of((Kind(member.as_die()), count) for member, count in members)
+    return Source({hand: Fraction(1)}, tuple(selections))
+
+
+def looked_at(source: Source, looks: Sequence[Look], deadline: Deadline) -> Joint:
+    """The joint distribution of the looks. Raises `OverBudgetError` if it takes too long."""
+    return folded(
+        source, [(look.selections, fold_of(look.measure)) for look in looks], Budget(deadline)
+    )
+
+
+# How many dice of each kind are left, and how many each look has yet to pass over and to take.
+_Windows: TypeAlias = tuple[tuple[int, int], ...]
+_Place: TypeAlias = tuple[tuple[int, ...], _Windows]
+
+
+def folded(
+    source: Source, looks: Sequence[tuple[Sequence[Selection], Fold]], budget: Budget
+) -> Joint:
+    kinds = list(dict.fromkeys(kind for hand in source.hands for kind, _ in hand))
+    budget.spend(0, sum(kind.faces.size for kind in kinds) * _BYTES_A_STATE)
+    weights = [dict(zip(*kind.faces.listed(), strict=True)) for kind in kinds]
+    selections = [(*source.selections, *own) for own, _ in looks]
+    starts, outcomes, is_falling = _starts(source.hands, kinds, selections)
+    values = sorted({value for each in weights for value in each}, reverse=is_falling)
+    tracker = _Tracker([fold for _, fold in looks], values, starts, outcomes)
+    tallies = {place: tracker.start(place[1], ways) for place, ways in starts.items()}
+    finished: dict[Any, int] = defaultdict(int)
+    later = [kind.faces.weight for kind in kinds]
+    after = cache(_after)
+    for value, before in zip(values, [None, *values], strict=False):
+        shown = [each.get(value, 0) for each in weights]
+        later = [weight - ways for weight, ways in zip(later, shown, strict=True)]
+        moves = cache(partial(tracker.moves, value, before is not None and abs(value - before) > 1))
+        arrivals: dict[_Place, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
+        held = 0
+        for (census, windows), tally in tallies.items():
+            branches = _branches(kinds, census, shown, later, _depth(windows), budget)
+            budget.spend(len(branches) * (_STEPS_A_BRANCH + len(tally) * tracker.steps), held)
+            for left, showing, ways in branches:
+                kept, rest = after(windows, showing)
+                shift, move = moves(kept)
+                target = finished if left is None else arrivals[left, rest]
+                held -= len(target) * tracker.memory
+                for state, so_far in tally.items():
+                    target[move[state]] += so_far * ways << shift
+                held += len(target) * tracker.memory
+        tallies = arrivals
+    for tally in tallies.values():
+        finished.update(tally)  # there were no dice at all
+    return Joint(tracker.results(finished, budget), outcomes)
+
+
+def _starts(
+    hands: Mapping[Hand, Fraction], kinds: Sequence[Kind], looks: Sequence[Sequence[Selection]]
+) -> tuple[dict[_Place, int], int, bool]:
+    """The ways to start at each place, all the outcomes, and whether the top is the nearer end."""
+    sizes = {hand: sum(count for _, count in hand) for hand in hands}
+    most = max(sizes.values())
+    ranks = [staying_ranks(most, look) for look in looks]
+    is_falling = max(most - each.start for each in ranks) < max(each.stop for each in ranks)
+
+    @cache
+    def windows(size: int) -> _Windows:
+        ranks = [staying_ranks(size, look) for look in looks]
+        return tuple((size - each.stop if is_falling else each.start, len(each)) for each in ranks)
+
+    shares = []
+    for hand, chance in hands.items():
+        counts = dict(hand)
+        rolls = prod(_rolls(kind, kind.faces.outcomes, count) for kind, count in hand)
+        place = tuple([counts.get(kind, 0) for kind in kinds]), windows(sizes[hand])
+        shares.append((place, chance.numerator, chance.denominator * rolls))
+    outcomes = lcm(*(whole for *_, whole in shares))
+    return {at: ways * (outcomes // whole) for at, ways, whole in shares}, outcomes, is_falling
+
+
+def _rolls(kind: Kind, faces: int, dice: int) -> int:
+    return perm(faces, dice) if kind.distinct else faces**dice
+
+
+def _depth(windows: _Windows) -> int:
+    """How many more dice it takes to fill them all."""
+    return max([skip + take if take else 0 for skip, take in windows])
+
+
+def _after(windows: _Windows, dice: int) -> tuple[tuple[int, ...], _Windows]:
+    """How many of the next dice each look takes, and the windows that are left."""
+    kept = tuple([min(max(dice - skip, 0), take) for skip, take in windows])
+    rest = zip(windows, kept, strict=True)
+    return kept, tuple([(max(skip - dice, 0), take - taken) for (skip, take), taken in rest])
+
+
+def _branches(
+    kinds: Sequence[Kind],
+    census: tuple[int, ...],
+    shown: Sequence[int],
+    later: Sequence[int],
+    depth: int,
+    budget: Budget,
+) -> list[tuple[tuple[int, ...] | None, int, int]]:
+    """The dice left, how many show this value, and the ways. All that reach `depth` are one."""
+    cases = [(census, 0, 1)]
+    for place, dice in enumerate(census):
+        if not dice or not (each := shown[place]):
+            continue
+        if kinds[place].distinct:
+            counts = range(1 if dice > later[place] else 0, 2)
+        else:
+            counts = range(0 if later[place] else dice, dice + 1)
+        if len(cases) > 1:
+            budget.spend(len(cases) * len(counts), len(cases) * len(counts) * _BYTES_A_STATE)
+        choices = [(count, comb(dice, count) * each**count) for count in counts]
+        cases = [
+            ((*left[:place], dice - count, *left[place + 1 :]), showing + count, ways * more)
+            for left, showing, ways in cases
+            for count, more in choices
+        ]
+    going_on: list[tuple[tuple[int, ...] | None, int, int]] = [c for c in cases if c[1] < depth]
+    if len(going_on) < len(cases):
+        budget.spend((len(cases) - len(going_on)) * _STEPS_A_BRANCH)
+        ends = (
+            ways * prod(map(_rolls, kinds, later, left))
+            for left, showing, ways in cases
+            if showing >= depth
+        )
+        going_on.append((None, depth, sum(ends)))
+    return going_on
+
+
+class _Moves(dict[Any, Any]):
+    def __init__(self, step: Callable[[Any], Any]) -> None:
+        self._step = step
+
+    def __missing__(self, state: Any) -> Any:
+        self[state] = moved = self._step(state)
+        return moved
+
+
+class _Tracker:
+    """All the folds as one. The packed one, if any, counts from `base` in slots of `width` bits."""
+
+    def __init__(
+        self, folds: list[Fold], values: Sequence[int], starts: Iterable[_Place], outcomes: int
+    ) -> None:
+        self.folds, self.width = folds, outcomes.bit_length()
+        self.packed: int | None = None
+        self.floor = self.base = slots = 0
+        for place, fold in enumerate(folds):
+            if fold.only_adds:
+                gains = [0, *(fold.step(0, value, 1) for value in values)]
+                dice = max(windows[place][1] for _, windows in starts)
+                span = max(max(gains) - min(gains), 1)
+                if _is_packed(span, len(values), dice) and span * dice > slots:
+                    self.packed, slots = place, span * dice
+                    self.floor, self.base = min(gains), min(gains) * dice
+        self.others = [place for place in range(len(folds)) if place != self.packed]
+        self.steps = 1 + slots * self.width / 2 / _BITS_A_STEP + self.width / _BITS_A_STEP
+        self.memory = _BYTES_A_STATE + (slots + 1) * self.width // 8
+
+    def start(self, windows: _Windows, ways: int) -> dict[Any, int]:
+        dice = 0 if self.packed is None else windows[self.packed][1]
+        state = tuple([self.folds[place].start for place in self.others])
+        packed = ways << (self.floor * dice - self.base) * self.width
+        return {state[0] if len(state) == 1 else state: packed}
+
+    def moves(self, value: int, follows_gap: bool, kept: tuple[int, ...]) -> tuple[int, _Moves]:
+        """The shift of the packed ways, and the next state for each state."""
+        shift = 0
+        if self.packed is not None:
+            dice = kept[self.packed]
+            shift = (self.folds[self.packed].step(0, value, dice) - self.floor * dice) * self.width
+
+        def stepping(place: int) -> Callable[[Any], Any]:
+            step, dice = self.folds[place].step, kept[place]
+            if follows_gap:
+                return lambda state: step(step(state, value, 0), value, dice)
+            return lambda state: step(state, value, dice)
+
+        steps = [stepping(place) for place in self.others]
+        if len(steps) == 1:
+            return shift, _Moves(steps[0])
+        return shift, _Moves(
+            lambda state: tuple([step(each) for step, each in zip(steps, state, strict=True)])
+        )
+
+    def results(self, finished: Mapping[Any, int], budget: Budget) -> dict[tuple[Any, ...], int]:
+        tally: dict[tuple[Any, ...], int] = defaultdict(int)
+        for state, ways in finished.items():
+            states = zip(self.others, [state] if len(self.others) == 1 else state, strict=True)
+            found = tuple([self.folds[place].result(each) for place, each in states])
+            if self.packed is None:
+                tally[found] += ways
+                continue
+            counts = unpack(ways, self.width)
+            budget.spend(len(counts), len(tally) * (_BYTES_A_STATE + self.width / 8))
+            before, after = found[: self.packed], found[self.packed :]
+            for total, count in enumerate(counts, self.base):
+                if count:
+                    tally[*before, total, *after] += count
+        return dict(tally)
+
+
+def _is_packed(span: int, values: int, dice: int) -> bool:
+    """Whether enough of the slots would be filled."""
+    return span * dice <= 4 * min(multisets(values, dice), values * dice) + 20
+
+
+def walk_steps(
+    members: Sequence[tuple[Shape, int]], selections: Sequence[Selection], looks: Sequence[Look]
+) -> float:
+    """Roughly and on the high side, for independent members with how many there are of each."""
+    dice = sum(count for _, count in members)
+    reach = max(shape.reach for shape, _ in members)
+    span = max(shape.span for shape, _ in members)
+    values = min(sum(shape.size for shape, _ in members), max(span + 1, reach))
+    bits = sum(shape.bits * count for shape, count in members)
+    ranks = [staying_ranks(dice, (*selections, *look.selections)) for look in looks]
+    depth = min(max(dice - each.start for each in ranks), max(each.stop for each in ranks))
+    states, slots = 1, 1
+    for look, each in zip(looks, ranks, strict=True):
+        results = _most_states(look.measure, len(each), values, span)
+        states *= results
+        gain = reach if look.measure is None else 1
+        if fold_of(look.measure).only_adds and _is_packed(gain, values, len(each)):
+            slots = max(slots, results)
+    states = min(states // slots, multisets(values, depth), MOST_STEPS**2)
+    counts = [count for _, count in members]
+    censuses = min(prod(n + 1 for n in counts), multisets(len(counts) + 1, max(depth - 1, 0)))
+    branches = min(prod(n / 2 + 1 for n in counts[:60]) * censuses, MOST_STEPS**2)
+    each_state = 1 + slots * bits / 2 / _BITS_A_STEP
+    return 400 + values * (40 + branches * (2 * _STEPS_A_BRANCH + states * each_state / 2))
+
+
+def _most_states(measure: Measure | None, dice: int, values: int, span: int) -> int:
+    match measure:
+        case None:
+            return min(dice * span + 1, multisets(values, dice))
+        case Successes(counting, double):
+            return dice * (1 + len([each for each in (counting.failure, double) if each])) + 1
+        case Matches(least):
+            return min(dice // max(least, 1), values) + 1
+        case OfAKind():
+            return dice + 1
+        case Straight():
+            return comb(min(dice, values) + 2, 2)
+        case _:
+            assert_never(measure)
