@@ -40,7 +40,7 @@ class Look(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """Like dice. They are independent, unless `distinct`: then no two show one of the even faces."""
+    """Like dice, independent unless `distinct`: then no two show one of the even faces."""
 
     faces: Faces
     distinct: bool = False
@@ -88,7 +88,7 @@ class Budget:
 
 
 class Fold(NamedTuple):
-    """`step(state, value, dice)` meets the values in order, up or down, and each gap with 0 dice."""
+    """`step(state, value, dice)` meets the values in order, up or down. A gap has 0 dice."""
 
     start: Any
     step: Callable[[Any, int, int], Any]
