@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from bot.work.allowance import expect
 from core import attack, compare, systems
-from core.expression import Expression, Part, Play, Pool, children
+from core.expression import Expression, Part, Play, Pool, RolledPool, children
 from core.game import Game
 from core.odds import Method, Report
 from core.parser import name_key
@@ -42,6 +42,8 @@ def are_simple(parts: Iterable[Part | Play]) -> bool:
     ]
     for node in nodes:
         nodes += children(node)
+        if isinstance(node, RolledPool):
+            nodes.append(node.like)
         if len(nodes) > _FEW_NODES or (
             isinstance(node, Pool) and len(node.modifiers) > _FEW_MODIFIERS
         ):

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul
@@ -20,17 +20,26 @@ from core.bounds import bounds
 from core.expression import (
     Absolute,
     Check,
+    Comparison,
     Explode,
     Expression,
     Extreme,
     Group,
+    If,
     Labelled,
+    Let,
+    Measured,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
+    Remainder,
+    RolledPool,
+    Sorted,
+    Successes,
     Sum,
+    Use,
     adds_dice,
     are_die_rules,
     children,
@@ -38,6 +47,7 @@ from core.expression import (
 from core.faces import Faces
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll
+from core.stats.methods.successes import scored
 from core.stats.planner import Planner, is_slow_to_price
 from core.stats.prices import MOST_BYTES, Deadline, OverBudgetError
 from core.stats.simplify import gathered, simplified
@@ -161,9 +171,20 @@ def moments(
             return _of_pool(node) or otherwise(node)
         case Group() if node.selections:
             return otherwise(node)
-        case Absolute() | Quotient() | Extreme() | Check():
+        case Measured(Pool() as pool, Successes() as successes):
+            return _of_pool(pool, successes) or otherwise(node)
+        case Absolute() | Quotient() | Remainder() | Extreme() | Check() | Measured():
             return otherwise(node)
-        case Sum() | Group() | Labelled() | Negation() | Product():
+        case Let():
+            # The uses of a name are not independent, so no formula may reach into its body.
+            return otherwise(node)
+        case Use():
+            return None
+        case RolledPool():
+            return _of_rolled_pool(node, otherwise) or otherwise(node)
+        case If():
+            return _of_branches(node, otherwise) or otherwise(node)
+        case Sum() | Group() | Labelled() | Sorted() | Negation() | Product():
             parts = []
             for child in children(node):
                 if (part := moments(child, otherwise)) is None:
@@ -176,8 +197,36 @@ def moments(
             assert_never(node)
 
 
-def _of_pool(pool: Pool) -> Moments | None:
-    rules = simplified(pool)
+def _of_rolled_pool(
+    node: RolledPool, otherwise: Callable[[Expression], Moments | None]
+) -> Moments | None:
+    if node.sides is not None or not are_die_rules(node.like.modifiers):
+        return None
+    count, die = moments(node.count, otherwise), _of_pool(node.pool(1, None))
+    if count is None or die is None:
+        return None
+    whole, pairs = die.outcomes, count.second - count.first
+    second = count.first * die.second * whole + pairs * die.first**2
+    outcomes = count.outcomes * whole**2
+    return Moments(outcomes, count.first * die.first * whole, second, outcomes)
+
+
+def _of_branches(node: If, otherwise: Callable[[Expression], Moments | None]) -> Moments | None:
+    fails = otherwise(Check(node.test, Comparison.EQUAL, Number(0)))
+    if fails is None:
+        return None
+    first, second = moments(node.then, otherwise), moments(node.otherwise, otherwise)
+    if first is None or second is None:
+        return None
+    passing = Moments(fails.outcomes - fails.first, 0, 0, fails.outcomes)
+    return (passing + first) | (Moments(fails.first, 0, 0, fails.outcomes) + second)
+
+
+def _of_pool(pool: Pool, successes: Successes | None = None) -> Moments | None:
+    def measure(die: Faces) -> Moments:
+        return Moments.of_faces(scored(die, successes) if successes else die)
+
+    rules = simplified(replace(pool, counting=successes.counting) if successes else pool)
     if rules is None or not are_die_rules(rules):
         return None
     explosions = [rule for rule in rules if isinstance(rule, Explode)]
@@ -185,7 +234,7 @@ def _of_pool(pool: Pool) -> Moments | None:
         return None
     fresh = Faces.on(pool.die)
     roll = Roll(fresh, pool.counting, tolerance=0)
-    return roll.follow(fresh, rules, Moments.of_faces, Moments.chain).repeat(pool.count)
+    return roll.follow(fresh, rules, measure, Moments.chain).repeat(pool.count)
 
 
 class Spread(NamedTuple):

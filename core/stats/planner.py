@@ -4,11 +4,12 @@ No distribution is worked out here.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from heapq import heapify, heappop, heappush
 from math import prod
+from operator import mod
 from typing import Self, assert_never
 
 from core.expression import (
@@ -21,26 +22,42 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
     Labelled,
+    Let,
+    Measure,
+    Measured,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
+    Remainder,
+    RolledPool,
     Selection,
+    Sorted,
+    Successes,
     Sum,
+    Use,
     adds_dice,
+    are_die_rules,
     children,
     pools,
 )
 from core.faces import ENDLESS, Faces, matched_by
-from core.stats import plans
+from core.stats import names, plans
+from core.stats.methods import looks
+from core.stats.methods.cases import plan_branches, plan_for_each, plan_rolled_count
 from core.stats.methods.census import plan_census
 from core.stats.methods.extremes import plan_extreme, plan_verdict
+from core.stats.methods.joint import plan_joint
 from core.stats.methods.keep import plan_keep
 from core.stats.methods.marking import plan_marking
+from core.stats.methods.named import TablePlan, plan_named, plan_table
 from core.stats.methods.one_die import DiePlan, Roll, plan_die, plan_faces, traits
+from core.stats.methods.sets import Look
+from core.stats.methods.successes import plan_scored_die
 from core.stats.methods.walk import plan_walk
 from core.stats.plans import Plan
 from core.stats.prices import MOST_BYTES, OverBudgetError
@@ -63,6 +80,8 @@ _MOST_EFFORT = 120
 @dataclass(frozen=True, slots=True)
 class Planner:
     tolerance: float  # for each chain of explosions
+    # While the body of a `Let` is priced: how far from 0 a look at each name can be.
+    reaches: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, expressions: Iterable[Expression], copies: int = 1) -> Self:
@@ -77,7 +96,7 @@ class Planner:
                 return plans.constant(node.value)
             case Pool():
                 return _plan_pool(node, self.tolerance)
-            case Labelled():
+            case Labelled() | Sorted():
                 return self.plan(node.operand)
             case Negation():
                 return plans.scaled(self.plan(node.operand), -1)
@@ -96,6 +115,25 @@ class Planner:
                 return self._group(node.members, [Keep(node.end, 1)])
             case Group():
                 return self._group(node.members, node.selections)
+            case Remainder():
+                return self._remainder(node)
+            case If(Number(value)):
+                return self.plan(node.then if value else node.otherwise)
+            case If():
+                return plan_branches(*map(self.plan, children(node)))
+            case RolledPool():
+                return self._rolled_pool(node)
+            case Measured(source, measure):
+                return (
+                    self.plan(source)
+                    if isinstance(source, Use)
+                    else self._measured(source, measure)
+                )
+            case Let():
+                narrowed = names.narrowed(node)
+                return self._named(narrowed) if isinstance(narrowed, Let) else self.plan(narrowed)
+            case Use():
+                return plans.unknown_constant(self.reaches[node.name])
             case _:
                 assert_never(node)
 
@@ -124,6 +162,74 @@ class Planner:
         divisor = node.divisor.value
         reach, span = reach // abs(divisor) + 1, span // abs(divisor) + 1
         return plans.mapped(dividend, lambda total: divide(total, divisor), reach, span)
+
+    def _remainder(self, node: Remainder) -> Plan:
+        dividend, divisor = self.plan(node.dividend), self.plan(node.divisor)
+        reach = divisor.shape.reach
+        return plans.combined(dividend, divisor, mod, reach, 2 * reach)
+
+    def _rolled_pool(self, node: RolledPool, measure: Measure | None = None) -> Plan:
+        count = self.plan(node.count)
+
+        def fixed(dice: int, sides: int | None) -> Plan:
+            if not dice:
+                return plans.constant(0)
+            pool = node.pool(dice, sides)
+            return self._measured(pool, measure) if measure else self.plan(pool)
+
+        def of_size(sides: int | None) -> Plan:
+            if isinstance(node.count, Number):
+                return fixed(node.count.value, sides)
+            if are_die_rules(node.like.modifiers) and isinstance(measure, Successes | None):
+                return plan_rolled_count(count, fixed(1, sides), node.like.count)
+            return plan_for_each(count, fixed(node.like.count, sides), lambda n: fixed(n, sides))
+
+        largest = of_size(None)
+        return plan_for_each(self.plan(node.sides), largest, of_size) if node.sides else largest
+
+    def _measured(self, source: Pool | RolledPool | Group, measure: Measure) -> Plan:
+        match source, measure:
+            case RolledPool(), _:
+                return self._rolled_pool(source, measure)
+            case Pool(), Successes(counting, None):
+                return self.plan(replace(source, counting=counting))
+            case Pool(count, die, rules), Successes() if are_die_rules(rules):
+                roll = Roll(Faces.on(die), None, self.tolerance)
+                return plans.repeated(plan_scored_die(roll, rules, measure), count)
+            case Group(members, ()), Successes():
+                scores = [
+                    plans.repeated(plans.mapped(self.plan(member), measure.score, 2, 3), count)
+                    for member, count in Counter(members).items()
+                ]
+                return _smallest_first(scores, plans.added)
+        return looks.plan_look(self._source(source), Look((), measure))
+
+    def _source(self, node: Expression) -> looks.SourcePlan:
+        match node:
+            case Pool():
+                return looks.of_pool(node, self.tolerance)
+            case RolledPool():
+                sides = self.plan(node.sides) if node.sides else None
+                return looks.of_rolled_pool(node, self.plan(node.count), sides, self.tolerance)
+            case Group():
+                alike = Counter(node.members).items()
+                return looks.of_group([(self.plan(each), n) for each, n in alike], node.selections)
+        raise OverBudgetError
+
+    def _named(self, body: Expression) -> Plan:
+        """A `Let`, together with those just inside it whose rolls are independent of it."""
+        tables: dict[str, TablePlan] = {}
+        while isinstance(body, Let) and not any(names.mentions(body.value, n) for n in tables):
+            tables[body.name], body = self._table(body), body.body
+        reaches = {name: table.shape.reach for name, table in tables.items()}
+        pricing = replace(self, reaches={**self.reaches, **reaches})
+        return plan_named(tables, body, self.plan, pricing.plan)
+
+    def _table(self, let: Let) -> TablePlan:
+        first, *others = dict.fromkeys(names.looks_at(let.name, let.body))
+        if others:
+            return looks.plan_looks(self._source(let.value), [first, *others])
+        return plan_table(first, self.plan(names.written_out(let, first)))
 
     def _group(self, members: Sequence[Expression], selections: Sequence[Selection]) -> Plan:
         window = Window.among(len(members), selections)
@@ -159,7 +265,7 @@ def _chains(pool: Pool) -> float:
 def _plan_pool(pool: Pool, tolerance: float) -> Plan:
     roll = Roll(Faces.on(pool.die), pool.counting, tolerance)
     if (modifiers := simplified(pool)) is None:
-        raise OverBudgetError
+        return plan_joint(pool, tolerance)
     places = [place for place, rule in enumerate(modifiers) if isinstance(rule, Selection)]
     if not places:
         return _summed(roll, pool.count, die_rules(modifiers))
@@ -267,16 +373,29 @@ def _effort(node: Expression) -> float:
             return _effort_of_pool(node)
         case Sum() | Product() | Quotient() | Negation() | Absolute() | Labelled():
             return 0.7
-        case Extreme() | Group() | Check():
+        case Extreme() | Group() | Check() | Remainder() | If() | Sorted() | Use():
             return 0.7
+        case Measured():
+            return 3
+        case RolledPool():
+            return 4 + _effort_of_pool(node.like)
+        case Let():
+            # Its body is gone through several times.
+            return 4 + _nodes(node) / 2
         case _:
             assert_never(node)
+
+
+def _nodes(node: Expression) -> int:
+    return 1 + sum(map(_nodes, children(node)))
 
 
 def _effort_of_pool(pool: Pool) -> float:
     runs = 1 if isinstance(pool.die.faces, range) else pool.die.sides
     effort, branches = 1 + runs / 5 + (1 if pool.counting else 0), 1
-    for rule in pool.modifiers if are_rules(pool.modifiers) else ():
+    if not are_rules(pool.modifiers):
+        return effort * (2 + 2 * len(pool.modifiers))
+    for rule in pool.modifiers:
         # Each condition can split a run of faces, and each explosion splits the work.
         conditions = 1 if isinstance(rule, Selection) else len(traits(rule).conditions) or 1
         runs += conditions

@@ -66,6 +66,15 @@ def constant(value: int) -> Plan:
     return Plan(Shape(abs(value), 0, 1, 1, 0), 0, 0, lambda _: Distribution.constant(value))
 
 
+def unknown_constant(reach: int) -> Plan:
+    """It stands for a named roll while a price is found, and is never run."""
+
+    def run(_: Deadline) -> Distribution:
+        raise AssertionError("A named roll has no total outside a case.")
+
+    return Plan(Shape(reach, 0, 1, 1, 0), 0, 0, run)
+
+
 def then(
     inputs: Sequence[Plan], work: Callable[..., Distribution], shape: Shape, price: Price
 ) -> Plan:

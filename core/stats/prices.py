@@ -29,8 +29,9 @@ class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = monotonic() + seconds
 
-    def check(self, memory: float = 0) -> None:
-        if monotonic() > self._end or memory > MOST_BYTES:
+    def check(self, memory: float = 0, seconds: float = 0) -> None:
+        """Before work that is to take so much memory and time."""
+        if monotonic() + seconds > self._end or memory > MOST_BYTES:
             raise OverBudgetError
 
 

@@ -1,7 +1,7 @@
 """The terms of a sum and the modifiers of a pool, in the plainest form that means the same.
 
-Every exact method gets a pool's modifiers from `simplified`, so that is the one place that turns
-away a modifier that acts on the dice jointly. Such a pool is estimated by rolling.
+Every method for independent dice gets a pool's modifiers from `simplified`, so that is the one
+place that turns away a modifier that acts on the dice jointly.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from core.expression import (
     Explosion,
     Expression,
     Keep,
+    KeepMiddle,
     Modifier,
     Negation,
     Pool,
@@ -32,15 +33,16 @@ from core.expression import (
 )
 
 # The modifiers that the exact methods understand.
-Rule: TypeAlias = DieRule | Selection
+Cut: TypeAlias = Keep | Drop
+Rule: TypeAlias = DieRule | Cut
 
 
-def are_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[Rule]]:
+def are_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[DieRule | Selection]]:
     return Acts.JOINTLY not in map(acts, modifiers)
 
 
 def die_rules(rules: Sequence[Rule]) -> list[DieRule]:
-    return [rule for rule in rules if not isinstance(rule, Selection)]
+    return [rule for rule in rules if not isinstance(rule, Cut)]
 
 
 def gathered(terms: Sequence[Expression]) -> list[Expression]:
@@ -61,16 +63,24 @@ def gathered(terms: Sequence[Expression]) -> list[Expression]:
 
 
 def simplified(pool: Pool) -> list[Rule] | None:
-    """`None` if no exact method can follow the pool."""
+    """`None` if the dice act jointly, or a middle is kept of an unknown number of them."""
     if not are_rules(pool.modifiers):
         return None
     modifiers: list[Rule] = []
     size: tuple[int, float] = pool.count, pool.count
     for modifier in pool.modifiers:
         place = len(modifiers)
+        if isinstance(modifier, KeepMiddle):
+            if size[0] != size[1]:
+                return None
+            ranks = kept_ranks(modifier, size[0])
+            drops = Drop(End.LOWEST, ranks.start), Drop(End.HIGHEST, size[0] - ranks.stop)
+            modifiers += [drop for drop in drops if drop.count]
+            size = len(ranks), len(ranks)
+            continue
         if isinstance(modifier, Clamp):
             # A clamp never changes the order of the dice, so it may come before a keep or drop.
-            while place and isinstance(modifiers[place - 1], Selection):
+            while place and isinstance(modifiers[place - 1], Cut):
                 place -= 1
         elif isinstance(modifier, Keep) and modifier.count >= size[1]:
             continue
@@ -139,7 +149,7 @@ class Window(NamedTuple):
         return cls(end, above if end is End.HIGHEST else below, len(ranks))
 
     @classmethod
-    def among_at_least(cls, fewest: int, selections: Sequence[Selection]) -> Window | None:
+    def among_at_least(cls, fewest: int, selections: Sequence[Cut]) -> Window | None:
         """For a number of dice with no upper limit, or `None` if that number matters."""
         end, skip = selections[0].end, 0
         for place, selection in enumerate(selections):

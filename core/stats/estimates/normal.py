@@ -18,13 +18,21 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Labelled,
+    Let,
+    Measured,
     Negation,
     Number,
     Pool,
     Product,
     Quotient,
+    Remainder,
+    RolledPool,
+    Sorted,
+    Successes,
     Sum,
+    Use,
     are_die_rules,
     children,
 )
@@ -106,6 +114,12 @@ def _pieces(node: Expression, scale: int) -> list[_Pieces]:
             is_plain = isinstance(node.die.faces, range) and not (node.modifiers or node.counting)
             return [_like(node.count, replace(node, count=1), scale, is_plain and scale == 1)]
         case Pool() | Number() | Absolute() | Quotient() | Extreme() | Group() | Check():
+            return [_like(1, node, scale)]
+        case Sorted():
+            return _pieces(node.operand, scale)
+        case Measured(Pool() as pool, Successes()) if are_die_rules(pool.modifiers):
+            return [_like(pool.count, replace(node, source=replace(pool, count=1)), scale)]
+        case RolledPool() | Remainder() | If() | Let() | Use() | Measured():
             return [_like(1, node, scale)]
         case _:
             assert_never(node)

@@ -3,47 +3,51 @@
 The number of rolls is settled beforehand from their expected cost, for the same reason.
 
 The rolling follows the roller's rules but keeps no record of the dice, which makes it several
-times as quick, and so gives narrower margins in the same time.
+times as quick, and so gives narrower margins in the same time. Whatever has its dice
+looked at, or rolled in stages, is left to the roller itself.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, repeat
-from math import log, log2, prod, sqrt
-from operator import neg
+from math import log, log2, sqrt
 from random import Random
 from typing import assert_never
 
 from core.expression import (
     Absolute,
-    Check,
     Clamp,
+    DieRule,
     Drop,
     End,
     Explode,
     Explosion,
     Expression,
-    Extreme,
-    Group,
     Keep,
+    KeepMiddle,
     Labelled,
-    Modifier,
+    Limited,
     Negation,
     Number,
     Part,
     Pool,
-    Product,
-    Quotient,
     Reroll,
-    Sum,
+    RolledPool,
+    Selection,
+    Unique,
+    Use,
+    adds_dice,
     children,
     kept_ranks,
+    pools,
 )
 from core.faces import Faces
 from core.limits import MAX_DICE
+from core.roller import roll_once
+from core.stats.arithmetic import Arithmetic, totals_from
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import traits
-from core.stats.simplify import staying_ranks
+from core.stats.simplify import are_rules
 
 # A margin is to be exceeded no more than once in a hundred estimates.
 _RISK = 0.01
@@ -53,6 +57,9 @@ _FEWEST_ROLLS = 4
 _MOST_ROLLS = 250_000
 _SHORTEST_SECONDS = 0.15
 _LONGEST_SECONDS = 2.5
+
+# How many times as long a pool takes when every die is recorded.
+_ROLLER_FACTOR = 5
 
 
 def sample(part: Part, rolls: int) -> tuple[Distribution, int]:
@@ -90,35 +97,16 @@ def affordable_rolls(part: Part, seconds: float) -> tuple[int, float]:
 
 def totals(node: Expression, source: Random) -> Iterator[int]:
     """An endless stream of them."""
-    operands = [totals(child, source) for child in children(node)]
-    rows = zip(*operands, strict=True)
-    match node:
-        case Number():
-            return repeat(node.value)
-        case Pool():
-            return _pool_totals(node, source)
-        case Sum() | Labelled():
-            return map(sum, rows)
-        case Negation():
-            return map(neg, operands[0])
-        case Absolute():
-            return map(abs, operands[0])
-        case Product():
-            return map(prod, rows)
-        case Quotient():
-            return map(node.rounding.divide, *operands)
-        case Check():
-            return map(int, map(node.comparison.holds, *operands))
-        case Extreme():
-            return map(max if node.end is End.HIGHEST else min, rows)
-        case Group():
-            ranks = staying_ranks(len(operands), node.selections)
-            return (sum(sorted(row)[ranks.start : ranks.stop]) for row in rows)
-        case _:
-            assert_never(node)
+    if isinstance(node, Number):
+        return repeat(node.value)
+    if isinstance(node, Arithmetic):
+        return totals_from(node, [totals(child, source) for child in children(node)])
+    if isinstance(node, Pool) and are_rules(node.modifiers):
+        return _pool_totals(node, node.modifiers, source)
+    return (roll_once(part, source).total for part in repeat(Part(node)))
 
 
-def _pool_totals(pool: Pool, source: Random) -> Iterator[int]:
+def _pool_totals(pool: Pool, rules: Sequence[DieRule | Selection], source: Random) -> Iterator[int]:
     faces, sides, random = pool.die.faces, pool.die.sides, source.random
 
     def fresh() -> int:
@@ -126,14 +114,14 @@ def _pool_totals(pool: Pool, source: Random) -> Iterator[int]:
 
     while True:
         values = source.choices(faces, k=pool.count)
-        for modifier in pool.modifiers:
-            values = _modified(values, modifier, fresh)
+        for rule in rules:
+            values = _modified(values, rule, fresh)
         yield sum(values if pool.counting is None else map(pool.counting.score, values))
 
 
-def _modified(values: list[int], rule: Modifier, fresh: Callable[[], int]) -> list[int]:
+def _modified(values: list[int], rule: DieRule | Selection, fresh: Callable[[], int]) -> list[int]:
     match rule:
-        case Keep() | Drop():
+        case Keep() | Drop() | KeepMiddle():
             ranks = kept_ranks(rule, len(values))
             return sorted(values)[ranks.start : ranks.stop]
         case Clamp():
@@ -167,16 +155,28 @@ def _chain(rule: Explode, fresh: Callable[[], int]) -> Sequence[int]:
 
 def _seconds_per_total(node: Expression) -> float:
     match node:
-        case Pool():
+        case Pool() if are_rules(node.modifiers):
             return _seconds_per_pool(node)
         case Number():
             return 3e-7
         case Negation() | Absolute() | Labelled():
             return 4e-7 + _seconds_per_total(node.operand)
-        case Sum() | Product() | Quotient() | Extreme() | Group() | Check():
-            return 3e-7 + sum(1e-7 + _seconds_per_total(child) for child in children(node))
-        case _:
-            assert_never(node)
+    if isinstance(node, Arithmetic):
+        return 3e-7 + sum(1e-7 + _seconds_per_total(child) for child in children(node))
+    return _seconds_by_roller(node)
+
+
+def _seconds_by_roller(node: Expression) -> float:
+    seconds = 4e-6 + sum(map(_seconds_by_roller, children(node)))
+    match node:
+        case Pool():
+            return seconds + _ROLLER_FACTOR * _seconds_per_pool(node)
+        case RolledPool():
+            return seconds + _seconds_by_roller(node.like)
+        case Use():
+            dice = sum(pool.count for pool in pools(node.value))
+            return seconds + dice * 1.5e-6 * (1 + len(node.selections))
+    return seconds
 
 
 def _seconds_per_pool(pool: Pool) -> float:
@@ -185,7 +185,7 @@ def _seconds_per_pool(pool: Pool) -> float:
     seconds = 1.2e-6 + dice * 1.5e-7
     for place, rule in enumerate(pool.modifiers):
         match rule:
-            case Keep() | Drop():
+            case Keep() | Drop() | KeepMiddle():
                 seconds += 2e-6 + dice * log2(dice + 1) * 1.3e-8
                 dice = max(len(kept_ranks(rule, round(dice))), 1)
             case Clamp():
@@ -198,6 +198,14 @@ def _seconds_per_pool(pool: Pool) -> float:
                 test = 3e-7 if isinstance(rule, Explode) else 5e-7 + 2.5e-7 * len(conditions)
                 seconds += 2e-6 + (dice + more) * test + more * 4e-7
                 dice = min(dice + more if isinstance(rule, Explode) else dice, MAX_DICE)
+            case Unique():
+                # The last die may have to find the one face that is left.
+                tries = fresh.outcomes / max(fresh.size - dice + 1, 1)
+                seconds += 2e-6 + dice * (3e-7 + 5e-7 * min(tries, dice))
+            case Limited():
+                added = min(rule.limit, MAX_DICE)
+                seconds += 2e-6 + (dice + added) * 8e-7
+                dice += added if adds_dice(rule) else 0
             case _:
                 assert_never(rule)
     return seconds + (dice * 5e-7 if pool.counting else 0)

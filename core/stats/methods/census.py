@@ -16,7 +16,7 @@ from functools import cache, partial
 from itertools import groupby
 from math import log2
 
-from core.expression import DieRule, Explode, Explosion, Keep, Selection, adds_dice, rolls_again
+from core.expression import DieRule, Explode, Explosion, Keep, adds_dice, rolls_again
 from core.faces import Faces
 from core.stats import plans
 from core.stats.convolution import multisets
@@ -25,7 +25,7 @@ from core.stats.methods.one_die import Roll, added_faces, chain_length, plan_die
 from core.stats.methods.walk import Census, Kind, State, chain_counts, dice_counts, walk, walk_price
 from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import Rule, Window, die_rules
+from core.stats.simplify import Cut, Rule, Window, die_rules
 
 # A whole handful of dice is one total to the walk: a digit in this base for each value.
 _BASE = 1_000_003
@@ -39,17 +39,17 @@ def _census_bytes(kinds: int) -> int:
     return 900 + 30 * kinds
 
 
-def _stages(modifiers: Iterable[Rule]) -> list[DieRule | list[Selection]]:
+def _stages(modifiers: Iterable[Rule]) -> list[DieRule | list[Cut]]:
     """The modifiers, with neighbouring keeps and drops gathered together."""
-    gathered: list[DieRule | list[Selection]] = []
-    for _, run in groupby(modifiers, key=lambda rule: isinstance(rule, Selection)):
+    gathered: list[DieRule | list[Cut]] = []
+    for _, run in groupby(modifiers, key=lambda rule: isinstance(rule, Cut)):
         rules = list(run)
-        selections = [rule for rule in rules if isinstance(rule, Selection)]
+        selections = [rule for rule in rules if isinstance(rule, Cut)]
         gathered += [selections] if selections else die_rules(rules)
     return gathered
 
 
-def _leaves_one(selections: Sequence[Selection]) -> bool:
+def _leaves_one(selections: Sequence[Cut]) -> bool:
     """Whether any dice at all are cut down to exactly one."""
     return all(isinstance(rule, Keep) for rule in selections) and selections[-1].count == 1
 
@@ -83,7 +83,7 @@ class _Pool:
     chances: dict[Census, Fraction]
 
     def total(
-        self, selections: Sequence[Selection], worth: Callable[[int], Distribution]
+        self, selections: Sequence[Cut], worth: Callable[[int], Distribution]
     ) -> Distribution:
         starts: dict[State, Fraction] = {}
         if any(chained for _, chained in self.kinds):
@@ -100,7 +100,7 @@ class _Pool:
         kinds = [Kind(Distribution.of(faces), chained) for faces, chained in self.kinds]
         return walk(kinds, starts, worth, self.roll.tolerance, self.deadline)
 
-    def selected(self, selections: Sequence[Selection]) -> _Pool:
+    def selected(self, selections: Sequence[Cut]) -> _Pool:
         if _leaves_one(selections) and all(map(any, self.chances)):
             # A lone die has no other to be told from, so its value can stay hidden.
             die = self.total(selections, Distribution.constant).as_die()
@@ -244,7 +244,7 @@ class _Outline:
         self.bits += self.fewest * face_bits
         self._spend(self.censuses * (1e-5 + min(self.die.shape.size, 100) * 2e-7))
 
-    def select(self, selections: Sequence[Selection]) -> None:
+    def select(self, selections: Sequence[Cut]) -> None:
         window, kept = self._window(selections)
         handfuls = multisets(self.die.shape.size, kept) * (kept if window.take is None else 1)
         self._walk(window, kept, Shape.within(0, handfuls, 1, handfuls, self.bits))
@@ -256,7 +256,7 @@ class _Outline:
         self._spend(handfuls * (1e-5 + self.die.shape.size * 5e-7))
 
     def finish(
-        self, selections: Sequence[Selection], afterwards: Sequence[DieRule]
+        self, selections: Sequence[Cut], afterwards: Sequence[DieRule]
     ) -> tuple[Shape, float]:
         window, kept = self._window(selections)
         worth = plan_die(self.roll, [*self.rules, *afterwards])
@@ -299,7 +299,7 @@ class _Outline:
             self.is_chained = False
             self._spend(self.censuses * 3e-5)
 
-    def _window(self, selections: Sequence[Selection]) -> tuple[Window, int]:
+    def _window(self, selections: Sequence[Cut]) -> tuple[Window, int]:
         window = Window.among_at_least(self.fewest, selections) if self.is_chained else None
         if window is None:
             self._unchain()

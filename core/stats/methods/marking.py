@@ -20,7 +20,7 @@ from math import inf, log2
 from operator import add
 from typing import NamedTuple
 
-from core.expression import Drop, End, Explode, Explosion, Keep, Selection, adds_dice, rolls_again
+from core.expression import Drop, End, Explode, Explosion, Keep, adds_dice, rolls_again
 from core.faces import Faces
 from core.stats import prices
 from core.stats.distribution import Distribution
@@ -37,7 +37,7 @@ from core.stats.methods.polynomials import (
 )
 from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import Rule, die_rules, one_sided, sizes
+from core.stats.simplify import Cut, Rule, die_rules, one_sided, sizes
 
 # Longer chains of modifiers are not even priced.
 _MOST_RULES = 12
@@ -80,7 +80,7 @@ def _draws(fresh: Faces, count: int, rules: Sequence[Rule]) -> Iterator[tuple[in
     """For each time that a finite pool is rolled: the faces to choose from, and the most dice."""
     yield fresh.outcomes, count
     for rule, (_, most) in zip(rules, sizes(count, rules), strict=False):
-        if not isinstance(rule, Selection) and rolls_again(rule):
+        if not isinstance(rule, Cut) and rolls_again(rule):
             yield traits(rule).last_faces(fresh), int(most)
 
 
@@ -94,7 +94,7 @@ def _stages(
         stages.append(stage)
         if isinstance(rule, Explode) and adds_dice(rule):
             values = sorted({*values, *values_on(added_faces(rule, roll.fresh))})
-        elif not isinstance(rule, Selection):
+        elif not isinstance(rule, Cut):
             runs = 0
             for value in values:
                 deadline.check(runs * 200)
@@ -122,7 +122,7 @@ class _Pool:
         if not stages:
             return self._average(self.fresh, worth, one).repeat(self.count)
         *earlier, (rule, values, fates) = stages
-        if isinstance(rule, Selection):
+        if isinstance(rule, Cut):
             return self._selected(earlier, rule, values, worth, one, inverses)
         if isinstance(rule, Explode) and adds_dice(rule):
             chain, matches = self._chain(rule, worth, one), rule.condition.matches
@@ -135,7 +135,7 @@ class _Pool:
     def _selected(
         self,
         earlier: Sequence[_Stage],
-        rule: Selection,
+        rule: Cut,
         values: Sequence[int],
         worth: Mapping[int, P],
         one: P,
@@ -240,9 +240,9 @@ def plan_marking(roll: Roll, count: int, modifiers: Sequence[Rule]) -> Plan:
     product = _OPERATION_SECONDS + prices.gmp_multiplying(length)
     by_one_die = _OPERATION_SECONDS + prices.gmp_multiplying(length) / 4
     for place, rule in reversed(list(enumerate(rules))):
-        if isinstance(rule, Selection):
+        if isinstance(rule, Cut):
             is_last = place == len(rules) - 1
-            is_undone = is_last or (place == len(rules) - 2 and isinstance(rules[-1], Selection))
+            is_undone = is_last or (place == len(rules) - 2 and isinstance(rules[-1], Cut))
             marks = rule.count if isinstance(rule, Keep) or is_undone else dice[place]
             asked *= 4 if is_last and roll.counting else values[place] * (1 if asked == 1 else 0.6)
             seconds += asked * 2 * marks * terms * by_one_die
@@ -254,7 +254,7 @@ def plan_marking(roll: Roll, count: int, modifiers: Sequence[Rule]) -> Plan:
             seconds += asked * matching * values[place + 1] * _OPERATION_SECONDS
             if adds_dice(rule) and _is_endless([rule]):
                 seconds += asked * pairs * by_one_die
-    first = next(place for place, rule in enumerate(rules) if isinstance(rule, Selection))
+    first = next(place for place, rule in enumerate(rules) if isinstance(rule, Cut))
     is_binomial = count <= MOST_BINOMIAL_DICE and not any(map(adds_dice, rules[:first]))
     repeating = 4 * terms * by_one_die if is_binomial else pairs * product * log2(count + 1) / 2
     seconds += asked * (repeating + fresh.size * _OPERATION_SECONDS * 2)

@@ -117,7 +117,7 @@ class Roll:
                 assert_never(rule)
 
     def worth(self, die: Faces, rules: Sequence[DieRule]) -> Distribution:
-        return self.follow(die, rules, Distribution.of, self._chain)
+        return self.follow(die, rules, Distribution.of, self.chain)
 
     def follow(
         self,
@@ -141,7 +141,7 @@ class Roll:
                 return stands | (first + chain(again, last))
         return measure(die.scored(self.counting))
 
-    def _chain(self, again: Distribution, last: Distribution) -> Distribution:
+    def chain(self, again: Distribution, last: Distribution) -> Distribution:
         if not again:
             return last
         length = chain_length(sum(again.ways) / again.outcomes, self.tolerance)

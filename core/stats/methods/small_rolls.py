@@ -75,6 +75,8 @@ def _ranked(count: int, faces: range, ranks: range) -> Distribution | None:
     sides, kept = len(faces), len(ranks)
     if not 0 < kept < count <= _MOST_RANKED_DICE or count * sides > _MOST_RANKED_FACES:
         return None
+    if ranks.start and ranks.stop < count:
+        return None
     if kept == 1:
         # The highest is at most t in t**count ways, and the lowest is its mirror image.
         at_most = [face**count for face in range(sides + 1)]
