@@ -117,6 +117,10 @@ class Planner:
                 return self._group(node.members, node.selections)
             case Remainder():
                 return self._remainder(node)
+        return self._in_stages(node)
+
+    def _in_stages(self, node: If | RolledPool | Measured | Let | Use) -> Plan:
+        match node:
             case If(Number(value)):
                 return self.plan(node.then if value else node.otherwise)
             case If():

@@ -68,8 +68,8 @@ class Table(NamedTuple):
         if isinstance(node, Arithmetic):
             return totals_from(node, [self._column(child) for child in children(node)])
         assert isinstance(node, Measured)
-        assert isinstance(group := node.source, Group)
-        kept = kept_from(group, [self._column(member) for member in group.members])
+        assert isinstance(node.source, Group)
+        kept = kept_from(node.source, [self._column(member) for member in node.source.members])
         return (measured(node.measure, values) for values in kept)
 
 
