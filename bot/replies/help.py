@@ -99,6 +99,24 @@ TOPICS = {
             "Estimated: too large to count in time; the margin of error is given.",
         ),
     ),
+    "designers": Topic(
+        "Rolled counts, sets and named rolls",
+        (
+            ("/stats (1d4)d6", "a d4 says how many d6"),
+            ("/stats 3d20km1", "keep the middle die"),
+            ("/stats 3d6u", "reroll repeats until all differ"),
+            ("/stats 3d6!lim2", "two extra dice at most"),
+            ("/stats 5d10cs>=7ds10", "a 10 counts twice"),
+            ("/stats {6x 4d6kh3}cs>=16", "how many of six scores reach 16"),
+            ("/stats 6d10mt", "how many sets of matching dice"),
+            ("/stats ofakind(5d6) vs 3", "three of a kind or better"),
+            ("/stats straight(5d6) vs 4", "four faces in a row"),
+            ("/stats if(1d20+5>=15,2d6,1d4)", "2d6 on a hit, or else 1d4"),
+            ("/stats let $p=3d6 in $p kh1-$p kl1", "highest less lowest of the same dice"),
+            ("/roll 8d6sd", "sorted, highest first (sa: lowest)"),
+        ),
+        ("Each of these works with /roll, /stats and /compare.",),
+    ),
     "games": Topic(
         "Checks by the rules of your game",
         (

@@ -1,9 +1,9 @@
 """The reply to a roll: the dice, marked with all that happened to each; total and verdict."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import chain
-from typing import Any, assert_never
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, repeat
+from typing import Any, TypeVar, assert_never
 
 from bot.numbers import plural, whole
 from bot.replies.buttons import (
@@ -33,6 +33,7 @@ from bot.replies.cards import (
 )
 from bot.replies.game_cards import played_card
 from bot.replies.headings import heading
+from bot.replies.marks import FAILURE, SUCCESS, Mark, marks_for, success_mark
 from bot.replies.unstyled import cards_text, span_text
 from core.expression import (
     FATE,
@@ -45,7 +46,10 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Labelled,
+    Let,
+    Measured,
     Negation,
     Number,
     Part,
@@ -53,14 +57,19 @@ from core.expression import (
     Pool,
     Product,
     Quotient,
+    Remainder,
     Request,
+    RolledPool,
     Rounding,
+    Sorted,
+    Successes,
     Sum,
     Target,
+    Use,
 )
 from core.other_readings import Reading
 from core.outcome import Outcome, PoolDie, Rolled
-from core.reading import band_names, counts_successes, gloss, remarks
+from core.reading import band_names, counts_successes, die_size, gloss, remarks
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000
@@ -68,10 +77,11 @@ _MOST_FACES_TALLIED = 20
 
 EXPLODED = "💥"
 REROLLED = "↻"
-SUCCESS = "✓"
-FAILURE = "✗"
 NATURAL_MARKS = {20: "⭐", 1: "💀"}
 
+_Item = TypeVar("_Item", PoolDie, Rolled)
+
+_ARITHMETIC = Sum, Product, Quotient, Remainder
 _D20 = Die.numbered(20)
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
@@ -212,13 +222,11 @@ def _summary(outcomes: Sequence[Outcome]) -> list[Span]:
 def working(rolled: Rolled) -> list[Span]:
     """Such as `[6, ~2~, 5] + 3`."""
     spans = _working(rolled)
-    if rolled.kept:
-        return spans
-    return [
-        struck(
-            "".join(span.text if isinstance(span, Styled) else span_text(span) for span in spans)
-        )
-    ]
+    return spans if rolled.kept else [struck(_unstyled(spans))]
+
+
+def _unstyled(spans: list[Span]) -> str:
+    return "".join(span.text if isinstance(span, Styled) else span_text(span) for span in spans)
 
 
 def working_length(spans: list[Span]) -> int:
@@ -230,43 +238,116 @@ def _working(rolled: Rolled) -> list[Span]:
     match node:
         case Number():
             return [str(node.value)]
-        case Pool():
-            written = {die: _die(die, node) for die in set(rolled.dice)}
-            return ["[", *joined(", ", map(written.__getitem__, rolled.dice)), "]"]
+        case Pool() | RolledPool() | Group() | Measured() | Sorted():
+            return _handful(rolled)
+        case Use():
+            return _handful(rolled) if node.selections else [f"${node.name}({rolled.total})"]
+        case If() | Let():
+            return _in_stages(node, *operands)
         case Labelled():
-            return [*_enclosed(operands[0], (Sum, Product, Quotient)), f" {node.label}"]
+            return [*_enclosed(operands[0], _ARITHMETIC), f" {node.label}"]
         case Negation():
-            return ["-", *_enclosed(operands[0], (Sum, Negation, Product, Quotient))]
+            return ["-", *_enclosed(operands[0], (*_ARITHMETIC, Negation))]
         case Absolute():
             return ["abs(", *working(operands[0]), ")"]
         case Sum():
             return _sum(operands)
         case Product():
-            later = (_enclosed(each, (Sum, Product, Quotient)) for each in operands[1:])
+            later = (_enclosed(each, _ARITHMETIC) for each in operands[1:])
             return joined(" × ", [_enclosed(operands[0], (Sum,)), *later])
         case Quotient():
-            divisor = _enclosed(operands[1], (Sum, Product, Quotient))
+            divisor = _enclosed(operands[1], _ARITHMETIC)
             spans = [*_enclosed(operands[0], (Sum,)), " ÷ ", *divisor]
             return spans if node.rounding is Rounding.DOWN else [f"{node.rounding}(", *spans, ")"]
+        case Remainder():
+            return joined(" mod ", (_enclosed(each, _ARITHMETIC) for each in operands))
         case Check():
-            test = joined(f" {node.comparison} ", map(working, operands))
+            test = joined(f" {node.comparison} ", (_enclosed(each, ()) for each in operands))
             return ["(", *test, f" {SUCCESS if rolled.total else FAILURE})"]
         case Extreme():
             name = "max" if node.end is End.HIGHEST else "min"
             return [f"{name}(", *joined(", ", map(working, operands)), ")"]
-        case Group():
-            return ["{", *joined(", ", map(working, operands)), "}"]
         case _:
             assert_never(node)
 
 
 def _enclosed(rolled: Rolled, looser: tuple[type[Expression], ...]) -> list[Span]:
     spans = working(rolled)
-    return ["(", *spans, ")"] if isinstance(rolled.node, looser) else spans
+    return ["(", *spans, ")"] if isinstance(rolled.node, (*looser, If, Let)) else spans
+
+
+def _in_stages(node: If | Let, first: Rolled, then: Rolled) -> list[Span]:
+    if isinstance(node, Let):
+        return [f"${node.name} = ", *_enclosed(first, ()), "; ", *working(then)]
+    return ["if ", *_enclosed(first, ()), " then " if first.total else " else ", *working(then)]
+
+
+def _handful(
+    rolled: Rolled, marks: Sequence[Mark] | None = None, first: End | None = None
+) -> list[Span]:
+    """Dice or members, with `marks` for those that are kept, and sorted from the end `first`."""
+    node, operands = rolled.node, rolled.operands
+    match node:
+        case Sorted():
+            return _handful(operands[0], marks, node.end)
+        case Measured():
+            marks, words = marks_for(node.measure, operands[0].values)
+            return [*_handful(operands[0], marks, first), f" ({words})" if words else ""]
+        case RolledPool():
+            size = [die_size(node.like.die)] if node.sides is None else _amount(operands[1])
+            return [*_amount(operands[0]), "d", *size, ": ", *_handful(operands[-1], marks, first)]
+        case Group():
+            members = [(each, _member(each, mark)) for each, mark in _paired(operands, marks)]
+            if first:
+                members.sort(key=lambda pair: pair[0].total, reverse=first is End.HIGHEST)
+            return ["{", *joined(", ", (spans for _, spans in members)), "}"]
+    dice = list(_paired(rolled.dice, marks))
+    if first:
+        dice.sort(key=lambda pair: pair[0].value, reverse=first is End.HIGHEST)
+    pool = node if isinstance(node, Pool) else None
+    written = {(die, mark): _die(die, pool, mark) for die, mark in set(dice)}
+    opening = f"${node.name}[" if isinstance(node, Use) else "["
+    return [opening, *joined(", ", map(written.__getitem__, dice)), "]"]
+
+
+def _paired(
+    items: Sequence[_Item], marks: Sequence[Mark] | None
+) -> Iterator[tuple[_Item, Mark | None]]:
+    if marks is None:
+        return zip(items, repeat(None))
+    waiting = iter(marks)
+    return ((item, next(waiting) if item.kept else None) for item in items)
+
+
+def _shows_its_total(rolled: Rolled) -> bool:
+    if isinstance(rolled.node, Pool):
+        return len(rolled.dice) == 1 and rolled.node.counting is None
+    return isinstance(rolled.node, Number) or (
+        isinstance(rolled.node, Use) and not rolled.node.selections
+    )
+
+
+def _amount(rolled: Rolled) -> list[Span]:
+    """A rolled count or size."""
+    spans = working(rolled)
+    return spans if _shows_its_total(rolled) else ["(", *spans, f" = {rolled.total})"]
+
+
+def _member(member: Rolled, mark: Mark | None) -> list[Span]:
+    spans = working(member)
+    if mark is None:
+        return spans
+    if _shows_its_total(member) and not any(die.rerolled for die in member.dice):
+        return _marked(_unstyled(spans), mark)
+    return [*spans, " = ", *_marked(str(member.total), mark)]
+
+
+def _marked(text: str, mark: Mark) -> list[Span]:
+    return [bold(text) if mark.is_picked else text, mark.signs]
 
 
 def _sum(terms: tuple[Rolled, ...]) -> list[Span]:
-    spans = working(terms[0])
+    spans = _enclosed(terms[0], ())
     for term in terms[1:]:
         if isinstance(term.node, Negation):
             spans += [" - ", *_enclosed(term.operands[0], (Sum, Negation))]
@@ -275,24 +356,23 @@ def _sum(terms: tuple[Rolled, ...]) -> list[Span]:
     return spans
 
 
-def _die(die: PoolDie, pool: Pool) -> list[Span]:
+def _die(die: PoolDie, pool: Pool | None, mark: Mark | None) -> list[Span]:
     spans: list[Span] = []
     for face in die.rerolled:
         spans += [struck(_face(face, pool)), REROLLED]
     text = _history(die, pool)
     if not die.kept:
         return [*spans, struck(text)]
-    if pool.counting is not None:
-        hit, failure = pool.counting.success.matches(die.value), pool.counting.failure
-        failed = failure is not None and failure.matches(die.value)
-        marks = (SUCCESS if hit else "") + (FAILURE if failed else "")
-        return [*spans, bold(text) if hit else text, marks]
-    if die.face in NATURAL_MARKS and pool.die == _D20:
+    if pool and pool.counting:
+        mark = success_mark(Successes(pool.counting), die.value)
+    if mark is not None:
+        return [*spans, *_marked(text, mark)]
+    if die.face in NATURAL_MARKS and pool and pool.die == _D20:
         return [*spans, bold(text), NATURAL_MARKS[die.face]]
     return [*spans, text]
 
 
-def _history(die: PoolDie, pool: Pool) -> str:
+def _history(die: PoolDie, pool: Pool | None) -> str:
     """The natural faces, and then the value if that is something else."""
     text = _face(die.face, pool)
     for face in die.compounded:
@@ -304,5 +384,5 @@ def _history(die: PoolDie, pool: Pool) -> str:
     return f"{text}={die.value}" if die.compounded else text
 
 
-def _face(face: int, pool: Pool) -> str:
-    return _FATE_FACES[face] if pool.die == FATE else str(face)
+def _face(face: int, pool: Pool | None) -> str:
+    return _FATE_FACES[face] if pool and pool.die == FATE else str(face)

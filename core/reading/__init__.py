@@ -9,13 +9,14 @@ from core.reading.description import (
     is_plain_sum,
     remarks,
 )
-from core.reading.spelling import spell
+from core.reading.spelling import die_size, spell
 
 __all__ = [
     "band_names",
     "counts_successes",
     "describe",
     "describe_target",
+    "die_size",
     "gloss",
     "is_plain_sum",
     "remarks",

@@ -4,8 +4,8 @@ Anything that could be grouped two ways is put in parentheses, and each conditio
 the faces that meet it.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import assert_never
 
 from core.expression import (
@@ -16,6 +16,7 @@ from core.expression import (
     Clamp,
     Comparison,
     Condition,
+    Count,
     Dice,
     Die,
     Drop,
@@ -25,28 +26,44 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
+    KeepMiddle,
     Labelled,
+    Let,
+    Limited,
+    Matches,
+    Measure,
+    Measured,
     Modifier,
     Negation,
     Number,
+    OfAKind,
     Part,
     Play,
     Pool,
     Product,
     Quotient,
+    Remainder,
     Request,
     Reroll,
+    RolledPool,
     Rounding,
     Selection,
+    Sorted,
+    Straight,
+    Successes,
     Sum,
     Target,
+    Unique,
+    Use,
     children,
     keeps,
     pools,
 )
 from core.faces import ENDLESS, matched_by, matching_faces
 from core.reading.game_forms import describe_check
+from core.reading.spelling import varies
 
 _COMPARISONS = {
     Comparison.EQUAL: "exactly",
@@ -133,7 +150,7 @@ def _expression(node: Expression) -> str:
         case Number():
             return str(node.value)
         case Pool():
-            return _pool(node)
+            return _pool(node, _dice(node.count, node.die), node.die)
         case Sum():
             return _sum(node)
         case Negation(Number(value)):
@@ -154,12 +171,74 @@ def _expression(node: Expression) -> str:
         case Group():
             whole = "the separate totals of" if node.selections else "the total of"
             selections = [_selection(selection) for selection in node.selections]
-            return ", ".join([f"{whole} {_members(node.members)}", *selections])
+            return ", ".join([f"{whole} {_repeated(node.members)}", *selections])
         case Check():
-            test = f"{_COMPARISONS[node.comparison]} {_operand(node.right)}"
-            return f"1 if {_operand(node.left)} is {test}, otherwise 0"
+            return f"1 if {_test(node)}, otherwise 0"
+        case Remainder():
+            return f"the remainder of {_operand(node.dividend)} divided by {_operand(node.divisor)}"
+        case _:
+            return _compound(node)
+
+
+def _compound(node: RolledPool | If | Let | Use | Measured | Sorted) -> str:
+    match node:
+        case RolledPool():
+            return _rolled_pool(node)
+        case If():
+            test = _test(node.test)
+            return f"if {test}, then {_operand(node.then)}, otherwise {_operand(node.otherwise)}"
+        case Let():
+            naming = f"with ${node.name} as one roll of {_operand(node.value)}"
+            return f"{naming}: {_expression(node.body)}"
+        case Use():
+            return ", ".join([f"${node.name}", *map(_selection, node.selections)])
+        case Measured(Group(members, selections), measure):
+            totals = f"the separate totals of {_repeated(members)}"
+            return ", ".join([totals, *map(_selection, selections), *_measure(measure, None)])
+        case Measured(source, measure):
+            die = _die_after(source) if isinstance(source, Pool) else None
+            return ", ".join([_expression(source), *_measure(measure, die)])
+        case Sorted():
+            return f"{_expression(node.operand)}, shown {node.end} first"
         case _:
             assert_never(node)
+
+
+def _test(node: Expression) -> str:
+    if not isinstance(node, Check):
+        return f"{_operand(node)} is not 0"
+    return f"{_operand(node.left)} is {_COMPARISONS[node.comparison]} {_operand(node.right)}"
+
+
+def _rolled_pool(node: RolledPool) -> str:
+    like, count = node.like, node.count
+    if node.sides is None:
+        dice = f"as many {_kind(like.die, 'dice')} as the roll of {_operand(count)}"
+        return _pool(like, dice, like.die)
+    dice = f"as many dice as the roll of {_operand(count)},"
+    if isinstance(count, Number):
+        dice = f"{count.value} {'die' if count.value == 1 else 'dice'}"
+    return _pool(like, f"{dice} sized by one roll of {_operand(node.sides)}", None)
+
+
+def _measure(measure: Measure, die: Die | None) -> list[str]:
+    match measure:
+        case Successes(Count(success, failure), double):
+            wording = (
+                ("counting a success for each {}", success),
+                ("twice if it is {}", double),
+                ("taking one away for each {}", failure),
+            )
+            return [words.format(_faces([met], die, "or")) for words, met in wording if met]
+        case Matches(least, condition):
+            sets = f"counting the sets of {least} or more alike"
+            return [f"{sets} that show {_faces([condition], die, 'or')}" if condition else sets]
+        case OfAKind():
+            return ["counting the most that are alike"]
+        case Straight():
+            return ["counting the longest run of numbers in a row"]
+        case _:
+            assert_never(measure)
 
 
 def _sum(node: Sum) -> str:
@@ -179,6 +258,11 @@ def _members(members: tuple[Expression, ...]) -> str:
     return _listed([_operand(member) for member in members])
 
 
+def _repeated(members: tuple[Expression, ...]) -> str:
+    runs = ((words, len(list(run))) for words, run in groupby(map(_operand, members)))
+    return _listed([words if times == 1 else f"{times} rolls of {words}" for words, times in runs])
+
+
 def _operand(node: Expression) -> str:
     text = _expression(node)
     return text if _is_simple(node) else f"({text})"
@@ -187,27 +271,32 @@ def _operand(node: Expression) -> str:
 def _is_simple(node: Expression) -> bool:
     if isinstance(node, Pool):
         return not node.modifiers and node.counting is None
+    if isinstance(node, Use):
+        return not node.selections
     return isinstance(node, Number | Labelled)
 
 
-def _pool(pool: Pool) -> str:
-    clauses = [_dice(pool.count, pool.die)]
+def _pool(pool: Pool, dice: str, die: Die | None) -> str:
+    clauses = [dice]
     # Once a die can count as something that is not on it, its faces no longer tell the story.
-    die: Die | None = pool.die
     for modifier in pool.modifiers:
         clauses.append(_modifier(modifier, die))
         if _leaves_faces(modifier, pool.die):
             die = None
     if pool.counting:
-        clauses.append(f"counting a success for each {_faces([pool.counting.success], die, 'or')}")
-        if failure := pool.counting.failure:
-            clauses.append(f"taking one away for each {_faces([failure], die, 'or')}")
+        clauses += _measure(Successes(pool.counting), die)
     return ", ".join(clauses)
 
 
+def _die_after(pool: Pool) -> Die | None:
+    return None if any(_leaves_faces(each, pool.die) for each in pool.modifiers) else pool.die
+
+
 def _selection(selection: Selection) -> str:
-    action = "keeping" if keeps(selection) else "dropping"
     amount = "" if selection.count == 1 else f" {selection.count}"
+    if isinstance(selection, KeepMiddle):
+        return f"keeping the middle{amount or ' one'}"
+    action = "keeping" if keeps(selection) else "dropping"
     return f"{action} the {selection.end}{amount}"
 
 
@@ -217,18 +306,29 @@ def _listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _dice(count: int, die: Die) -> str:
-    noun = "die" if count == 1 else "dice"
+    return f"{count} {_kind(die, 'die' if count == 1 else 'dice')}"
+
+
+def _kind(die: Die, noun: str) -> str:
     if die.is_numbered:
-        return f"{count} size-{die.sides} {noun}"
+        return f"size-{die.sides} {noun}"
     if die == FATE:
-        return f"{count} Fate {noun}"
-    return f"{count} {noun} with faces {{{', '.join(map(str, die.faces))}}}"
+        return f"Fate {noun}"
+    if isinstance(die.faces, range):
+        return f"{noun} with faces {die.faces[0]} to {die.faces[-1]}"
+    return f"{noun} with faces {{{', '.join(map(str, die.faces))}}}"
 
 
 def _modifier(modifier: Modifier, die: Die | None) -> str:
     match modifier:
-        case Keep() | Drop():
+        case Keep() | Drop() | KeepMiddle():
             return _selection(modifier)
+        case Unique():
+            return "rerolling repeats until all differ"
+        case Limited(rule, limit):
+            times = "once" if limit == 1 else f"{limit} times"
+            order = ", lowest first" if isinstance(rule, Reroll) else ""
+            return f"{_modifier(rule, die)} (at most {times} for the whole pool{order})"
         case Reroll():
             often = "once" if modifier.once else "every time"
             return f"rerolling {_faces(modifier.conditions, die)} {often}"
@@ -243,8 +343,10 @@ def _modifier(modifier: Modifier, die: Die | None) -> str:
 
 def _leaves_faces(modifier: Modifier, die: Die) -> bool:
     match modifier:
-        case Keep() | Drop() | Reroll():
+        case Keep() | Drop() | KeepMiddle() | Reroll() | Unique():
             return False
+        case Limited():
+            return _leaves_faces(modifier.rule, die)
         case Clamp():
             return modifier.limit not in die.faces
         case Explode():
@@ -292,19 +394,41 @@ def gloss(expression: Expression) -> str:
     ):
         words = _expression(expression)
     else:
-        ruled = (pool for pool in pools(expression) if not _is_simple(pool))
-        words = "; ".join(dict.fromkeys(map(_pool, ruled)))
+        words = "; ".join(dict.fromkeys(map(_expression, _with_rules(expression))))
     return words if len(words) <= _LONGEST_GLOSS else ""
+
+
+def _with_rules(node: Expression) -> Iterator[Expression]:
+    """The outermost dice that are not simply added up."""
+    if not isinstance(node, Pool | RolledPool | Measured | Sorted | Use):
+        for child in children(node):
+            yield from _with_rules(child)
+    elif not _is_simple(node):
+        yield node
 
 
 def counts_successes(expression: Expression) -> bool:
     """Whether the total is a number of successes: counted dice, perhaps with some added."""
-    if isinstance(expression, Pool):
-        return expression.counting is not None
-    if not isinstance(expression, Sum | Negation | Labelled):
-        return False
-    rolled = [term for term in children(expression) if any(pools(term))]
-    return bool(rolled) and all(map(counts_successes, rolled))
+    return _counts(expression, frozenset())
+
+
+def _counts(node: Expression, counted_names: frozenset[str]) -> bool:
+    match node:
+        case Pool(counting=counting) | RolledPool(like=Pool(counting=counting)):
+            return counting is not None
+        case Measured():
+            return isinstance(node.measure, Successes)
+        case Use():
+            return node.name in counted_names
+        case Let():
+            is_counted = _counts(node.value, counted_names)
+            return _counts(node.body, counted_names | {node.name} if is_counted else counted_names)
+        case Sum() | Negation() | Labelled() | Sorted() | If():
+            terms = (node.then, node.otherwise) if isinstance(node, If) else children(node)
+            rolled = list(filter(varies, terms))
+            return bool(rolled) and all(_counts(term, counted_names) for term in rolled)
+        case _:
+            return False
 
 
 def remarks(part: Part) -> tuple[str, ...]:

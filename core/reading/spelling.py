@@ -261,7 +261,7 @@ def _versus(comparison: Comparison) -> str:
 
 
 def _pool(pool: Pool, count: str, rolled_size: str | None = None) -> str:
-    text = f"{count}d{rolled_size or _size(pool.die)}"
+    text = f"{count}d{rolled_size or die_size(pool.die)}"
     top = None if rolled_size else top_face(pool.die)
     for modifier in pool.modifiers:
         written = _modifier(modifier, top)
@@ -276,7 +276,7 @@ def _unlimited(modifier: Modifier) -> Modifier:
     return modifier.rule if isinstance(modifier, Limited) else modifier
 
 
-def _size(die: Die) -> str:
+def die_size(die: Die) -> str:
     if die.is_numbered:
         return str(die.sides)
     if die == FATE:
