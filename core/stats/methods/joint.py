@@ -5,19 +5,21 @@ tells no more about the dice than it must: an explosion only parts those that ex
 that stand. Where values matter they are opened, and each becomes a kind that always shows it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count as counting_up
-from math import comb, log2
+from math import comb, lcm, log2, prod
 from typing import TypeAlias, assert_never
 
 from core.expression import (
     Clamp,
+    Comparison,
     Condition,
+    Count,
     Drop,
-    End,
     Explode,
     Explosion,
     Keep,
@@ -31,10 +33,10 @@ from core.expression import (
     Unique,
     adds_dice,
 )
-from core.faces import Faces
-from core.stats.convolution import multisets
+from core.faces import Faces, runs_on
+from core.stats.convolution import big, multisets, pack, unpack
 from core.stats.distribution import Distribution
-from core.stats.methods.one_die import Roll, added_faces, chain_length
+from core.stats.methods.one_die import Roll, added_faces, chain_length, values_on
 from core.stats.methods.sets import (
     MOST_STEPS,
     SECONDS_A_STEP,
@@ -57,6 +59,7 @@ _Cases: TypeAlias = Iterable[tuple[Hand, Fraction]]
 
 _STEPS_A_HAND = 60
 _BYTES_A_HAND = 1500
+_BITS_A_STEP = 100  # of a product of packed polynomials
 _MOST_COMPOUNDED = 20
 _CERTAIN = Fraction(1)
 
@@ -81,7 +84,60 @@ def pool_source(pool: Pool, tolerance: float, deadline: Deadline) -> Source:
 
 def pool_total(pool: Pool, tolerance: float, deadline: Deadline) -> Distribution:
     pool, look = _as_look(pool)
-    return looked_at(pool_source(pool, tolerance, deadline), [look], deadline).alone()
+    if _is_lottery(pool):
+        return _lottery(pool.count, Faces.on(pool.die), deadline)
+    source = pool_source(pool, tolerance, deadline)
+    if _is_plain_sum(pool):
+        return _summed(source.hands, pool.counting, Budget(deadline))
+    return looked_at(source, [look], deadline).alone()
+
+
+def _is_lottery(pool: Pool) -> bool:
+    is_numbered = isinstance(pool.die.faces, range)
+    return pool.modifiers == (Unique(),) and is_numbered and not pool.counting
+
+
+def _lottery(dice: int, fresh: Faces, deadline: Deadline) -> Distribution:
+    """The sums of different faces are the coefficients of a Gaussian binomial."""
+    outcomes = comb(fresh.size, dice)
+    width, packed = outcomes.bit_length(), big(1)
+    for drawn in range(min(dice, fresh.size - dice)):
+        deadline.check(width * fresh.size * (drawn + 1))
+        packed = (packed << width * (fresh.size - drawn)) - packed
+        packed //= (big(1) << width * (drawn + 1)) - 1
+    lowest = fresh.runs[0].low * dice + comb(dice, 2)
+    return Distribution.spaced(lowest, 1, unpack(packed, width), outcomes)
+
+
+def _is_plain_sum(pool: Pool) -> bool:
+    """Whether all the dice of its hands are independent and count, with few gaps in the totals."""
+    if pool.modifiers and isinstance(pool.modifiers[-1], Selection | Unique):
+        return False
+    runs = runs_on(pool.die)
+    return bool(pool.counting) or max(-runs[0].low, runs[-1].high) <= 10 * pool.die.sides
+
+
+def _summed(hands: Mapping[Hand, Fraction], counting: Count | None, budget: Budget) -> Distribution:
+    """Each hand is a product of powers of its kinds, as packed polynomials."""
+    kinds = {kind: kind.faces.scored(counting) for hand in hands for kind, _ in hand}
+    wholes = [
+        chance.denominator * prod(kind.faces.outcomes**dice for kind, dice in hand)
+        for hand, chance in hands.items()
+    ]
+    outcomes = lcm(*wholes)
+    lows = [sum(kinds[kind].runs[0].low * dice for kind, dice in hand) for hand in hands]
+    high = max(sum(kinds[kind].runs[-1].high * dice for kind, dice in hand) for hand in hands)
+    lowest, width = min(lows), outcomes.bit_length()
+    bits = (high - lowest + 1) * width
+    budget.spend(len(hands) * (_STEPS_A_HAND + bits / _BITS_A_STEP), bits + (high - lowest) * 100)
+    packed = {kind: pack(Distribution.of(die).spread(1), width) for kind, die in kinds.items()}
+    total = big(0)
+    for (hand, chance), whole, low in zip(hands.items(), wholes, lows, strict=True):
+        budget.spend(0)
+        product = prod([packed[kind] ** dice for kind, dice in hand])
+        total += product * (outcomes // whole * chance.numerator) << (low - lowest) * width
+    ways = unpack(total, width)
+    return Distribution.spaced(lowest, 1, ways, outcomes, sum(ways) < outcomes).shortened()
 
 
 def _as_look(pool: Pool) -> tuple[Pool, Look]:
@@ -152,14 +208,12 @@ class _Dealer:
                 found[new] = both if known is None else known + both
         return found
 
-    def _parted(
-        self, hand: Hand, conditions: Sequence[Condition]
-    ) -> list[tuple[Hand, Hand, Fraction]]:
-        """The dice that meet any of the conditions, the rest, and the chance of that."""
+    def _parted(self, hand: Hand, condition: Condition) -> list[tuple[Hand, Hand, Fraction]]:
+        """The dice that meet the condition, the rest, and the chance of that."""
         cases: list[tuple[Hand, Hand, int]] = [((), (), 1)]
         outcomes = 1
         for kind, dice in hand:
-            meeting, failing = kind.faces.split(*conditions)
+            meeting, failing = kind.faces.split(condition)
             yes, no = meeting.weight, failing.weight
             met, failed = Kind(meeting.given()), Kind(failing.given())
             counts = range(0 if no else dice, (dice if yes else 0) + 1)
@@ -178,19 +232,28 @@ class _Dealer:
         return [(hand_of(these), rest, Fraction(ways, outcomes)) for these, rest, ways in cases]
 
     def _rerolled(self, rule: Reroll, limit: int, hand: Hand) -> _Cases:
-        for meeting, rest, chance in self._parted(hand, rule.conditions):
-            fresh = Kind(self.roll.fresh), min(_size(meeting), limit)
-            staying: _Hands = {(): _CERTAIN}
-            if _size(meeting) > limit:
-                staying = self.opened({meeting: _CERTAIN}, (Drop(End.LOWEST, limit),))
-            for dice, share in staying.items():
-                yield hand_of([*rest, *dice, fresh]), chance * share
+        """From the lowest value up, dice are taken out until the limit is reached."""
+        fresh, size = Kind(self.roll.fresh), _size(hand)
+        meeting = [kind.faces.split(*rule.conditions)[0] for kind, _ in hand]
+        self.budget.spend(0, sum(faces.size for faces in meeting) * _BYTES_A_HAND)
+        waiting = {hand: _CERTAIN}
+        for value in values_on(meeting):
+            earlier, waiting = waiting, defaultdict(Fraction)
+            for dice, chance in earlier.items():
+                for _, rest, share in self._parted(dice, Condition(Comparison.EQUAL, value)):
+                    if (spared := size - _size(rest) - limit) < 0:
+                        waiting[hand_of(rest)] += chance * share
+                        continue
+                    new = (_showing(value), spared), (fresh, limit)
+                    yield hand_of([*rest, *new]), chance * share
+        for dice, chance in waiting.items():
+            yield hand_of([*dice, (fresh, size - _size(dice))]), chance
 
     def _exploded(self, rule: Explode, limit: int | None, hand: Hand) -> _Cases:
         again, last = added_faces(rule, self.roll.fresh)
         prolonging, ending = Kind(again.given()), Kind(last.given())
         ways = again.weight, last.weight
-        for meeting, rest, chance in self._parted(hand, [rule.condition]):
+        for meeting, rest, chance in self._parted(hand, rule.condition):
             if rule.kind is Explosion.COMPOUND and meeting:
                 for dice, share in self._compounded(rule, limit or 0, meeting).items():
                     yield hand_of([*rest, *dice]), chance * share
@@ -295,7 +358,8 @@ def outline(pool: Pool, tolerance: float) -> tuple[Shape, int, float]:
             low, high, size = min(low, rule.limit), max(high, rule.limit), size + 1
         elif isinstance(rule, Reroll) and limit is not None:
             meeting = fresh.split(*rule.conditions)[0].size
-            hands *= (min(limit, dice) + 1) * multisets(meeting + 1, max(dice - limit, 0))
+            turns = meeting if rule.once else multisets(meeting + 1, limit) * min(dice, limit)
+            hands *= (turns + 1) * (dice + 1)
             rolls += 1 + limit / dice
         elif isinstance(rule, Explode):
             again = added_faces(rule, fresh)[0]
@@ -309,7 +373,10 @@ def outline(pool: Pool, tolerance: float) -> tuple[Shape, int, float]:
                 rolls += links
                 continue
             added = limit or (int(3 * dice * chance / (1 - chance)) + links if chance else dice)
-            hands *= (dice + 1) * (added + 1 if chance else 1)
+            if limit is None:
+                hands *= (dice + 1) * (added + 1 if chance else 1)
+            else:
+                hands *= (dice + 1 + min(dice, limit) * limit / 2) * (min(dice, limit) + 1)
             dice += added
             if rule.kind is Explosion.PENETRATE:
                 low, size = low - 1, 2 * size
@@ -329,16 +396,27 @@ def pool_steps(pool: Pool, looks: Sequence[Look], tolerance: float) -> float:
     walking = walk_steps([(die, dice)], last, looks)
     if Unique() in pool.modifiers:
         walking *= min(1, 4 / dice)
-    return walking * max(1, hands / dice) + hands * _STEPS_A_HAND * (3 + len(pool.modifiers))
+    return walking * max(1, hands / dice) + _dealing_steps(pool, hands)
+
+
+def _dealing_steps(pool: Pool, hands: float) -> float:
+    return 1000 + hands * _STEPS_A_HAND * (2 + len(pool.modifiers))
 
 
 def plan_joint(pool: Pool, tolerance: float) -> Plan:
     """The total of any pool, though only those with `Unique` or `Limited` have no quicker way."""
     pool, look = _as_look(pool)
-    die, dice, _ = outline(pool, tolerance)
+    die, dice, hands = outline(pool, tolerance)
     reach = dice * (1 if pool.counting else die.reach)
     span = dice * (2 if pool.counting else die.span if dice == pool.count else die.span + die.reach)
     size = multisets(die.size + 1, dice)
     shape = Shape.within(reach, span, 1, size, die.bits * dice, die.truncated)
-    seconds = pool_steps(pool, [look], tolerance) * SECONDS_A_STEP
+    packed = shape.slots * die.bits * dice / _BITS_A_STEP
+    if _is_lottery(pool):
+        steps = 100 + shape.slots + dice * packed / 2
+    elif _is_plain_sum(pool):
+        steps = _dealing_steps(pool, hands) + hands * packed + shape.slots
+    else:
+        steps = pool_steps(pool, [look], tolerance)
+    seconds = steps * SECONDS_A_STEP
     return Plan(shape, seconds, 4 * shape.memory, partial(pool_total, pool, tolerance), seconds)

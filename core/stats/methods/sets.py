@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from math import comb, lcm, perm, prod
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from core.expression import Matches, Measure, OfAKind, Selection, Straight, Successes
@@ -27,7 +28,8 @@ from core.stats.simplify import staying_ranks
 SECONDS_A_STEP = 2.5e-7
 MOST_STEPS = 20_000_000
 
-_STEPS_A_BRANCH = 8
+_STEPS_A_BRANCH = 3
+_STEPS_TO_FIND_A_BRANCH = 10
 _BITS_A_STEP = 1500
 _BYTES_A_STATE = 400
 
@@ -94,6 +96,7 @@ class Fold(NamedTuple):
     step: Callable[[Any, int, int], Any]
     result: Callable[[Any], Any] = lambda state: state
     only_adds: bool = False
+    reads_values: bool = True
 
 
 def fold_of(measure: Measure | None) -> Fold:
@@ -110,9 +113,9 @@ def fold_of(measure: Measure | None) -> Fold:
                 )
             )
         case OfAKind():
-            return Fold(0, lambda most, _, dice: most if most > dice else dice)
+            return Fold(0, lambda most, _, dice: max(most, dice), reads_values=False)
         case Straight():
-            return Fold((0, 0), _lengthen_run, lambda state: state[0])
+            return Fold((0, 0), _lengthen_run, itemgetter(0), reads_values=False)
         case _:
             assert_never(measure)
 
@@ -125,7 +128,7 @@ def _lengthen_run(state: tuple[int, int], _: int, dice: int) -> tuple[int, int]:
     longest, run = state
     if not dice:
         return longest, 0
-    return longest if longest > run else run + 1, run + 1
+    return max(longest, run + 1), run + 1
 
 
 def hand_of(dice: Iterable[tuple[Kind, int]]) -> Hand:
@@ -168,28 +171,32 @@ def folded(
     tracker = _Tracker([fold for _, fold in looks], values, starts, outcomes)
     tallies = {place: tracker.start(place[1], ways) for place, ways in starts.items()}
     finished: dict[Any, int] = defaultdict(int)
+    if not values:
+        (finished,) = tallies.values()
     later = [kind.faces.weight for kind in kinds]
-    after = cache(_after)
+    forks = _Forks(kinds, [], budget)
     for value, before in zip(values, [None, *values], strict=False):
         shown = [each.get(value, 0) for each in weights]
         later = [weight - ways for weight, ways in zip(later, shown, strict=True)]
-        moves = cache(partial(tracker.moves, value, before is not None and abs(value - before) > 1))
-        arrivals: dict[_Place, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
-        held = 0
-        for (census, windows), tally in tallies.items():
-            branches = _branches(kinds, census, shown, later, _depth(windows), budget)
-            budget.spend(len(branches) * (_STEPS_A_BRANCH + len(tally) * tracker.steps), held)
-            for left, showing, ways in branches:
-                kept, rest = after(windows, showing)
-                shift, move = moves(kept)
-                target = finished if left is None else arrivals[left, rest]
-                held -= len(target) * tracker.memory
+        offer = [(ways, not weight) for ways, weight in zip(shown, later, strict=True)]
+        if offer != forks.offer:
+            forks = _Forks(kinds, offer, budget)
+        moves = tracker.moves_at(value, before is not None and abs(value - before) > 1)
+        arrivals: dict[_Place | None, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
+        arrivals[None], held = finished, 0
+        for place, tally in tallies.items():
+            branches, all_kept, endings = forks[place]
+            ending = sum([ways * prod(map(_rolls, kinds, later, left)) for left, ways in endings])
+            steps = len(branches) * (_STEPS_A_BRANCH + len(tally) * tracker.steps)
+            budget.spend(steps + (1 + len(endings)) * _STEPS_A_BRANCH, held * tracker.memory)
+            for onward, kept, ways in [*branches, (None, all_kept, ending)] if ending else branches:
+                shift, move = moves[kept]
+                target = arrivals[onward]
+                held -= len(target)
                 for state, so_far in tally.items():
                     target[move[state]] += so_far * ways << shift
-                held += len(target) * tracker.memory
-        tallies = arrivals
-    for tally in tallies.values():
-        finished.update(tally)  # there were no dice at all
+                held += len(target)
+        tallies = {place: tally for place, tally in arrivals.items() if place}
     return Joint(tracker.results(finished, budget), outcomes)
 
 
@@ -221,11 +228,6 @@ def _rolls(kind: Kind, faces: int, dice: int) -> int:
     return perm(faces, dice) if kind.distinct else faces**dice
 
 
-def _depth(windows: _Windows) -> int:
-    """How many more dice it takes to fill them all."""
-    return max([skip + take if take else 0 for skip, take in windows])
-
-
 def _after(windows: _Windows, dice: int) -> tuple[tuple[int, ...], _Windows]:
     """How many of the next dice each look takes, and the windows that are left."""
     kept = tuple([min(max(dice - skip, 0), take) for skip, take in windows])
@@ -233,50 +235,58 @@ def _after(windows: _Windows, dice: int) -> tuple[tuple[int, ...], _Windows]:
     return kept, tuple([(max(skip - dice, 0), take - taken) for (skip, take), taken in rest])
 
 
-def _branches(
-    kinds: Sequence[Kind],
-    census: tuple[int, ...],
-    shown: Sequence[int],
-    later: Sequence[int],
-    depth: int,
-    budget: Budget,
-) -> list[tuple[tuple[int, ...] | None, int, int]]:
-    """The dice left, how many show this value, and the ways. All that reach `depth` are one."""
-    cases = [(census, 0, 1)]
-    for place, dice in enumerate(census):
-        if not dice or not (each := shown[place]):
-            continue
-        if kinds[place].distinct:
-            counts = range(1 if dice > later[place] else 0, 2)
-        else:
-            counts = range(0 if later[place] else dice, dice + 1)
-        if len(cases) > 1:
-            budget.spend(len(cases) * len(counts), len(cases) * len(counts) * _BYTES_A_STATE)
-        choices = [(count, comb(dice, count) * each**count) for count in counts]
-        cases = [
-            ((*left[:place], dice - count, *left[place + 1 :]), showing + count, ways * more)
-            for left, showing, ways in cases
-            for count, more in choices
-        ]
-    going_on: list[tuple[tuple[int, ...] | None, int, int]] = [c for c in cases if c[1] < depth]
-    if len(going_on) < len(cases):
-        budget.spend((len(cases) - len(going_on)) * _STEPS_A_BRANCH)
-        ends = (
-            ways * prod(map(_rolls, kinds, later, left))
-            for left, showing, ways in cases
-            if showing >= depth
-        )
-        going_on.append((None, depth, sum(ends)))
-    return going_on
+class _Fork(NamedTuple):
+    """Where one value can lead from a place. Those ways that fill every window are one ending."""
+
+    branches: list[tuple[_Place, tuple[int, ...], int]]  # with what each look takes, and the ways
+    all_kept: tuple[int, ...]
+    endings: list[tuple[tuple[int, ...], int]]  # the dice that are left, and the ways
 
 
-class _Moves(dict[Any, Any]):
-    def __init__(self, step: Callable[[Any], Any]) -> None:
-        self._step = step
+class _Forks(dict[_Place, _Fork]):
+    """For every value with this `offer`: each kind's ways to show it, and if it is its last."""
 
-    def __missing__(self, state: Any) -> Any:
-        self[state] = moved = self._step(state)
-        return moved
+    def __init__(self, kinds: list[Kind], offer: list[tuple[int, bool]], budget: Budget) -> None:
+        self.offer, self._kinds, self._budget = offer, kinds, budget
+        self._after, self._held = cache(_after), 0
+
+    def __missing__(self, place: _Place) -> _Fork:
+        census, windows = place
+        cases = [(census, 0, 1)]
+        for kind, (dice, (each, is_last)) in enumerate(zip(census, self.offer, strict=True)):
+            if not dice or not each:
+                continue
+            counts = range(dice if is_last else 0, 2 if self._kinds[kind].distinct else dice + 1)
+            size = len(cases) * len(counts)
+            memory = (self._held + size) * (_BYTES_A_STATE + 8 * len(census) + dice / 2)
+            self._budget.spend(size * (_STEPS_TO_FIND_A_BRANCH + dice / 20), memory)
+            choices = [(count, comb(dice, count) * each**count) for count in counts]
+            cases = [
+                ((*left[:kind], dice - count, *left[kind + 1 :]), showing + count, ways * more)
+                for left, showing, ways in cases
+                for count, more in choices
+            ]
+        self._held += len(cases)
+        depth = max([skip + take if take else 0 for skip, take in windows])
+        self[place] = fork = _Fork([], tuple([take for _, take in windows]), [])
+        for left, showing, ways in cases:
+            if showing < depth:
+                kept, rest = self._after(windows, showing)
+                fork.branches.append(((left, rest), kept, ways))
+            else:
+                fork.endings.append((left, ways))
+        return fork
+
+
+class _Remembered(dict[Any, Any]):
+    """A function whose answers are looked up, which is quicker than any call."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function = function
+
+    def __missing__(self, key: Any) -> Any:
+        self[key] = answer = self._function(key)
+        return answer
 
 
 class _Tracker:
@@ -297,6 +307,8 @@ class _Tracker:
                     self.packed, slots = place, span * dice
                     self.floor, self.base = min(gains), min(gains) * dice
         self.others = [place for place in range(len(folds)) if place != self.packed]
+        self.reads_values = any(fold.reads_values for fold in folds)
+        self._moves: dict[bool, _Remembered] = {}
         self.steps = 1 + slots * self.width / 2 / _BITS_A_STEP + self.width / _BITS_A_STEP
         self.memory = _BYTES_A_STATE + (slots + 1) * self.width // 8
 
@@ -306,12 +318,22 @@ class _Tracker:
         packed = ways << (self.floor * dice - self.base) * self.width
         return {state[0] if len(state) == 1 else state: packed}
 
-    def moves(self, value: int, follows_gap: bool, kept: tuple[int, ...]) -> tuple[int, _Moves]:
+    def moves_at(self, value: int, follows_gap: bool) -> _Remembered:
+        if self.reads_values or follows_gap not in self._moves:
+            self._moves[follows_gap] = _Remembered(partial(self._move, value, follows_gap))
+        return self._moves[follows_gap]
+
+    def _move(
+        self, value: int, follows_gap: bool, kept: tuple[int, ...]
+    ) -> tuple[int, Mapping[Any, Any]]:
         """The shift of the packed ways, and the next state for each state."""
         shift = 0
         if self.packed is not None:
             dice = kept[self.packed]
             shift = (self.folds[self.packed].step(0, value, dice) - self.floor * dice) * self.width
+
+        if not self.others:
+            return shift, {(): ()}
 
         def stepping(place: int) -> Callable[[Any], Any]:
             step, dice = self.folds[place].step, kept[place]
@@ -321,8 +343,8 @@ class _Tracker:
 
         steps = [stepping(place) for place in self.others]
         if len(steps) == 1:
-            return shift, _Moves(steps[0])
-        return shift, _Moves(
+            return shift, _Remembered(steps[0])
+        return shift, _Remembered(
             lambda state: tuple([step(each) for step, each in zip(steps, state, strict=True)])
         )
 
@@ -371,7 +393,8 @@ def walk_steps(
     censuses = min(prod(n + 1 for n in counts), multisets(len(counts) + 1, max(depth - 1, 0)))
     branches = min(prod(n / 2 + 1 for n in counts[:60]) * censuses, MOST_STEPS**2)
     each_state = 1 + slots * bits / 2 / _BITS_A_STEP
-    return 400 + values * (40 + branches * (2 * _STEPS_A_BRANCH + states * each_state / 2))
+    finding = branches * _STEPS_TO_FIND_A_BRANCH * min(values, 2 * len(members))
+    return 1000 + finding + values * (60 + branches * (_STEPS_A_BRANCH + states * each_state / 2))
 
 
 def _most_states(measure: Measure | None, dice: int, values: int, span: int) -> int:
