@@ -71,6 +71,14 @@ _COUNTS = (
     (_D10, {"hits", "successes"}, "cs>=6", "Vampire counts each die of 6 or more."),
     (_D10, {"hits", "successes"}, "cs>=8", "Chronicles of Darkness counts each die of 8 or more."),
 )
+# The comments that ask for a modifier, that modifier, and what it does.
+_MODIFIERS = (
+    ({"mt", "matches", "matching"}, "mt", "With no space, mt counts the faces that match."),
+    ({"unique"}, "u", "The modifier u rerolls repeats until all the dice differ."),
+    ({"s", "sort", "sorted", "ascending"}, "s", "The modifier s shows the dice sorted."),
+    ({"descending"}, "sd", "The modifier sd shows the highest dice first."),
+    ({"middle", "mid"}, "km1", "The modifier km keeps the middle die."),
+)
 # A game's key, its die, its name, and the comments that stand for it.
 _POOL_GAMES = (
     ("blades", _D6, "Blades in the Dark", {"blades", "bitd", "fitd", "blades in the dark"}),
@@ -330,6 +338,15 @@ def _comment_as_rule(roll: _Roll) -> Iterator[Reading]:
             yield Reading(roll.written(f"coc {skill} {remark}", comment=False), why)
 
 
+def _comment_as_modifier(roll: _Roll) -> Iterator[Reading]:
+    found = _pool_and_bonus(roll.part.expression)
+    for remarks, modifier, why in _MODIFIERS:
+        if roll.remark in remarks and found and found[0].count > 1:
+            dice = spell(found[0])
+            bare = spell(replace(roll.part, repeats=1, comment=""))
+            yield Reading(roll.written(bare.replace(dice, dice + modifier, 1), comment=False), why)
+
+
 def _action_roll(roll: _Roll) -> Iterator[Reading]:
     if (target := roll.part.target) and target.against == Pool(2, _D10):
         found = _pool_and_bonus(roll.part.expression)
@@ -352,5 +369,6 @@ _RULES = (
     _more_dice,
     _digit_dice,
     _comment_as_rule,
+    _comment_as_modifier,
     _action_roll,
 )

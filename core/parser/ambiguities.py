@@ -26,17 +26,21 @@ _WORDS = re.compile(rf"\s*(?!vs{WORD_END}|[a-z]{{1,3}}[0-9<>=]|[kd][hl]{WORD_END
 
 
 class Standing(Enum):
-    """Where a pool stands: first in its roll, first in brackets or a target, or after terms."""
+    """Where a pool stands: first in its roll, first in brackets or a target, or after terms.
+
+    The test of an `if` is expected to compare totals, so every pool in it stands as if first.
+    """
 
     OPENS_ROLL = auto()
     OPENS_INNER = auto()
+    OPENS_TEST = auto()
     AFTER_COUNTS = auto()
     AFTER_OTHERS = auto()
 
 
 # Python 3.11 is slow to fetch a member from its class, and these are needed for every term.
-OPENS_ROLL, OPENS_INNER, AFTER_COUNTS, AFTER_OTHERS = Standing
-OPENING = (OPENS_ROLL, OPENS_INNER)
+OPENS_ROLL, OPENS_INNER, OPENS_TEST, AFTER_COUNTS, AFTER_OTHERS = Standing
+OPENING = (OPENS_ROLL, OPENS_INNER, OPENS_TEST)
 
 
 class Written(NamedTuple):
@@ -101,7 +105,7 @@ def _reads_as_target(cursor: Cursor, rules: Rules, standing: Standing) -> bool:
     two_plain_dice = rules.count == 2 and not rules.modifiers
     if two_plain_dice and standing is OPENS_ROLL:
         return cursor.peek(_NOTHING_MORE) is not None
-    return rules.keeps_one
+    return rules.keeps_one or standing is OPENS_TEST
 
 
 def _as_target(cursor: Cursor, written: Written) -> str:
@@ -164,6 +168,19 @@ def disputed_modifier(cursor: Cursor, name: str, start: int, die: Die) -> Dicest
     if not found and _is_spaced(cursor, start):
         readings.append(_as_comment(cursor, start))
     return cursor.refusal(message, start, cursor.at, *readings)
+
+
+def avrae_modifier(cursor: Cursor, name: str, start: int, die: Die) -> DicestatError:
+    """`rol` or `ra`."""
+    found = cursor.take(_ARGUMENT)
+    argument = found[0].strip() if found else ""
+    if name == "rol":
+        message = "In Avrae, rol rerolls the lowest dice once. Here that is a reroll with a limit."
+        reading = f"ro<={top_face(die)}lim{argument or 1}"
+    else:
+        message = "In Avrae, ra adds one die at most. Here that is an explosion with a limit."
+        reading = f"xo{'' if argument == str(top_face(die)) else argument}lim1"
+    return cursor.refusal(message, start, cursor.at, reading)
 
 
 def missing_number(cursor: Cursor, name: str, start: int) -> DicestatError:

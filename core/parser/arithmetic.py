@@ -1,16 +1,19 @@
 """Reads an expression by recursive descent.
 
     sum    = term (("+" | "-") term)*
-    term   = factor (("*" | "/" | "x") factor)*
+    term   = factor (("*" | "/" | "%" | "x") factor)*
     factor = sign* (decimal | atom label?)
-    atom   = saved roll | pool | number | brackets | function
+    atom   = saved roll | pool | number | brackets | function | use | let
+    let    = "let" use "=" sum "in" sum
 
 Spellings of the same roll give the same tree: signs cancel, a term of 0 is left out, and a sum
 that is added needs no brackets.
 """
 
 import re
+from collections.abc import Callable
 
+from core.errors import DicestatError, LimitError, NotationError
 from core.expression import (
     Absolute,
     Check,
@@ -19,16 +22,26 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Labelled,
+    Let,
+    Measure,
+    Measured,
     Number,
+    OfAKind,
     Pool,
+    RolledPool,
     Rounding,
+    Sorted,
+    Straight,
     Sum,
     Target,
+    Use,
 )
-from core.limits import MAX_NESTING
+from core.limits import MAX_NESTING, MAX_REPEATS
 from core.parser import leftovers
-from core.parser.ambiguities import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, Standing
+from core.parser.ambiguities import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, OPENS_TEST, Standing
+from core.parser.amounts import Amount, count_from, kept_sizes, sides_from
 from core.parser.cursor import (
     COMPARISON,
     DIE,
@@ -39,46 +52,79 @@ from core.parser.cursor import (
     Cursor,
     versus,
 )
-from core.parser.pools import read_pool, read_selections
+from core.parser.measures import CONDITION, MODIFIER, read_choices
+from core.parser.pool_checks import Size
+from core.parser.pools import read_pool, read_worked_out_pool
 from core.parser.products import Factor, Products, Ratio, bare, is_zero, negated, stray_decimal
-from core.parser.saved_names import SavedNames
-from core.parser.size import too_deep
+from core.parser.saved_names import MAX_NAME, SavedNames
+from core.parser.size import given_twice, too_deep, written_out
 
 # Every factor is followed by a look for what joins it to the next, so all those share a pattern.
-# `-L` and `-H` drop a die.
+# `-L` and `-H` drop a die, and `45% -10` is a percentage.
 _JOINT = re.compile(
-    rf"\s*(?:(\+|-(?!\s*[lh](?!\w)))|(\\?\*|/|x(?=\s*(?:\.?[0-9]|[({{]|-[0-9]|{DIE})))|(\[))"
+    rf"\s*(?:(\+|-(?!\s*[lh](?!\w)))"
+    rf"|(\\?\*|/|(?:(?<=\s)%\s*+|%)(?=[\w({{$])|x(?=\s*(?:\.?[0-9]|[({{]|-[0-9]|{DIE})))|(\[))"
 )
 _ATOM = re.compile(
     rf"""\s*(?:
-        (?P<count>[0-9]*){DIE_LETTER}(?P<size>[0-9]+|[%f{{])
+        (?P<count>[0-9]*){DIE_LETTER}(?P<size>[0-9]+|[%f{{(])
       | (?P<whole>[0-9]*)\.(?P<decimals>[0-9]+)
       | (?P<number>[0-9]+)
       | (?P<signs>[+-][\s+-]*)
       | (?P<bracket>[({{])
+      | \$(?P<use>\w*)
       | (?P<word>[^\W0-9]+)
     )""",
     re.VERBOSE,
 )
 _LABEL = re.compile(r"([^\[\]]*)\]")
 _TEST = re.compile(rf"\s*(?:vs{WORD_END}\.?\s*({COMPARISON})?|({COMPARISON}))")
-_SELECTION = re.compile(r"[kd][hl]?[0-9]|[kd][hl]")
+_SELECTION = re.compile(r"[kd][hl]?[0-9]|[kd][hl]|km")
+_DIE_NEXT = re.compile(rf"{DIE_LETTER}([0-9]+|[%f{{(])")
+_LET = re.compile(r"\s+\$([a-z][a-z0-9_]*)\s*=")
+_IN = re.compile(r"\s*in(?![^\W_])")
+# These words may also be the names of saved rolls, which nothing of this kind can follow.
+_KEYWORD = re.compile(rf"\s*(?:let{_LET.pattern}|(?:if|ofakind|straight)\((?![a-z\s]*\)))")
+# Before a plain number, x multiplies.
+_REPEAT = re.compile(
+    rf"""\s*([0-9]+)(?:\#|\s*x(?![^\W0-9]{{2}})(?!
+        \s*(?:[0-9.]++|[({{][\s({{+]*(?![0-9]*{DIE})[\w.]+(?:[-+]0)*[\s)}}]*[)}}])
+        (?!{DIE_LETTER}[0-9%f{{(])
+    ))""",
+    re.VERBOSE,
+)
 _OPEN = re.compile(r"\s*\(")
 _AFTER_MEMBER = re.compile(r"\s*([,)}])")
 
 _CLOSING = {"(": ")", "{": "}"}
 _EXTREMES = {"max": End.HIGHEST, "min": End.LOWEST}
+_MEASURES: dict[str, Measure] = {"ofakind": OfAKind(), "straight": Straight()}
+_FUNCTIONS = frozenset({*FUNCTIONS, *_MEASURES, "if"})
+
+# Repeats within groups, and names for rolls that use names, multiply the size of a tree.
+_MOST_COPIED_TERMS = 2_000
 
 
 class Arithmetic:
-    __slots__ = ("_cursor", "_depth", "_names", "_platonic", "_products")
-
     def __init__(self, cursor: Cursor, platonic: bool, names: SavedNames | None) -> None:
         self._cursor = cursor
         self._platonic = platonic
         self._names = names
         self._products = Products(cursor)
         self._depth = 0
+        self._brackets = 0
+        self._copied = 0
+        # The names that `let` has given in this part, those that can be used here, and so far were.
+        self._given: set[str] = set()
+        self._visible: dict[str, Expression] = {}
+        self._used: set[str] = set()
+
+    @property
+    def has_names(self) -> bool:
+        return bool(self._given)
+
+    def open_part(self) -> None:
+        self._given, self._used = set(), set()
 
     def read_sum(self, standing: Standing) -> Expression:
         terms: list[Expression] = []
@@ -94,7 +140,7 @@ class Arithmetic:
                 break
             self._cursor.at = joint.end()
             subtracting = joint[1] == "-"
-            if standing is not AFTER_OTHERS:
+            if standing is not AFTER_OTHERS and standing is not OPENS_TEST:
                 standing = AFTER_COUNTS if _is_count(term) else AFTER_OTHERS
         if len(terms) > 1:
             return Sum(tuple(terms))
@@ -120,17 +166,23 @@ class Arithmetic:
         while joint and joint[2]:
             operator = joint
             cursor.at = operator.end()
-            value, joint = self._factor(AFTER_OTHERS)
+            value, joint = self._factor(standing if standing is OPENS_TEST else AFTER_OTHERS)
             if operator[2] == "x" and not _is_bare_number(value):
                 message = "The letter x multiplies only by a plain number. Write * for this."
                 raise cursor.refusal(message, *operator.span(2), "*")
-            factors.append(Factor(value, operator[2] == "/", operator.start(), cursor.at))
+            factor = Factor(value, operator[2] == "/", operator.start(), cursor.at)
+            if operator[2].startswith("%"):
+                factors = [self._products.remainder(factors, factor)]
+            else:
+                factors.append(factor)
         return self._products.join(factors), joint
 
     def _factor(self, standing: Standing) -> tuple[Expression | Ratio, re.Match[str] | None]:
         """A factor, and the operator that follows it, not yet taken."""
         cursor = self._cursor
-        value: Expression | Ratio | None = self._names.take_term() if self._names else None
+        value: Expression | Ratio | None = None
+        if self._names and not cursor.peek(_KEYWORD):
+            value = self._names.take_term()
         if value is None:
             found = cursor.take(_ATOM)
             if found is None:
@@ -154,7 +206,7 @@ class Arithmetic:
             raise self._cursor.place(too_deep(), *signs.span())
         if minuses % 2 == 0:
             return self._factor(standing)
-        if standing is not AFTER_COUNTS:
+        if standing is not AFTER_COUNTS and standing is not OPENS_TEST:
             standing = AFTER_OTHERS
         value, joint = self._factor(standing)
         if isinstance(value, Ratio):
@@ -163,6 +215,8 @@ class Arithmetic:
 
     def _atom(self, found: re.Match[str], standing: Standing) -> Expression | Ratio:
         match found.lastgroup:
+            case "size" if found["size"] == "(":
+                return self._sized(found, standing)
             case "size":
                 return read_pool(self._cursor, found, standing, self._platonic)
             case "number":
@@ -170,9 +224,104 @@ class Arithmetic:
             case "decimals":
                 return Ratio.of(found["whole"], found["decimals"])
             case "bracket":
-                return self._bracketed(found["bracket"], found.start("bracket"))
+                start = found.start("bracket")
+                return self._as_count(self._bracketed(found["bracket"], start), start, standing)
+            case "use":
+                return self._use(found["use"], found.start("use") - 1)
             case _:
-                return self._word(found["word"], found.start("word"))
+                start = found.start("word")
+                return self._as_count(self._word(found["word"], start), start, standing)
+
+    def _as_count(self, node: Expression, start: int, standing: Standing) -> Expression:
+        """The node, or the pool that it counts if a die comes straight after its parenthesis."""
+        cursor = self._cursor
+        die = cursor.peek(_DIE_NEXT)
+        if die is None or cursor.text[cursor.at - 1] != ")":
+            return node
+        if die[0] == "d1" and isinstance(node, Pool) and node.count > 1:
+            message = "To drop a die of one pool, leave out the parentheses."
+            raise cursor.refusal(message, start, cursor.at, cursor.quoted(start + 1, cursor.at - 1))
+        count = self._amount(count_from, node, start)
+        if count.values[-1] == 0 and self._products.is_rounded_unasked(node):
+            message = "This fraction would be rounded down to no dice. Divide the roll instead."
+            raise cursor.refusal(message, start, cursor.at)
+        cursor.at = die.end()
+        return self._worked_out_pool(count, die[1], start, standing)
+
+    def _sized(self, dice: re.Match[str], standing: Standing) -> Expression:
+        start = dice.start("count")
+        count = int(dice["count"] or 1)
+        if count == 0:
+            raise self._cursor.place(LimitError("A roll needs at least one die."), *dice.span())
+        amount = self._amount(count_from, Number(count), start)
+        return self._worked_out_pool(amount, "(", start, standing)
+
+    def _worked_out_pool(
+        self, count: Amount, size: str, start: int, standing: Standing
+    ) -> Expression:
+        cursor = self._cursor
+        sides: Amount | str = size
+        if size == "(":
+            opening = cursor.at - 1
+            first, *others = self._members("(", opening)
+            if others:
+                raise cursor.refusal("A size is one number or roll.", opening, cursor.at)
+            sides = self._amount(sides_from, first, opening)
+        return read_worked_out_pool(cursor, count, sides, start, standing, self._platonic)
+
+    def _amount(self, read: Callable[[Expression], Amount], node: Expression, start: int) -> Amount:
+        try:
+            return read(node)
+        except DicestatError as error:
+            raise self._cursor.place(error, start, self._cursor.at) from None
+
+    def _let(self, name: str, start: int) -> Let:
+        cursor = self._cursor
+        named = cursor.at
+        if name in self._given:
+            raise cursor.place(given_twice(name), start, named)
+        if len(name) > MAX_NAME:
+            raise cursor.refusal(f"A name has at most {MAX_NAME} characters.", start, named)
+        self._given.add(name)
+        self._descend(start)
+        value = self._member(OPENS_INNER)
+        if not cursor.take(_IN):
+            message = "After the roll comes in, and then its use: let $a=1d6 in $a*$a."
+            raise cursor.refusal(message, start, cursor.at, has_example=True)
+        self._visible[name] = value
+        # Outside brackets, a test is the whole roll's target.
+        body = self._member(OPENS_INNER) if self._brackets else self.read_sum(OPENS_INNER)
+        del self._visible[name]
+        self._depth -= 1
+        if name not in self._used:
+            message = f"The name ${name} is never used, so its roll would be lost."
+            raise cursor.refusal(message, start, named)
+        return Let(name, value, body)
+
+    def _use(self, name: str, start: int) -> Expression:
+        cursor = self._cursor
+        if name not in self._visible:
+            if name in self._given:
+                message = f"${name} can be used only from its in to the end of its bracket or sum."
+            else:
+                message = "No roll has this name. Give one with let, as in let $a=1d6 in $a*$a."
+            known = [each for each in self._visible if name.startswith(each)]
+            forms = ("(${}){}", "${} {}")
+            offers = [form.format(each, name[len(each) :]) for each in known for form in forms]
+            raise cursor.refusal(message, start, cursor.at, *offers, has_example=True)
+        self._used.add(name)
+        value = self._visible[name]
+        self._copy(value, 1, start)
+        return read_choices(cursor, Use(name, value), kept_sizes(value))[0]
+
+    def _copy(self, node: Expression, times: int, start: int) -> None:
+        self._copied += times * sum(1 for _ in written_out(node))
+        if self._copied > _MOST_COPIED_TERMS:
+            message = (
+                "With its names and the repeats in its groups written out, that is too long: "
+                f"they can add {_MOST_COPIED_TERMS:,} terms."
+            )
+            raise self._cursor.place(LimitError(message), start, self._cursor.at)
 
     def _labelled(self, value: Expression | Ratio, opening: re.Match[str]) -> Labelled:
         cursor = self._cursor
@@ -183,21 +332,33 @@ class Arithmetic:
         if found is None or not found[1].strip():
             message = "A label is some text between square brackets, as in 2d6[fire]."
             raise cursor.refusal(message, opening.start(), cursor.at, has_example=True)
-        if isinstance(value, Pool) and value.count > 1:
+        if isinstance(value, RolledPool | Sorted) or (isinstance(value, Pool) and value.count > 1):
             self._check_no_comparison()
         return Labelled(value, cursor.quoted(*found.span(1)))
 
     def _word(self, word: str, start: int) -> Expression:
-        if word in FUNCTIONS and self._cursor.take(_OPEN):
+        if word in _FUNCTIONS and self._cursor.take(_OPEN):
             return self._function(word, start)
+        if word == "let" and (named := self._cursor.take(_LET)):
+            return self._let(named[1], start)
         if self._names and (refusal := self._names.misspelt(start)):
             raise refusal
+        if word == "let":
+            message = "A name is $ and a word in the letters a to z, as in let $a=1d6 in $a*$a."
+            raise self._cursor.refusal(message, start, self._cursor.at, has_example=True)
         raise leftovers.unknown_word(self._cursor, start, is_function=word in FUNCTIONS)
 
     def _function(self, name: str, start: int) -> Expression:
         cursor = self._cursor
         earlier_divisions = len(self._products.unrounded)
-        members = self._members("(", start)
+        members = self._members("(", start, OPENS_TEST if name == "if" else OPENS_INNER)
+        if name == "if":
+            if len(members) != 3:
+                message = "if() takes a test and two rolls, as in if(1d20>=15, 2d6, 0)."
+                raise cursor.refusal(message, start, cursor.at, has_example=True)
+            return If(*members)
+        if name in _MEASURES:
+            return self._measured(members[0] if len(members) == 1 else Group(members), name, start)
         if name in _EXTREMES:
             if len(members) == 1:
                 message = f"{name}() chooses among two or more rolls. For one die of a pool, use k."
@@ -209,6 +370,16 @@ class Arithmetic:
             return Absolute(members[0])
         return self._products.rounded(members[0], Rounding(name), earlier_divisions, start)
 
+    def _measured(self, source: Expression, name: str, start: int) -> Expression:
+        if is_zero(source):
+            return source
+        dice = source.operand if isinstance(source, Sorted) else source
+        if not isinstance(dice, Pool | RolledPool | Group | Use) or not kept_sizes(dice):
+            message = f"{name}() looks at one pool or group, with no count, label or arithmetic."
+            raise self._cursor.refusal(message, start, self._cursor.at)
+        measured = Measured(dice, _MEASURES[name])
+        return Sorted(measured, source.end) if isinstance(source, Sorted) else measured
+
     def _bracketed(self, bracket: str, start: int) -> Expression:
         members = self._members(bracket, start)
         if len(members) == 1:
@@ -216,46 +387,86 @@ class Arithmetic:
             if bracket == "{":
                 self._check_no_comparison()
                 self._check_no_selection(members[0], start)
+            self._check_no_count(members[0], start)
             return members[0]
-        selections, kept = read_selections(self._cursor, len(members))
-        if kept > 1:
-            self._check_no_comparison()
-        return Group(members, selections)
+        size = Size(len(members), len(members))
+        group, most = read_choices(self._cursor, Group(members), [size])
+        if most > 1:
+            self._check_no_comparison(may_count=True)
+        return group
 
-    def _members(self, bracket: str, start: int) -> tuple[Expression, ...]:
+    def _members(
+        self, bracket: str, start: int, standing: Standing = OPENS_INNER
+    ) -> tuple[Expression, ...]:
         cursor = self._cursor
         opened = cursor.at
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise cursor.place(too_deep(), start, opened)
-        members = []
+        self._descend(start)
+        self._brackets += 1
+        members: list[Expression] = []
         while True:
-            member = self.read_sum(OPENS_INNER)
-            test = self.read_target()
-            members.append(Check(member, test.comparison, test.against) if test else member)
+            if bracket == "{" and (repeat := cursor.take(_REPEAT)):
+                members += self._repeated(repeat)
+            else:
+                members.append(self._member(OPENS_INNER if members else standing))
             after = cursor.peek(_AFTER_MEMBER)
             if after is None or after[1] not in (",", _CLOSING[bracket]):
                 raise leftovers.unclosed(cursor, opened - 1, _CLOSING[bracket])
             cursor.at = after.end()
             if after[1] != ",":
                 self._depth -= 1
+                self._brackets -= 1
                 return tuple(members)
+
+    def _member(self, standing: Standing) -> Expression:
+        member = self.read_sum(standing)
+        test = self.read_target()
+        return Check(member, test.comparison, test.against) if test else member
+
+    def _repeated(self, repeat: re.Match[str]) -> list[Expression]:
+        times = int(repeat[1])
+        if not 1 <= times <= MAX_REPEATS:
+            out_of_range = LimitError(f"A roll can be repeated from 1 to {MAX_REPEATS} times.")
+            raise self._cursor.place(out_of_range, *repeat.span(1))
+        member = self._member(OPENS_INNER)
+        self._copy(member, times - 1, repeat.start())
+        return [member] * times
+
+    def _descend(self, start: int) -> None:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise self._cursor.place(too_deep(), start, self._cursor.at)
+
+    def _check_no_count(self, member: Expression, start: int) -> None:
+        cursor = self._cursor
+        found = cursor.peek(MODIFIER)
+        if found is None or found[0] not in ("cs", "t", "mt"):
+            return
+        inner = cursor.quoted(start + 1, cursor.at - 1)
+        offers = [cursor.edited(start, cursor.at, inner)] if kept_sizes(member) else []
+        if found[0] != "mt" and (test := CONDITION.match(cursor.text, found.end())):
+            sign = test[1] or (">=" if found[0] == "t" else "=")
+            offers.append(cursor.edited(start, test.end(), f"({inner}{versus(sign)}{test[2]})"))
+        message = "With one roll in the brackets, this could count its dice, or look at its total."
+        raise cursor.place(NotationError(message), *found.span(), *offers)
 
     def _check_no_selection(self, member: Expression, start: int) -> None:
         cursor = self._cursor
-        if isinstance(member, Pool) and cursor.peek(_SELECTION):
+        if isinstance(member, Pool | RolledPool) and cursor.peek(_SELECTION):
             message = "To keep or drop dice of one pool, leave out the braces."
             raise cursor.refusal(message, start, cursor.at, cursor.quoted(start + 1, cursor.at - 1))
 
-    def _check_no_comparison(self) -> None:
+    def _check_no_comparison(self, *, may_count: bool = False) -> None:
         if comparison := self._cursor.peek(NEXT_COMPARISON):
             message = "Other tools would count successes here. To test the total, write vs."
-            raise self._cursor.refusal(message, *comparison.span(), versus(comparison[1]))
+            readings = [versus(comparison[1]), *([f"cs{comparison[1]}"] if may_count else [])]
+            raise self._cursor.refusal(message, *comparison.span(), *readings)
 
 
 def _is_count(term: Expression) -> bool:
     term = bare(term)
-    return isinstance(term, Pool) and term.counting is not None
+    term = term.operand if isinstance(term, Sorted) else term
+    term = term.like if isinstance(term, RolledPool) else term
+    return isinstance(term, Measured) or (isinstance(term, Pool) and term.counting is not None)
 
 
 def _is_bare_number(value: Expression | Ratio) -> bool:

@@ -131,7 +131,9 @@ def stray_term(cursor: Cursor) -> DicestatError | None:
         message = "This number is not joined to what comes before it, and would be lost."
         return _before_token(cursor, message, gap, "+")
     if die := cursor.peek(_DIE):
-        return cursor.refusal("The number of dice must be a plain whole number.", *die.span())
+        return cursor.refusal(
+            "The number of dice is a whole number, or a sum in parentheses.", *die.span()
+        )
     if sizeless := cursor.peek(_SIZELESS):
         return _sizeless(cursor, sizeless)
     if decimal := cursor.peek(_DECIMAL):

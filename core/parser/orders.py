@@ -3,7 +3,7 @@
 A reading takes a part and the order's number, and raises `NotationError` if it does not fit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 from typing import assert_never
@@ -20,14 +20,19 @@ from core.expression import (
     Count,
     Die,
     DieRule,
+    Drop,
     End,
     Explode,
     Explosion,
     Expression,
     Extreme,
     Group,
+    If,
     Keep,
+    KeepMiddle,
     Labelled,
+    Let,
+    Measured,
     Modifier,
     Negation,
     Number,
@@ -35,11 +40,15 @@ from core.expression import (
     Pool,
     Product,
     Quotient,
+    Remainder,
     Reroll,
+    RolledPool,
     Rounding,
     Selection,
+    Sorted,
     Sum,
     Target,
+    Use,
     acts,
     adds_dice,
     are_die_rules,
@@ -48,14 +57,20 @@ from core.expression import (
 from core.faces import top_face
 from core.limits import MAX_REPEATS
 from core.parser.pool_checks import Rules
-from core.parser.size import DiceAllowance, check_divisor
+from core.parser.size import DiceAllowance, check_divisor, written_out
+
+_Change = Callable[[Expression], Expression]
 
 _D4 = Die.numbered(4)
 _ADDED = Pool(1, _D4)
 _ALREADY = "These dice already have a rule of this kind."
 
 
-class NeedsGameError(NotationError):
+class UnsayableError(NotationError):
+    """The order fits the roll, and so is no label, but cannot be carried out."""
+
+
+class NeedsGameError(UnsayableError):
     """The order fits the roll, but only a game's check can say it: `check`, if that is known."""
 
     check = ""
@@ -79,6 +94,7 @@ def with_d20s(end: End, part: Part, count: int) -> Part:
     (d20,) = lone
     if any(map(adds_dice, d20.modifiers)):
         raise NotationError("A d20 that explodes into more dice cannot be rolled this way.")
+    _check_dice_act_alone(d20)
     if not are_die_rules(d20.modifiers):
         raise NotationError("This d20 already has a keep, so it is unclear which die would count.")
     several = replace(d20, count=count, modifiers=(*d20.modifiers, Keep(end, 1)))
@@ -89,12 +105,20 @@ def critical(part: Part, _: int) -> Part:
     return replace(part, expression=doubled_dice(part.expression))
 
 
-def selected(kind: type[Selection], end: End, part: Part, count: int) -> Part:
+def selected(kind: type[Keep | Drop], end: End, part: Part, count: int) -> Part:
+    return _selected(part, kind(end, count))
+
+
+def middle_kept(part: Part, count: int) -> Part:
+    return _selected(part, KeepMiddle(count))
+
+
+def _selected(part: Part, selection: Selection) -> Part:
     several = [pool for pool in pools(part.expression) if pool.count > 1]
     _require(len(several) == 1, "A keep or a drop needs exactly one pool of several dice.")
     (chosen,) = several
-    _require(are_die_rules(chosen.modifiers), "These dice already have a keep or a drop.")
-    changed = _modified(chosen, (*chosen.modifiers, kind(end, count)))
+    _require(not _is_ranked(chosen), "These dice already have a keep or a drop.")
+    changed = _modified(chosen, (*chosen.modifiers, selection))
     return _with_pools(part, lambda pool: changed if pool is chosen else pool)
 
 
@@ -170,7 +194,9 @@ def d20_at_least(part: Part, face: int) -> Part:
 def better_of_two(part: Part, _: int) -> Part:
     roll = _damage(part).expression
     is_done = any(isinstance(term, Group | Extreme) for term in terms_of(roll))
-    _require(not is_done and all(are_die_rules(pool.modifiers) for pool in pools(roll)), _ALREADY)
+    _require(not is_done and not any(map(_is_ranked, pools(roll))), _ALREADY)
+    if any(isinstance(node, Let) for node in written_out(roll)):
+        raise UnsayableError("A roll that gives a name cannot be made twice in one sum.")
     return replace(part, expression=Group((roll, roll), (Keep(End.HIGHEST, 1),)))
 
 
@@ -229,7 +255,7 @@ def counted(comparison: Comparison, part: Part, face: int) -> Part:
     pool = part.expression
     if not isinstance(pool, Pool) or pool.count < 3 or pool.counting:
         raise NotationError("Only a pool of dice can be counted.")
-    _require(are_die_rules(pool.modifiers), "These dice already have a keep or a drop.")
+    _require(not _is_ranked(pool), "These dice already have a keep or a drop.")
     counting = replace(pool, counting=Count(Condition(comparison, face)))
     return replace(part, expression=_modified(counting, pool.modifiers))
 
@@ -250,6 +276,17 @@ def _require(condition: bool, otherwise: str) -> None:
         raise NotationError(otherwise)
 
 
+def _is_ranked(pool: Pool) -> bool:
+    return any(acts(modifier) is Acts.BY_RANK for modifier in pool.modifiers)
+
+
+def _check_dice_act_alone(pool: Pool) -> None:
+    if any(acts(modifier) is Acts.JOINTLY for modifier in pool.modifiers):
+        raise UnsayableError(
+            "This has no one meaning for dice with u or lim. Write out the dice that you want."
+        )
+
+
 def _d20_roll(part: Part) -> Part:
     _require(has_d20(part.expression), "This rule is for a roll of a d20.")
     return part
@@ -258,6 +295,7 @@ def _d20_roll(part: Part) -> Part:
 def _damage(part: Part) -> Part:
     dice = list(pools(part.expression))
     is_check = any(pool.die in (D20, Die.numbered(100)) or pool.counting for pool in dice)
+    is_check = is_check or any(isinstance(node, Measured) for node in written_out(part.expression))
     _require(bool(dice) and not is_check, "This rule is for a roll of damage.")
     return part
 
@@ -289,6 +327,7 @@ def _ruled(part: Part, rule_for: Callable[[Die], DieRule]) -> Part:
     def change(pool: Pool) -> Pool:
         if only_d20 and pool.die != D20:
             return pool
+        _check_dice_act_alone(pool)
         rule = rule_for(pool.die)
         _require(not any(type(each) is type(rule) for each in pool.modifiers), _ALREADY)
         first = tuple(takewhile(lambda each: acts(each) is Acts.ALONE, pool.modifiers))
@@ -308,13 +347,13 @@ def _modified(pool: Pool, modifiers: tuple[Modifier, ...]) -> Pool:
 
 
 def _with_pools(part: Part, change: Callable[[Pool], Pool]) -> Part:
-    changed = _rewritten(part.expression, lambda n: change(n) if isinstance(n, Pool) else n)
+    changed = _rewritten(part.expression, lambda n: change(n) if isinstance(n, Pool) else n, {})
     return replace(part, expression=changed)
 
 
 def doubled_dice(expression: Expression) -> Expression:
     """A critical hit: twice the dice, and the same numbers. The result is within the limits."""
-    doubled = _rewritten(expression, _doubled)
+    doubled = _rewritten(expression, _doubled, {})
     DiceAllowance().spend(doubled)
     return doubled
 
@@ -326,33 +365,36 @@ def dice_rolled_twice(expression: Expression) -> Expression:
         is_pool = isinstance(node, Pool)
         return Sum((node, node)) if is_pool and _chooses_or_counts(node) else _doubled(node)
 
-    doubled = _rewritten(expression, twice)
+    doubled = _rewritten(expression, twice, {})
     DiceAllowance().spend(doubled)
     return doubled
 
 
 def _doubled(node: Expression) -> Expression:
+    if isinstance(node, Pool):
+        _check_dice_act_alone(node)
     if _chooses_or_counts(node):
         raise NotationError(
             "A critical doubles the dice, which has no one meaning with a keep, drop, count or "
             "test. Write out the dice that you want."
         )
-    if isinstance(node, Quotient):
-        check_divisor(node.divisor)
     return replace(node, count=2 * node.count) if isinstance(node, Pool) else node
 
 
 def _chooses_or_counts(node: Expression) -> bool:
     if isinstance(node, Pool):
         return bool(node.counting) or not are_die_rules(node.modifiers)
-    return isinstance(node, Check) or (isinstance(node, Group) and bool(node.selections))
+    return isinstance(node, Check | If) or (isinstance(node, Group) and bool(node.selections))
 
 
-def _rewritten(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
-    """The tree with `change` applied to every node, from the leaves up."""
+def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expression]) -> Expression:
+    """The tree with `change` applied to every node, from the leaves up.
+
+    `renamed` has the new roll of each name whose roll has changed.
+    """
 
     def visit(child: Expression) -> Expression:
-        return _rewritten(child, change)
+        return _rewritten(child, change, renamed)
 
     match node:
         case Number() | Pool():
@@ -363,12 +405,43 @@ def _rewritten(node: Expression, change: Callable[[Expression], Expression]) -> 
             node = Sum(tuple(map(visit, node.terms)))
         case Product():
             node = Product(tuple(map(visit, node.factors)))
-        case Quotient():
-            node = Quotient(visit(node.dividend), visit(node.divisor), node.rounding)
+        case Quotient() | Remainder():
+            node = replace(node, dividend=visit(node.dividend), divisor=visit(node.divisor))
+            check_divisor(node.divisor)
         case Extreme() | Group():
             node = replace(node, members=tuple(map(visit, node.members)))
         case Check():
             node = Check(visit(node.left), node.comparison, visit(node.right))
+        case If():
+            node = If(visit(node.test), visit(node.then), visit(node.otherwise))
+        case Sorted():
+            dice = visit(node.operand)
+            node = (
+                Sorted(dice, node.end) if isinstance(dice, Pool | RolledPool | Measured) else dice
+            )
+        case Let() | Use() | RolledPool() | Measured():
+            node = _rewritten_in_stages(node, change, renamed)
         case _:
             assert_never(node)
     return change(node)
+
+
+def _rewritten_in_stages(
+    node: Let | Use | RolledPool | Measured, change: _Change, renamed: Mapping[str, Expression]
+) -> Expression:
+    def uses_renamed(roll: Expression) -> bool:
+        return any(isinstance(each, Use) and each.name in renamed for each in written_out(roll))
+
+    if isinstance(node, Let):
+        value = _rewritten(node.value, change, renamed)
+        if value != node.value or uses_renamed(value):
+            renamed = {**renamed, node.name: value}
+        return Let(node.name, value, _rewritten(node.body, change, renamed))
+    if isinstance(node, Use) and not node.selections:
+        return Use(node.name, renamed.get(node.name, node.value))
+    if uses_renamed(node) or any(change(pool) != pool for pool in pools(node)):
+        raise UnsayableError(
+            "This has no one meaning for a rolled count or size, or for dice that are matched, "
+            "counted twice or picked from a group or a name. Write out the dice that you want."
+        )
+    return node

@@ -7,8 +7,8 @@ expect a few rolls too many.
 
 from collections import Counter
 from collections.abc import Sequence
-from math import ceil, log10
-from typing import assert_never
+from math import ceil, inf, log, log10
+from typing import NamedTuple, assert_never
 
 from core.errors import NotationError
 from core.expression import (
@@ -19,12 +19,13 @@ from core.expression import (
     Explode,
     Explosion,
     Keep,
+    KeepMiddle,
+    Limited,
     Modifier,
     Pool,
     Reroll,
-    Selection,
+    Unique,
     adds_dice,
-    keeps,
     rolls_again,
 )
 from core.faces import (
@@ -52,57 +53,93 @@ class NeverAppliesError(NotationError):
     """No die can meet the rule's condition, which suggests that something else was meant."""
 
 
-def left_by(selection: Selection, size: int) -> int:
-    """How many of `size` dice or members stay. Refuses to leave none, or to drop none."""
-    if selection.count == 0:
-        verb = "Keeping" if keeps(selection) else "Dropping"
-        raise NotationError(f"{verb} none makes no sense: the number must be at least 1.")
-    if keeps(selection):
-        return min(size, selection.count)
-    if selection.count >= size:
-        raise NotationError(f"Dropping {selection.count} of {size} would leave nothing.")
-    return size - selection.count
+class Size(NamedTuple):
+    """The fewest and the most dice, or members of a group, that may still be kept."""
+
+    fewest: int
+    most: int
+
+    def after(self, modifier: Modifier) -> "Size":
+        """Refuses to leave none, to drop none, or to keep a middle that is not there."""
+        fewest, most = self
+        match modifier:
+            case Keep(count=0) | KeepMiddle(count=0) | Drop(count=0):
+                verb = "Dropping" if isinstance(modifier, Drop) else "Keeping"
+                raise NotationError(f"{verb} none makes no sense: the number must be at least 1.")
+            case Keep(count=count):
+                return Size(min(fewest, count), min(most, count))
+            case Drop(count=count):
+                if count >= fewest:
+                    raise NotationError(f"Dropping {count} of {fewest} would leave nothing.")
+                return Size(fewest - count, most - count)
+            case KeepMiddle(count):
+                if fewest != most:
+                    raise NotationError("Explosions add dice, so there may be no exact middle.")
+                if count > most or (most - count) % 2:
+                    raise NotationError(f"There is no exact middle {count} of {most}.")
+                return Size(count, count)
+            case Explode() if adds_dice(modifier):
+                return Size(fewest, 2 * most if modifier.kind is Explosion.ONCE else ENDLESS)
+            case Limited(rule, limit):
+                return Size(fewest, min(most + limit, self.after(rule).most))
+            case Explode() | Reroll() | Clamp() | Unique():
+                return self
+            case _:
+                assert_never(modifier)
+
+
+def check_ends(modifier: Modifier, die: Die, size: Size) -> None:
+    """Refuses a rule that might go on rolling for ever."""
+    match modifier:
+        case Reroll(conditions, once=False) if not split(runs_on(die), conditions)[1]:
+            raise NotationError("Every face would be rerolled, so the roll would never end.")
+        case Explode(kind, condition) if kind is not Explosion.ONCE:
+            if not split(runs_on(die), [condition])[1]:
+                raise NotationError("Every face would explode, so the roll would never end.")
+        case Unique() if size.most > sum(run.length for run in runs_on(die)):
+            raise NotationError(
+                "There can be more dice than different faces, so they might never all differ."
+            )
 
 
 class Rules:
     """A pool as it is read, one modifier at a time."""
 
-    __slots__ = ("_applied", "_fewest", "_forecast", "_growing", "count", "die", "modifiers")
+    __slots__ = ("_applied", "_forecast", "count", "die", "modifiers", "size")
 
     def __init__(self, count: int, die: Die) -> None:
         self.count = count
         self.die = die
         self.modifiers: list[Modifier] = []
-        self._fewest = count
-        self._growing = False
+        self.size = Size(count, count)
         self._forecast: _Forecast | None = None
         self._applied = 0
 
     @property
     def keeps_one(self) -> bool:
-        return self._fewest == 1 and not self._growing
+        return self.size.most == 1
 
     def add(self, modifier: Modifier) -> None:
-        match modifier:
-            case Keep() | Drop():
-                if keeps(modifier) and modifier.count <= self._fewest:
-                    self._growing = False
-                self._fewest = left_by(modifier, self._fewest)
+        self.size = self.size.after(modifier)
+        if not isinstance(modifier, Keep | Drop | KeepMiddle):
+            check_ends(modifier, self.die, self.size)
+            self._check_acts(modifier.rule if isinstance(modifier, Limited) else modifier)
+        self.modifiers.append(modifier)
+
+    def _check_acts(self, rule: Reroll | Explode | Clamp | Unique) -> None:
+        match rule:
             case Reroll():
-                if not modifier.once:
-                    self._check_ends(modifier.conditions, "be rerolled")
-                for condition in modifier.conditions:
+                for condition in rule.conditions:
                     self._check_applies(condition, "reroll")
             case Explode():
-                if modifier.kind is not Explosion.ONCE:
-                    self._check_ends((modifier.condition,), "explode")
-                self._check_applies(modifier.condition, "explosion")
-                self._growing = self._growing or adds_dice(modifier)
+                self._check_applies(rule.condition, "explosion")
             case Clamp():
-                self._check_applies(modifier.condition, "limit")
+                self._check_applies(rule.condition, "limit")
+            case Unique():
+                if self.keeps_one:
+                    raise NotationError("One die has no other to differ from.")
             case _:
-                assert_never(modifier)
-        self.modifiers.append(modifier)
+                assert_never(rule)
 
     def check_count(self, condition: Condition) -> None:
         met, unmet = split(self._runs(), [condition])
@@ -117,10 +154,6 @@ class Rules:
     def _check_applies(self, condition: Condition, rule: str) -> None:
         if not self.can_meet(condition):
             raise NeverAppliesError(f"This {rule} would never apply: no die can show such a face.")
-
-    def _check_ends(self, conditions: tuple[Condition, ...], fate: str) -> None:
-        if not split(runs_on(self.die), conditions)[1]:
-            raise NotationError(f"Every face would {fate}, so the roll would never end.")
 
     def _runs(self) -> list[Run[float]]:
         # Worked out only on demand, because a pool that merely keeps or drops never asks.
@@ -156,7 +189,7 @@ class _Forecast:
 
     def apply(self, modifier: Modifier) -> None:
         match modifier:
-            case Keep():
+            case Keep() | KeepMiddle():
                 self._kept = min(self._kept, modifier.count)
             case Drop():
                 self._kept -= modifier.count
@@ -167,8 +200,35 @@ class _Forecast:
             case Clamp():
                 _, dice = self._take([modifier.condition])
                 self._add([Run(modifier.limit, modifier.limit, dice)])
+            case Unique():
+                rolls = _rolls_to_differ(self._die, ceil(self._kept))
+                self.rolls += rolls - 1
+                self._add(scaled(self._fresh, rolls))
+            case Limited(rule, limit):
+                self._limited(rule, limit)
             case _:
                 assert_never(modifier)
+
+    def _limited(self, rule: Reroll | Explode, limit: int) -> None:
+        """The limit may be reached at any point, so every value stays possible."""
+        if isinstance(rule, Reroll):
+            conditions, once = rule.conditions, rule.once
+        else:
+            conditions, once = (rule.condition,), rule.kind is Explosion.ONCE
+        dice = _dice(split(self._even, conditions)[0], split(self._vague, conditions)[0])
+        ending = 1 if once else total_weight(split(self._fresh, conditions)[1])
+        rolls = min(limit, min(dice, self._kept) / ending if ending else inf)
+        self.rolls += rolls
+        added = scaled(self._fresh, rolls)
+        if isinstance(rule, Reroll):
+            self._add(added)
+        elif rule.kind is Explosion.COMPOUND:
+            lows, highs, _ = zip(*self.runs, strict=True)
+            low = min(lows) + limit * min(0, lowest_face(self._die))
+            self._add((), [Run(low, max(highs) + limit * max(0, top_face(self._die)), rolls)])
+        else:
+            self._kept += rolls
+            self._add(shifted(added, -1) if rule.kind is Explosion.PENETRATE else added)
 
     def _reroll(self, rule: Reroll) -> None:
         _, dice = self._take(rule.conditions)
@@ -213,6 +273,17 @@ class _Forecast:
             self._even, self._vague = (), [_blurred(self._even, self._vague)]
 
 
+def _rolls_to_differ(die: Die, dice: int) -> float:
+    """The rolls to expect until so many faces have come up, if the commonest come first."""
+    if isinstance(die.faces, range):
+        return die.sides * log((die.sides + 0.5) / (max(die.sides - dice, 0) + 0.5))
+    rolls, unseen = 0.0, die.sides
+    for _, ways in Counter(die.faces).most_common(dice):
+        rolls += die.sides / unseen
+        unseen -= ways
+    return rolls
+
+
 def _dice(even: Sequence[Run[float]], vague: Sequence[Run[float]]) -> float:
     return total_weight(even) + sum(run.ways for run in vague)
 
@@ -244,20 +315,31 @@ def expected_rolls(pool: Pool) -> float:
 def pool_reach(pool: Pool) -> int:
     """A limit on how far from zero the total can be."""
     face = max(top_face(pool.die), -lowest_face(pool.die))
+    if not pool.modifiers:
+        return pool.count if pool.counting else pool.count * face
+    for modifier in pool.modifiers:
+        match modifier:
+            case Clamp():
+                face = max(face, abs(modifier.limit))
+            case Explode(Explosion.PENETRATE) | Limited(Explode(Explosion.PENETRATE)):
+                face += 1
+    return most_rolls(pool) if pool.counting else most_rolls(pool) * face
+
+
+def most_rolls(pool: Pool) -> int:
+    """A limit on the rolls that can add to the total."""
     rolls = pool.count
     for modifier in pool.modifiers:
         match modifier:
-            case Keep() | Drop() | Reroll():
-                pass
-            case Clamp():
-                face = max(face, abs(modifier.limit))
             case Explode():
-                if modifier.kind is Explosion.PENETRATE:
-                    face += 1
                 rolls *= _longest_chain(pool.die, modifier)
+            case Limited(Explode(), limit):
+                rolls += limit
+            case Keep() | Drop() | KeepMiddle() | Reroll() | Clamp() | Unique() | Limited():
+                pass
             case _:
                 assert_never(modifier)
-    return rolls if pool.counting else rolls * face
+    return rolls
 
 
 def _longest_chain(die: Die, rule: Explode) -> int:

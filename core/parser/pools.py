@@ -5,6 +5,7 @@ read in different ways are matched here too, so that `ambiguities` can ask which
 """
 
 import re
+from dataclasses import replace
 
 from core.errors import LimitError, NotationError, PlatonicError
 from core.expression import (
@@ -14,20 +15,27 @@ from core.expression import (
     Comparison,
     Condition,
     Die,
-    Drop,
     End,
     Explode,
     Explosion,
-    Keep,
+    Expression,
+    Limited,
+    Matches,
+    Measured,
     Modifier,
+    Number,
     Pool,
     Reroll,
+    RolledPool,
     Selection,
+    Sorted,
+    Unique,
 )
 from core.faces import lowest_face, top_face
 from core.limits import MAX_DICE, MAX_SIDES
 from core.parser import ambiguities
 from core.parser.ambiguities import OPENING, Standing, Written, inclusive, settle_count
+from core.parser.amounts import Amount, telling_counts
 from core.parser.cursor import (
     COMPARISON,
     DIE,
@@ -37,27 +45,29 @@ from core.parser.cursor import (
     Cursor,
     versus,
 )
-from core.parser.pool_checks import NeverAppliesError, Rules, left_by
+from core.parser.measures import (
+    AMOUNT,
+    CONDITION,
+    MODIFIER,
+    SELECTIONS,
+    doubling,
+    read_condition,
+    read_double,
+    read_matches,
+    read_selection,
+)
+from core.parser.pool_checks import NeverAppliesError, Rules, Size, check_ends
 from core.parser.size import too_many_dice
 from core.parser.vocabulary import order_at
 from core.platonic import check_die, stand_in
 
 _FACE = re.compile(r"\s*([+-]?[0-9]+)\s*([,}])")
+_RUN = re.compile(r"\s*([+-]?[0-9]+)\s*\.\.\s*([+-]?[0-9]+)\s*}")
 _CRITICAL_LATER = re.compile(r"[^;#]*?crit")
 
 # Beyond this, a stand-in written out die by die is no help to anyone.
 _MOST_STAND_INS = 10
 
-_SELECTIONS: dict[str, tuple[type[Selection], End]] = {
-    "kh": (Keep, End.HIGHEST),
-    "kl": (Keep, End.LOWEST),
-    "k": (Keep, End.HIGHEST),
-    "dh": (Drop, End.HIGHEST),
-    "dl": (Drop, End.LOWEST),
-    "d": (Drop, End.LOWEST),
-    "ph": (Drop, End.HIGHEST),
-    "pl": (Drop, End.LOWEST),
-}
 _EXPLOSIONS = {
     "!": Explosion.ADD,
     "x": Explosion.ADD,
@@ -67,21 +77,10 @@ _EXPLOSIONS = {
     "xo": Explosion.ONCE,
 }
 _CLAMPS = {"mi": End.LOWEST, "min": End.LOWEST, "ma": End.HIGHEST, "max": End.HIGHEST}
+_SORTS = {"s": End.LOWEST, "sa": End.LOWEST, "sd": End.HIGHEST}
 
-# What a number with no comparison means, where it is not just that face.
-_IMPLIED = {"ie": Comparison.AT_LEAST, "t": Comparison.AT_LEAST, "ir": Comparison.AT_MOST}
-
-_NAME = rf"(?:k[hl]?|[dp][hl]?|r[or]?|i[re]|xo?|min?|max?|cs|[tfe]){WORD_END}"
-# Names that need no number can run straight into the next, as in `4d6xokhcs>=5`.
-_NUMBERLESS = r"(?:k[hl]?|[dp][hl]|xo?)"
-_MORE_NAMES = rf"(?={_NUMBERLESS}*{_NAME})"
-_CHAINED = rf"(?<!\s){_NUMBERLESS}{_MORE_NAMES}"
-_BANG = rf"!p(?:{WORD_END}|{_MORE_NAMES})|!!?"
-MODIFIER = re.compile(rf"\s*(?=[a-z!<>=])({_NAME}|{_CHAINED}|{_BANG}|(?=[<>=]))")
-
-_AMOUNT = re.compile(r"[0-9]+")
+_FOR_THE_POOL = re.compile(r"\s*lim([0-9]+)")
 _LIMIT = re.compile(r"-?[0-9]+")
-_CONDITION = re.compile(rf"(?:\s*({COMPARISON})\s*)?(-?[0-9]+)")
 _WORKED_OUT = re.compile(rf"({COMPARISON})(?=\()")
 _TIMES = re.compile(rf"\s*(?:\.?[0-9]|[({{])|\s+(?:{DIE}|-[0-9])")
 _FAILURES_NEXT = re.compile(rf"\s*{COMPARISON}\s*-?[0-9]+\s*f{WORD_END}")
@@ -89,7 +88,9 @@ _BANG_NEXT = re.compile(rf"{COMPARISON}[0-9]+!")
 _MORE_DICE = re.compile(rf"{DIE_LETTER}(?!1(?![0-9]))[0-9%f{{]")
 
 
-def read_pool(cursor: Cursor, dice: re.Match[str], standing: Standing, platonic: bool) -> Pool:
+def read_pool(
+    cursor: Cursor, dice: re.Match[str], standing: Standing, platonic: bool
+) -> Expression:
     """The rest of a pool whose `count` and `size` have just been matched as `dice`."""
     start = dice.start("count")
     count = int(dice["count"] or 1)
@@ -106,8 +107,60 @@ def read_pool(cursor: Cursor, dice: re.Match[str], standing: Standing, platonic:
             offers = _with_stand_ins(cursor, count, die, start, standing)
             raise cursor.place(error, start, cursor.at, *offers) from None
     if cursor.peek(MODIFIER):
-        return _read_modifiers(cursor, count, die, start, standing)
+        reader = _PoolReader(cursor, Rules(count, die), standing)
+        return reader.finished(reader.read_all(start))
     return Pool(count, die)
+
+
+def read_worked_out_pool(
+    cursor: Cursor,
+    count: Amount,
+    size: Amount | str,
+    start: int,
+    standing: Standing,
+    platonic: bool,
+) -> Expression:
+    """The rest of a pool whose count, or size, was in parentheses. A `str` is a plain size."""
+    if isinstance(size, str):
+        die, sides = _read_die(cursor, size, start), None
+    else:
+        die, sides = Die.numbered(size.values[-1]), size.roll
+    try:
+        if platonic:
+            for each in [die] if isinstance(size, str) else map(Die.numbered, size.values):
+                check_die(each)
+    except PlatonicError as error:
+        raise cursor.place(error, start, cursor.at) from None
+    most = count.values[-1]
+    # No dice total 0 whatever follows them, so any modifier will do that suits some count.
+    rules = Rules(most, die) if most else _NoDice(die)
+    reader = _PoolReader(cursor, rules, standing, has_top_face=sides is None)
+    like = reader.read_all(start)
+    if most == 0:
+        return Number(0)
+    if count.roll is None and sides is None:
+        return reader.finished(like)
+    smallest = die if isinstance(size, str) else Die.numbered(size.values[0])
+    try:
+        for dice in telling_counts(count.values):
+            kept = Size(dice, dice)
+            for modifier in like.modifiers:
+                kept = kept.after(modifier)
+                if dice == most:
+                    check_ends(modifier, smallest, kept)
+    except NotationError as error:
+        message = f"This must work for every count and size that can be rolled. {error.message}"
+        raise cursor.refusal(message, start, cursor.at) from None
+    return reader.finished(RolledPool(count.roll or Number(most), sides, like))
+
+
+class _NoDice(Rules):
+    def __init__(self, die: Die) -> None:
+        super().__init__(MAX_DICE, die)
+
+    def add(self, modifier: Modifier) -> None:
+        if not isinstance(modifier, Selection | Unique):
+            super().add(modifier)
 
 
 def _read_die(cursor: Cursor, size: str, start: int) -> Die:
@@ -125,13 +178,24 @@ def _read_die(cursor: Cursor, size: str, start: int) -> Die:
 
 
 def _read_faces(cursor: Cursor, start: int) -> Die:
+    if run := cursor.take(_RUN):
+        low, high = cursor.number(run, 1), cursor.number(run, 2)
+        if low > high:
+            message = "A run of faces goes from the lowest to the highest."
+            raise cursor.refusal(message, *run.span(), f"{high}..{low}}}")
+        if high - low >= MAX_SIDES:
+            error = LimitError(f"A die has at most {MAX_SIDES:,} sides.")
+            raise cursor.place(error, start, cursor.at)
+        return Die(range(low, high + 1))
     faces = []
     while face := cursor.take(_FACE):
         faces.append(cursor.number(face, 1))
         if face[2] == "}":
             return Die(tuple(faces))
     raise cursor.refusal(
-        "List the faces as whole numbers between braces, as in d{1,1,2,5}.", start, cursor.at + 1
+        "List the faces as whole numbers between braces, as in d{1,1,2,5} or d{0..9}.",
+        start,
+        cursor.at + 1,
     )
 
 
@@ -150,50 +214,46 @@ def _with_stand_ins(
     return [cursor.edited(start, cursor.at, substitute)]
 
 
-def _read_modifiers(cursor: Cursor, count: int, die: Die, start: int, standing: Standing) -> Pool:
-    reader = _PoolReader(cursor, Rules(count, die), standing)
-    while (found := cursor.peek(MODIFIER)) and not reader.ends_before(found):
-        cursor.at = found.end()
-        reader.read(found[1], found.start())
-    counting = settle_count(cursor, reader.rules, reader.success, reader.failure, start, standing)
-    return Pool(count, die, tuple(reader.rules.modifiers), counting)
-
-
-def read_selections(cursor: Cursor, size: int) -> tuple[tuple[Selection, ...], int]:
-    """The keeps and drops after a group of `size` members, and how many members they leave."""
-    selections = []
-    while (found := cursor.peek(MODIFIER)) and found[1] in _SELECTIONS:
-        cursor.at = found.end()
-        selections.append(_read_selection(cursor, found[1], found.start()))
-        try:
-            size = left_by(selections[-1], size)
-        except NotationError as error:
-            raise cursor.place(error, found.start(), cursor.at) from None
-    return tuple(selections), size
-
-
-def _read_selection(cursor: Cursor, name: str, start: int) -> Selection:
-    kind, end = _SELECTIONS[name]
-    amount = cursor.take(_AMOUNT)
-    if amount is None:
-        if name == "d":
-            raise ambiguities.missing_number(cursor, name, start)
-        ambiguities.check_bare_selection(cursor, name, start)
-        return kind(end, 1)
-    if len(name) == 1:
-        ambiguities.check_short_selection(cursor, name, start, amount[0])
-    return kind(end, cursor.number(amount, 0))
-
-
 class _PoolReader:
-    __slots__ = ("cursor", "failure", "rules", "standing", "success")
-
-    def __init__(self, cursor: Cursor, rules: Rules, standing: Standing) -> None:
+    def __init__(
+        self, cursor: Cursor, rules: Rules, standing: Standing, *, has_top_face: bool = True
+    ) -> None:
         self.cursor = cursor
         self.rules = rules
         self.standing = standing
+        self.has_top_face = has_top_face
         self.success: Written | None = None
         self.failure: Written | None = None
+        self.double: Written | None = None
+        self.matches: Matches | None = None
+        self.first: End | None = None
+
+    def read_all(self, start: int) -> Pool:
+        """The pool that began at `start`, without what only `finished` can add."""
+        cursor, rules = self.cursor, self.rules
+        while (found := cursor.peek(MODIFIER)) and not self.ends_before(found):
+            cursor.at = found.end()
+            self.read(found[1], found.start())
+        if self.matches and self.success:
+            raise cursor.refusal("Count either matches or successes, not both.", start, cursor.at)
+        if self.matches and self.matches.least > rules.size.most:
+            raise cursor.refusal("Too few dice are kept for such a match.", start, cursor.at)
+        counting = settle_count(cursor, rules, self.success, self.failure, start, self.standing)
+        return Pool(rules.count, rules.die, tuple(rules.modifiers), counting)
+
+    def finished(self, pool: Pool | RolledPool) -> Expression:
+        node: Pool | RolledPool | Measured = pool
+        if self.matches:
+            node = Measured(pool, self.matches)
+        if self.double:
+            like = pool if isinstance(pool, Pool) else pool.like
+            successes = doubling(self.cursor, like.counting, self.double)
+            if not self.rules.can_meet(self.double.condition):
+                message = "No die can show such a face, so none would count twice."
+                raise self.cursor.refusal(message, self.double.start, self.double.end)
+            like = replace(like, counting=None)
+            node = Measured(like if isinstance(pool, Pool) else replace(pool, like=like), successes)
+        return Sorted(node, self.first) if self.first else node
 
     def ends_before(self, found: re.Match[str]) -> bool:
         """Whether what looks like a modifier is an order, a multiplication or a target."""
@@ -201,6 +261,8 @@ class _PoolReader:
         said = order_at(self.cursor.text, found.start(1)) if is_word else None
         # On a d20 a bare `max` fits no order, and would pass for a label.
         if said and (said.end > found.end() or self.rules.die.sides < D20.sides):
+            return True
+        if not found[1] and self.matches:
             return True
         if found[1] == "x" and _TIMES.match(self.cursor.text, found.end()):
             ambiguities.check_times(self.cursor, found, self.rules.die)
@@ -216,8 +278,8 @@ class _PoolReader:
 
     def read(self, name: str, start: int) -> None:
         """Read the rest of the modifier called `name`, which begins at `start`."""
-        if name in _SELECTIONS:
-            self._add(_read_selection(self.cursor, name, start), start)
+        if name in SELECTIONS:
+            self._add(read_selection(self.cursor, name, start), start)
         elif name in _EXPLOSIONS:
             self._read_explosion(name, start)
         elif name in _CLAMPS:
@@ -228,15 +290,39 @@ class _PoolReader:
             self._read_success(name, start)
         elif name == "f":
             self._read_failure(start)
+        elif name == "u":
+            self._add(Unique(), start)
+        elif name in ("ds", "mt", *_SORTS):
+            self._read_view(name, start)
+        elif name == "lim":
+            message = "lim and its number come straight after a reroll or an explosion: 1d8!lim3."
+            raise self.cursor.refusal(message, start, self.cursor.at, has_example=True)
+        elif name in ("rol", "ra"):
+            raise ambiguities.avrae_modifier(self.cursor, name, start, self.rules.die)
         else:
             raise ambiguities.disputed_modifier(self.cursor, name, start, self.rules.die)
+
+    def _read_view(self, name: str, start: int) -> None:
+        """A modifier that changes no die, and can be given once."""
+        cursor = self.cursor
+        if name == "ds" and not self.double:
+            self.double = read_double(cursor, start, top_face(self.rules.die))
+        elif name == "mt" and not self.matches:
+            self.matches = read_matches(cursor, start, self.rules.size.most)
+        elif name in _SORTS and not self.first:
+            self.first = _SORTS[name]
+        else:
+            raise cursor.refusal("These dice already have a rule of this kind.", start, cursor.at)
 
     def _read_explosion(self, name: str, start: int) -> None:
         cursor = self.cursor
         ambiguities.check_explosion(cursor, name, start)
-        if cursor.peek(_AMOUNT) or cursor.peek(NEXT_COMPARISON):
-            written = self._read_condition(name, start)
+        if cursor.peek(AMOUNT) or cursor.peek(NEXT_COMPARISON):
+            written = read_condition(self.cursor, name, start)
             self._add(Explode(_EXPLOSIONS[name], written.condition), start, written)
+        elif not self.has_top_face:
+            message = "A die of a rolled size has no one top face. Say which faces explode."
+            raise cursor.refusal(message, start, cursor.at)
         else:
             top = Condition(Comparison.EQUAL, top_face(self.rules.die))
             self._add(Explode(_EXPLOSIONS[name], top), start)
@@ -249,25 +335,25 @@ class _PoolReader:
 
     def _read_reroll(self, name: str, start: int) -> None:
         cursor = self.cursor
-        written = self._read_condition(name, start)
+        written = read_condition(self.cursor, name, start)
         if name == "ro":
             ambiguities.check_reroll_once(cursor, written, self.rules.die)
         conditions = [written.condition]
         while name != "ro" and (found := cursor.peek(MODIFIER)) and found[1] in ("rr", "ir"):
             cursor.at = found.end()
-            conditions.append(self._read_condition(found[1], found.start()).condition)
+            conditions.append(read_condition(self.cursor, found[1], found.start()).condition)
         self._add(Reroll(tuple(conditions), once=name == "ro"), start, written)
 
     def _read_success(self, name: str, start: int) -> None:
         cursor = self.cursor
         comparison = None if name else cursor.peek(NEXT_COMPARISON)
-        if comparison and (self.success or not cursor.peek(_CONDITION)):
+        if comparison and (self.success or not cursor.peek(CONDITION)):
             message = "To test the total here, write vs. Dice are counted once, against a number."
             raise cursor.refusal(message, start, comparison.end(), versus(comparison[1]))
         if name and self.rules.keeps_one and (worked_out := cursor.peek(_WORKED_OUT)):
             message = "Dice are counted against a plain number. To test the total, write vs."
             raise cursor.refusal(message, start, worked_out.end(), versus(worked_out[1]))
-        written = self._read_condition(name, start)
+        written = read_condition(self.cursor, name, start)
         if self.success:
             raise cursor.refusal("These dice are already being counted.", start, cursor.at)
         if comparison and cursor.peek(_MORE_DICE):
@@ -277,22 +363,19 @@ class _PoolReader:
 
     def _read_failure(self, start: int) -> None:
         bare = self.cursor.peek(_LIMIT)
-        written = self._read_condition("f", start)
+        written = read_condition(self.cursor, "f", start)
         if self.failure:
             raise self.cursor.refusal("Failures are already being counted.", start, written.end)
         if bare and written.condition.number > lowest_face(self.rules.die):
             raise ambiguities.face_or_below(self.cursor, written)
         self.failure = written
 
-    def _read_condition(self, name: str, start: int) -> Written:
-        found = self.cursor.take(_CONDITION)
-        if found is None:
-            raise ambiguities.missing_number(self.cursor, name, start)
-        comparison = Comparison(found[1]) if found[1] else _IMPLIED.get(name, Comparison.EQUAL)
-        condition = Condition(comparison, self.cursor.number(found, 2))
-        return Written(name, condition, start, found.end())
-
     def _add(self, modifier: Modifier, start: int, written: Written | None = None) -> None:
+        if isinstance(modifier, Reroll | Explode) and (limit := self.cursor.take(_FOR_THE_POOL)):
+            if not 1 <= int(limit[1]) <= MAX_DICE:
+                out_of_range = LimitError(f"The number after lim is from 1 to {MAX_DICE:,}.")
+                raise self.cursor.place(out_of_range, *limit.span())
+            modifier = Limited(modifier, int(limit[1]))
         try:
             self.rules.add(modifier)
         except NotationError as error:

@@ -11,6 +11,7 @@ from core.expression import (
     Number,
     Product,
     Quotient,
+    Remainder,
     Rounding,
     Sum,
     children,
@@ -75,6 +76,8 @@ class Products:
         self.unrounded: list[tuple[Quotient, Factor]] = []
 
     def join(self, factors: list[Factor]) -> Expression:
+        if len(factors) == 1 and not isinstance(factors[0].value, Ratio):
+            return factors[0].value
         first, second, *rest = factors
         start = first.start
         if isinstance(first.value, Ratio) and not second.dividing:
@@ -94,6 +97,18 @@ class Products:
             else:
                 joined.append(factor.value)
         return _product(joined)
+
+    def remainder(self, factors: list[Factor], divisor: Factor) -> Factor:
+        """What the product of `factors` leaves, as the first factor of whatever follows."""
+        start = factors[0].start
+        dividend = self.join(factors) if len(factors) > 1 else factors[0].value
+        if isinstance(dividend, Ratio) or isinstance(divisor.value, Ratio):
+            raise stray_decimal(self._cursor, start, divisor.end)
+        try:
+            check_divisor(divisor.value)
+        except DicestatError as error:
+            raise self._cursor.place(error, divisor.start, divisor.end) from None
+        return Factor(Remainder(dividend, divisor.value), False, start, divisor.end)
 
     def rounded(self, inner: Expression, rounding: Rounding, earlier: int, start: int) -> Quotient:
         """Apply a rounding function that was opened at `start`, after `earlier` divisions."""
@@ -130,18 +145,18 @@ class Products:
         return quotient
 
     def _check_left(self, node: Expression, start: int, factor: Factor) -> None:
-        if self._is_rounded_unasked(node):
+        if self.is_rounded_unasked(node):
             other = self._cursor.quoted(factor.start, factor.end)[1:].lstrip("* ")
             scalings = _as_scaling(node, dividing=False) if factor.start > start else []
             readings = [other + scaling for scaling in scalings]
             raise self._cursor.refusal(_ROUNDED_FIRST, start, factor.end, *readings)
 
     def _check_right(self, node: Expression, factor: Factor) -> None:
-        if self._is_rounded_unasked(node):
+        if self.is_rounded_unasked(node):
             readings = _as_scaling(node, dividing=factor.dividing)
             raise self._cursor.refusal(_ROUNDED_FIRST, factor.start, factor.end, *readings)
 
-    def _is_rounded_unasked(self, node: Expression) -> bool:
+    def is_rounded_unasked(self, node: Expression) -> bool:
         """Whether this is plain numbers, among which a bare `/` leaves a remainder."""
         inexact: list[Quotient] = []
         if _constant(node, inexact) is None:

@@ -54,7 +54,7 @@ def read_request(
             parts.append(part)
             try:
                 _spend(budget, part, len(parts))
-            except LimitError as error:
+            except DicestatError as error:
                 raise cursor.place(error, start, cursor.at) from None
         if names:
             cursor.at = cursor.next_visible()
@@ -86,10 +86,8 @@ def _spend(budget: DiceAllowance, part: Part | Play, number: int) -> None:
         raise LimitError(f"That is too many rolls: semicolons can join {MAX_PARTS}.")
     if isinstance(part, Play):
         budget.spend_on_check(part.check, part.repeats)
-        return
-    budget.spend(part.expression, part.repeats)
-    if part.goal and (target := part.target):
-        budget.spend(target.against, part.repeats)
+    else:
+        budget.spend_on_part(part)
 
 
 def _read_part(
@@ -114,6 +112,7 @@ def _read_dice(
 ) -> Part:
     if names:
         names.open_part()
+    arithmetic.open_part()
     signed_d20 = cursor.peek(_SIGNED_D20)
     expression = arithmetic.read_sum(OPENS_ROLL)
     if signed_d20:

@@ -15,8 +15,8 @@ from core.errors import DicestatError, LimitError
 from core.expression import D20, Comparison, Expression, Part, Play, Request, constant, pools
 from core.limits import MAX_CHARACTERS
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
+from core.parser.measures import SPACED_MODIFIER
 from core.parser.orders import terms_of
-from core.parser.pools import MODIFIER
 from core.parser.vocabulary import is_reserved
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
@@ -201,7 +201,7 @@ def check_name(name: str) -> None:
     key = name_key(name)
     if not 0 < len(name) <= MAX_NAME or not key:
         raise DicestatError(f"A name has from 1 to {MAX_NAME} characters.")
-    if _DICE.match(key) or MODIFIER.match(key) or key in _KEYWORDS or is_reserved(key):
+    if _DICE.match(key) or SPACED_MODIFIER.match(key) or key in _KEYWORDS or is_reserved(key):
         raise DicestatError(f"{name} already means something in the notation. Choose another name.")
     if not key[0].isalpha() or not all(map(_belongs_in_a_name, name)):
         raise DicestatError(

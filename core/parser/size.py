@@ -3,6 +3,7 @@
 The limit on totals covers every step of the arithmetic.
 """
 
+from collections.abc import Iterator
 from math import prod
 from typing import Any, assert_never
 
@@ -14,21 +15,32 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
+    If,
     Labelled,
+    Let,
+    Measured,
     Negation,
     Number,
+    Part,
     Pool,
     Product,
     Quotient,
+    Remainder,
+    RolledPool,
+    Sorted,
     Sum,
+    Use,
     children,
 )
 from core.game import Game
 from core.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
-from core.parser.pool_checks import expected_rolls, pool_reach
+from core.parser.pool_checks import expected_rolls, most_rolls, pool_reach
 
 # Expected rolls are floats, and a request exactly at the limit must not be rounded over it.
 _ROUNDING_SLACK = 1e-6
+
+# Of groups, in a request with its repeats. Only repeats within groups can come to so many.
+_MOST_MEMBERS = 50_000
 
 
 def too_deep() -> LimitError:
@@ -42,6 +54,18 @@ def too_many_dice() -> LimitError:
     )
 
 
+def given_twice(name: str) -> NotationError:
+    return NotationError(f"The name ${name} is given more than once in this roll.")
+
+
+def written_out(expression: Expression) -> Iterator[Expression]:
+    """Every node, and each name's roll at each use. It is safe on a tree that is too deep."""
+    waiting = [expression]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += (node.value,) if isinstance(node, Use) else children(node)
+
+
 def check_divisor(divisor: Expression) -> None:
     DiceAllowance().spend(divisor)
     low, high = bounds(divisor)
@@ -52,15 +76,22 @@ def check_divisor(divisor: Expression) -> None:
 class DiceAllowance:
     """The dice of one request."""
 
-    __slots__ = ("_repeats", "_rolls")
+    __slots__ = ("_members", "_names", "_repeats", "_rolls")
 
     def __init__(self) -> None:
         self._rolls = 0.0
+        self._members = 0
         self._repeats = 1
+        self._names: tuple[str, ...] = ()
 
     def spend(self, expression: Expression, repeats: int = 1) -> None:
-        self._repeats = repeats
+        self._repeats, self._names = repeats, ()
         self._reach(expression, 0)
+
+    def spend_on_part(self, part: Part) -> None:
+        self.spend(part.expression, part.repeats)
+        if part.goal and (target := part.target):
+            self._reach(target.against, 0)
 
     def spend_on_check(self, check: Game[Any], repeats: int) -> None:
         for kind, count in check.dice().items():
@@ -78,7 +109,7 @@ class DiceAllowance:
             reach = pool_reach(node)
         elif isinstance(node, Number):
             reach = node.value
-        elif isinstance(node, (Negation, Labelled)):
+        elif isinstance(node, (Negation, Labelled, Sorted)):
             reach = self._reach(node.operand, depth)
         elif depth == MAX_NESTING:
             raise too_deep()
@@ -86,15 +117,76 @@ class DiceAllowance:
             reach = 0
             for term in node.terms:
                 reach += self._reach(term, depth + 1)
+        elif isinstance(node, (RolledPool, Measured, Let, Use)):
+            reach = self._reach_in_stages(node, depth + 1)
         else:
+            if isinstance(node, Group):
+                self._spend_members(len(node.members))
             reach = _combined(node, [self._reach(child, depth + 1) for child in children(node)])
         if reach > MAX_TOTAL:
             reach = _within_limit(_tightened(node, reach))
         return reach
 
+    def _reach_in_stages(self, node: RolledPool | Measured | Let | Use, depth: int) -> int:
+        match node:
+            case RolledPool():
+                for child in children(node):
+                    self._reach(child, depth)
+                # A small die is rerolled, or explodes, more often than a large one, or less.
+                sides = None if node.sides is None else bounds(node.sides).low
+                smallest = node.pool(node.like.count, sides)
+                self._rolls += self._repeats * max(
+                    expected_rolls(smallest) - expected_rolls(node.like), 0
+                )
+                return max(self._reach(node.like, depth), _within_limit(pool_reach(smallest)))
+            case Measured():
+                self._reach(node.source, depth)
+                return 2 * _most_values(node.source)
+            case Let():
+                if node.name in self._names:
+                    raise given_twice(node.name)
+                self._names += (node.name,)
+                self._reach(node.value, depth)
+                return self._reach(node.body, depth)
+            case Use():
+                return self._reach_of_use(node, depth)
+            case _:
+                assert_never(node)
+
+    def _reach_of_use(self, use: Use, depth: int) -> int:
+        """A use rolls nothing, but it is as much work to go through the dice again."""
+        names, self._names = self._names, ()
+        try:
+            reach = self._reach(use.value, depth)
+        except LimitError:
+            if self._rolls <= MAX_DICE + _ROUNDING_SLACK:
+                raise
+            raise LimitError(
+                f"That is too many dice: the limit is {MAX_DICE:,} in a request, "
+                "and each use of a name counts its dice again."
+            ) from None
+        self._names = names
+        return reach
+
+    def _spend_members(self, count: int) -> None:
+        self._members += count * self._repeats
+        if self._members > _MOST_MEMBERS:
+            raise LimitError(
+                f"That is too many members of groups: the limit is {_MOST_MEMBERS:,} in a request."
+            )
+
+
+def _most_values(source: Expression) -> int:
+    """A limit on how many dice or members it keeps."""
+    while isinstance(source, Use | Labelled | Sorted):
+        source = source.value if isinstance(source, Use) else source.operand
+    pool = source.like if isinstance(source, RolledPool) else source
+    return most_rolls(pool) if isinstance(pool, Pool) else len(children(source))
+
 
 def _combined(
-    node: Group | Absolute | Extreme | Product | Quotient | Check, reaches: list[int]
+    node: Group | Absolute | Extreme | Product | Quotient | Remainder | If | Check,
+    reaches: list[int],
 ) -> int:
     match node:
         case Group():
@@ -111,6 +203,10 @@ def _combined(
         case Quotient():
             divisor = node.divisor.value if isinstance(node.divisor, Number) else 1
             return -(-reaches[0] // divisor)
+        case Remainder():
+            return reaches[1]
+        case If():
+            return max(reaches[1:])
         case Check():
             return 1
         case _:

@@ -9,7 +9,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from core.errors import DicestatError, LimitError, NotationError
+from core.errors import DicestatError, NotationError
 from core.expression import (
     Bands,
     Comparison,
@@ -25,7 +25,7 @@ from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
-from core.parser.orders import NeedsGameError, has_d20, terms_of
+from core.parser.orders import NeedsGameError, UnsayableError, has_d20, terms_of
 from core.parser.products import negated
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
@@ -153,6 +153,8 @@ class Trailing:
             is_first = before == self._dice_end
             if is_first and token[0] in LEADING_MODIFIERS:
                 self._doubt = _UNKNOWN, token.span()
+            elif token[0] == "$" and self._arithmetic.has_names:
+                raise cursor.refusal("This name is not joined to the roll.", *token.span())
             elif len(token[0]) == 1 or token[0].isalnum():
                 self._lost = self._lost or (token.span() if _is_notation(token[0]) else None)
 
@@ -262,7 +264,7 @@ class Trailing:
             # A rewrite walks the tree, which must first be known to be shallow enough.
             for expression in part.expressions:
                 DiceAllowance().spend(expression)
-        except LimitError as error:
+        except DicestatError as error:
             raise cursor.place(error, self._start, self._words_end) from None
         given = [said for said in self._orders if _is_meant(said, part)]
         overruled = {name for said in given for name in said.order.overrules}
@@ -386,7 +388,7 @@ def _is_meant(said: Said, part: Part) -> bool:
     if said.order.policy is not Policy.ASK_IF_IT_FITS:
         return True
     results, error = _obeyed(said, [part])
-    return bool(results) or isinstance(error, NeedsGameError)
+    return bool(results) or isinstance(error, UnsayableError)
 
 
 def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | None]:

@@ -106,7 +106,8 @@ VOCABULARY = (
     Order("crit", "crit(?:s|ical|ted)(?: hit)?|doubled? (?:the )?dice",
           (do.critical,), Stage.MORE_DICE),
 
-    Order("middle", "(?:keep|take) (?:the )?(?:middle|median)(?: N)?|median|kmD"),
+    Order("middle", "(?:keep|take) (?:the )?(?:middle|median)(?: N)?|median|kmD",
+          (do.middle_kept,), Stage.SELECT),
     Order("drop low", f"{_ranked(_DROP, f'(?:{_LOW}|low)')}|- ?l",
           (_drop_low,), Stage.SELECT, _APPLY),
     Order("drop high", f"{_ranked(_DROP, f'(?:{_HIGH}|high)')}|- ?h",

@@ -1,0 +1,191 @@
+"""Reads what looks at dice or totals without rolling: keeps, drops, counts and sets.
+
+They follow a pool, a group or the use of a name, and mean the same after each.
+"""
+
+import re
+from dataclasses import replace
+
+from core.errors import NotationError
+from core.expression import (
+    Comparison,
+    Condition,
+    Count,
+    Drop,
+    End,
+    Expression,
+    Group,
+    Keep,
+    KeepMiddle,
+    Matches,
+    Measured,
+    Selection,
+    Successes,
+    Use,
+)
+from core.faces import matched_by
+from core.parser import ambiguities
+from core.parser.ambiguities import Written
+from core.parser.cursor import COMPARISON, NEXT_COMPARISON, WORD_END, Cursor, versus
+from core.parser.orders import has_d20
+from core.parser.pool_checks import Size
+
+_ENDS: dict[str, tuple[type[Keep | Drop], End]] = {
+    "kh": (Keep, End.HIGHEST),
+    "kl": (Keep, End.LOWEST),
+    "k": (Keep, End.HIGHEST),
+    "dh": (Drop, End.HIGHEST),
+    "dl": (Drop, End.LOWEST),
+    "d": (Drop, End.LOWEST),
+    "ph": (Drop, End.HIGHEST),
+    "pl": (Drop, End.LOWEST),
+}
+SELECTIONS = frozenset({*_ENDS, "km"})
+
+# What a number with no comparison means, where it is not just that face.
+_IMPLIED = {"ie": Comparison.AT_LEAST, "t": Comparison.AT_LEAST, "ir": Comparison.AT_MOST}
+
+AMOUNT = re.compile(r"[0-9]+")
+CONDITION = re.compile(rf"(?:\s*({COMPARISON})\s*)?(-?[0-9]+)")
+_JOINED_COMPARISON = re.compile(COMPARISON)
+
+
+def _modifiers(names: str, numberless: str, others: str = "") -> re.Pattern[str]:
+    # Names that need no number can run straight into the next, as in `4d6xokhcs>=5`.
+    more = rf"(?=(?:{numberless})*(?:{names}){WORD_END})"
+    chained = rf"(?<!\s)(?:{numberless}){more}"
+    bang = rf"!p(?:{WORD_END}|{more})|!!?"
+    return re.compile(
+        rf"\s*(?=[a-z!<>=])((?:{names}){WORD_END}|{others}{chained}|{bang}|(?=[<>=]))"
+    )
+
+
+_NAMES = "k[hl]?|[dp][hl]?|r[or]?|i[re]|xo?|min?|max?|cs|[tfe]"
+_NUMBERLESS = "k[hl]?|[dp][hl]|xo?"
+# After a space these are a comment, or a saved roll, unless a number follows.
+_NUMBERED = "km|lim|ds|mt|rol|ra"
+SPACED_MODIFIER = _modifiers(_NAMES, _NUMBERLESS)
+MODIFIER = _modifiers(
+    rf"{_NAMES}|(?<!\s)(?:{_NUMBERED}|u|s[ad]?)",
+    f"{_NUMBERLESS}|km|mt|u|s[ad]?",
+    rf"(?:{_NUMBERED})(?=[0-9])|",
+)
+_AFTER_USE = _modifiers(f"{_NAMES}|{_NUMBERED}|u|s[ad]?", f"{_NUMBERLESS}|km")
+_MAY_FOLLOW_USE = ("", "x", "min", "max")
+
+
+def read_selection(cursor: Cursor, name: str, start: int) -> Selection:
+    amount = cursor.take(AMOUNT)
+    if amount is None:
+        if name == "d":
+            raise ambiguities.missing_number(cursor, name, start)
+        ambiguities.check_bare_selection(cursor, name, start)
+    elif len(name) == 1:
+        ambiguities.check_short_selection(cursor, name, start, amount[0])
+    count = cursor.number(amount, 0) if amount else 1
+    if name == "km":
+        return KeepMiddle(count)
+    kind, end = _ENDS[name]
+    return kind(end, count)
+
+
+def read_condition(cursor: Cursor, name: str, start: int) -> Written:
+    found = cursor.take(CONDITION)
+    if found is None:
+        raise ambiguities.missing_number(cursor, name, start)
+    comparison = Comparison(found[1]) if found[1] else _IMPLIED.get(name, Comparison.EQUAL)
+    return Written(name, Condition(comparison, cursor.number(found, 2)), start, found.end())
+
+
+def read_matches(cursor: Cursor, start: int, most: int) -> Matches:
+    """The rest of an `mt`, on at most so many dice or members."""
+    amount = cursor.take(AMOUNT)
+    least = cursor.number(amount, 0) if amount else 2
+    if least < 2:
+        raise cursor.refusal("A match takes two or more of a kind.", start, cursor.at)
+    if least > most:
+        raise cursor.refusal(f"There are too few here for {least} to match.", start, cursor.at)
+    if cursor.peek(_JOINED_COMPARISON):
+        return Matches(least, read_condition(cursor, "mt", start).condition)
+    if comparison := cursor.peek(NEXT_COMPARISON):
+        message = "This could test the number of matches, or say which faces can match."
+        raise cursor.refusal(message, *comparison.span(), versus(comparison[1]), comparison[1])
+    return Matches(least)
+
+
+def read_double(cursor: Cursor, start: int, top: int) -> Written:
+    """The rest of a `ds`, on dice whose highest face is `top`."""
+    is_bare = not cursor.peek(NEXT_COMPARISON)
+    written = read_condition(cursor, "ds", start)
+    face = written.condition.number
+    if is_bare and face < top:
+        message = f"This could count {face} alone twice, or {face} and above."
+        raise cursor.refusal(message, start, cursor.at, f"ds={face}", f"ds>={face}")
+    return written
+
+
+def doubling(cursor: Cursor, counting: Count | None, double: Written) -> Successes:
+    if counting is None:
+        message = "ds makes some successes count twice, as in 5d10cs>=7ds10, and this counts none."
+        raise cursor.refusal(message, double.start, double.end)
+    lows, highs = zip(matched_by(counting.success), matched_by(double.condition), strict=True)
+    if max(lows) > min(highs):
+        message = "Only a success can count twice, and none of these faces is one."
+        raise cursor.refusal(message, double.start, double.end)
+    return Successes(counting, double.condition)
+
+
+def read_choices(cursor: Cursor, source: Group | Use, sizes: list[Size]) -> tuple[Expression, int]:
+    """What follows a group or a use, which has one of `sizes`; and the most that it then adds up.
+
+    A use has no sizes unless its roll has dice or members to look at.
+    """
+    pattern = _AFTER_USE if isinstance(source, Use) else MODIFIER
+    while (found := cursor.peek(pattern)) and found[1] in SELECTIONS and sizes:
+        cursor.at = found.end()
+        selection = read_selection(cursor, found[1], found.start())
+        source = replace(source, selections=(*source.selections, selection))
+        try:
+            sizes = [size.after(selection) for size in sizes]
+        except NotationError as error:
+            raise cursor.place(error, found.start(), cursor.at) from None
+    most = max((size.most for size in sizes), default=1)
+    if found is None:
+        return source, most
+    if sizes and found[1] == "mt":
+        cursor.at = found.end()
+        return Measured(source, read_matches(cursor, found.start(), most)), 1
+    if sizes and _begins_count(cursor, found, source):
+        return Measured(source, _read_successes(cursor, pattern)), 1
+    if isinstance(source, Use) and found[1] not in _MAY_FOLLOW_USE:
+        if sizes:
+            message = "A name rolls nothing, so it takes only a keep, a drop, cs or mt."
+        else:
+            message = "This name stands for a total, with no pool or group to look into."
+        raise cursor.refusal(message, *found.span())
+    return source, most
+
+
+def _begins_count(cursor: Cursor, found: re.Match[str], source: Group | Use) -> bool:
+    if found[1] not in ("cs", "t"):
+        return False
+    if isinstance(source, Use) or not found[0][0].isspace():
+        return True
+    # After a d20, a word and a comparison are a label and a target.
+    condition = CONDITION.match(cursor.text, found.end())
+    return condition is not None and not (condition[1] and has_d20(source))
+
+
+def _read_successes(cursor: Cursor, pattern: re.Pattern[str]) -> Successes:
+    read: dict[str, Written] = {}
+    while (found := cursor.peek(pattern)) and found[1] in ("cs", "t", "f", "ds"):
+        cursor.at = found.end()
+        kind = "cs" if found[1] == "t" else found[1]
+        if kind in read:
+            raise cursor.refusal("These are already being counted.", *found.span())
+        is_bare = not cursor.peek(NEXT_COMPARISON)
+        read[kind] = read_condition(cursor, found[1], found.start())
+        if kind == "f" and is_bare and read[kind].condition.number > 1:
+            raise ambiguities.face_or_below(cursor, read[kind])
+    counting = Count(read["cs"].condition, read["f"].condition if "f" in read else None)
+    return doubling(cursor, counting, read["ds"]) if "ds" in read else Successes(counting)
