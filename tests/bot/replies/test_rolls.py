@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.replies.cards import Styled, bold
 from bot.replies.problems import refusal
 from bot.replies.rolls import roll_reply
 from bot.replies.unstyled import blocks_text, cards_text
@@ -35,6 +36,26 @@ def card(text, *faces):
         ("10-(1d6-1)", [3], "10 - ([3] - 1)\n8"),
         ("max(1d4,1d8)", [2, 7], "max(~[2]~, [7])\n7"),
         ("1d8[slash]+1d6[fire]", [2, 5], "[2] slash + [5] fire\n7"),
+        ("(1d4)d6", [2, 5, 6], "[2]d6: [5, 6]\n11"),
+        ("(1d4-1)d6+1", [1], "([1] - 1 = 0)d6: [] + 1\n1"),
+        ("2d(1d6)", [4, 4, 1], "2d[4]: [4, 1]\n5"),
+        ("3d6u", [4, 4, 5, 1], "[4, ~4~↻1, 5]\n10"),
+        ("2d6!lim1", [6, 6, 6], "[6💥, 6, 6]\n18"),
+        ("3d10cs>=7ds10f1", [10, 7, 1], "[10✓✓, 7✓, 1✗]\n2 successes"),
+        ("{2d6,1d8}cs>=5", [2, 3, 7], "{[2, 3] = 5✓, [7]✓}\n2 successes"),
+        ("5d6mtsa", [5, 2, 1, 5, 2], "[1, 2, 2, 5, 5] (2 sets: 2s, 5s)\n2"),
+        ("3d6kh2mt", [1, 1, 2], "[~1~, 1, 2] (no sets)\n0"),
+        ("ofakind(4d6)", [5, 2, 5, 5], "[5, 2, 5, 5] (3 of a kind: 5s)\n3"),
+        ("straight(5d6)", [4, 2, 3, 3, 6], "[4, 2, 3, 3, 6] (run of 3: 2 to 4)\n3"),
+        ("4d6kh3sd", [2, 6, 1, 5], "[6, 5, 2, ~1~]\n13"),
+        ("1d100%10", [47], "[47] mod 10\n7"),
+        ("if(1d20>=15,2d6,1d4)+1", [14, 3], "(if ([14] >= 15 ✗) else [3]) + 1\n4"),
+        ("let $a=1d6 in $a*$a", [5], "$a = [5]; $a(5) × $a(5)\n25"),
+        (
+            "let $p=2d6 in $p kh1+$p cs=6",
+            [2, 6],
+            "$p = [2, 6]; $p[~2~, 6] + $p[2, 6✓]\n7",
+        ),
         ("1d20+5 vs 15", [14], "[14] + 5\n19\n✅ Success by 4 (vs 15)"),
         ("1d100 vs <=45", [50], "[50]\n50\n❌ Failure by 5 (vs <= 45)"),
         ("1d20 vs 1d20", [9, 9], "[9] vs [9]\n9\n✅ Success exactly (vs 9)"),
@@ -45,6 +66,15 @@ def card(text, *faces):
 )
 def test_what_happened_to_each_die(text, faces, body):
     assert blocks_text(card(text, *faces).body) == body
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [("5d6mt", ["3", "3"]), ("straight(5d6)", ["4", "2", "3"]), ("5d6cs>=4ds6", ["4", "6"])],
+)
+def test_the_dice_that_score_are_bold(text, picked):
+    spans = card(text, 4, 2, 3, 3, 6).body[0].spans
+    assert [span for span in spans if isinstance(span, Styled)] == list(map(bold, picked))
 
 
 def test_the_reading_is_given_beyond_a_plain_sum():
