@@ -27,6 +27,7 @@ from core.expression import (
     KeepMiddle,
     Labelled,
     Limited,
+    Measured,
     Negation,
     Number,
     Part,
@@ -173,10 +174,15 @@ def _seconds_by_roller(node: Expression) -> float:
             return seconds + _ROLLER_FACTOR * _seconds_per_pool(node)
         case RolledPool():
             return seconds + _seconds_by_roller(node.like)
-        case Use():
-            dice = sum(pool.count for pool in pools(node.value))
-            return seconds + dice * 1.5e-6 * (1 + len(node.selections))
+        case Use(_, value, selections):
+            return seconds + _dice_in(value) * 1.5e-6 * (1 + len(selections))
+        case Measured(source):
+            return seconds + _dice_in(source) * 1e-6
     return seconds
+
+
+def _dice_in(node: Expression) -> int:
+    return sum(pool.count for pool in pools(node))
 
 
 def _seconds_per_pool(pool: Pool) -> float:
