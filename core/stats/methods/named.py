@@ -60,6 +60,14 @@ class Table(NamedTuple):
             tally[row] += ways
         return Joint(tally, self.outcomes)
 
+    def distribution(self, node: Expression) -> Distribution:
+        tally: dict[int, int] = defaultdict(int)
+        for total, ways in zip(self._column(node), self.ways, strict=True):
+            tally[total] += ways
+        return Distribution.tallied(
+            tally, self.outcomes, sum(self.ways) < self.outcomes
+        ).shortened()
+
     def _column(self, node: Expression) -> Iterable[int]:
         if isinstance(node, Number):
             return repeat(node.value, len(self.ways))
@@ -112,9 +120,10 @@ def plan_named(
         found = [each.run(deadline) for each in inputs]
         size = prod(len(table.ways) for table in found)
         deadline.check(size * (3 + len(seen)) * _BYTES_A_CELL, size * cells * _SECONDS_A_CELL / 2)
-        effects = reduce(Table.beside, found).joint(seen)
+        table = reduce(Table.beside, found)
         if seen == [body]:
-            return effects.alone()
+            return table.distribution(body)
+        effects = table.joint(seen)
         cases = (
             (ways, plan(given(body, dict(zip(seen, row, strict=True)))))
             for row, ways in effects.ways.items()
