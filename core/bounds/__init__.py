@@ -48,8 +48,9 @@ from core.expression import (
 )
 from core.faces import ENDLESS
 
-# By the identity of each named roll. Names built on names would otherwise take exponential time.
-_Known: TypeAlias = dict[int, Interval]
+# By each node's identity, which holding it keeps its own. Without this, names that are built on
+# names would take exponential time.
+Known: TypeAlias = dict[int, tuple[Expression, Interval]]
 _Source: TypeAlias = Pool | RolledPool | Group
 
 
@@ -65,14 +66,16 @@ class Bounds(NamedTuple):
 
 
 def bounds(expression: Expression) -> Bounds:
-    return Bounds.of(_interval(expression, {}))
+    return Bounds.of(interval_of(expression, {}))
 
 
-def interval_of(expression: Expression) -> Interval:
-    return _interval(expression, {})
+def interval_of(node: Expression, known: Known) -> Interval:
+    if id(node) not in known:
+        known[id(node)] = node, _worked_out(node, known)
+    return known[id(node)][1]
 
 
-def _interval(node: Expression, known: _Known) -> Interval:
+def _worked_out(node: Expression, known: Known) -> Interval:
     if isinstance(node, Number):
         return exactly(node.value)
     if isinstance(node, Pool):
@@ -82,15 +85,11 @@ def _interval(node: Expression, known: _Known) -> Interval:
     if isinstance(node, Measured):
         return _measured(_looked_at(node.source), node.measure, known)
     if isinstance(node, Use):
-        if node.selections:
-            return _interval(_looked_at(node), known)
-        if id(node.value) not in known:
-            known[id(node.value)] = _interval(node.value, known)
-        return known[id(node.value)]
-    return interval_from(node, [_interval(child, known) for child in children(node)])
+        return interval_of(_looked_at(node) if node.selections else node.value, known)
+    return interval_from(node, [interval_of(child, known) for child in children(node)])
 
 
-def _rolled_pool(node: RolledPool, known: _Known) -> Interval:
+def _rolled_pool(node: RolledPool, known: Known) -> Interval:
     count = _count(node, known)
     ends = Handful.kept_by(node.like, count).total(node.like.counting)
     if node.sides is None and are_die_rules(node.like.modifiers):
@@ -98,8 +97,8 @@ def _rolled_pool(node: RolledPool, known: _Known) -> Interval:
     return ends
 
 
-def _count(node: RolledPool, known: _Known) -> Interval:
-    return Interval(*(max(end, 0) for end in _interval(node.count, known)))
+def _count(node: RolledPool, known: Known) -> Interval:
+    return Interval(*(max(end, 0) for end in interval_of(node.count, known)))
 
 
 def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Source:
@@ -119,9 +118,9 @@ def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Sou
             return Group(())
 
 
-def _measured(source: _Source, measure: Measure, known: _Known) -> Interval:
+def _measured(source: _Source, measure: Measure, known: Known) -> Interval:
     if isinstance(source, Group):
-        members = [_interval(member, known) for member in source.members]
+        members = [interval_of(member, known) for member in source.members]
         if source.selections:
             members = _ranked(members, source.selections)
         if isinstance(measure, Successes):

@@ -10,7 +10,7 @@ from functools import cached_property, partial, reduce
 from math import gcd
 from typing import assert_never
 
-from core.bounds import Bounds, interval_from, interval_of
+from core.bounds import Bounds, Known, interval_from, interval_of
 from core.bounds.intervals import ZERO, Interval, Values, added, chain, changed, exactly
 from core.bounds.pool_ends import (
     can_follow,
@@ -65,6 +65,7 @@ class Reach:
     def __init__(self, expression: Expression) -> None:
         self._expression = expression
         self._searched: dict[Pool, Interval] = {}
+        self._known: Known = {}
 
     @property
     def bounds(self) -> Bounds:
@@ -103,7 +104,7 @@ class Reach:
             case Pool():
                 return self._ends(node)
             case RolledPool() | Use() | Measured():
-                return interval_of(node)
+                return interval_of(node, self._known)
             case Absolute() | Check(comparison=Comparison.EQUAL):
                 return self._values(node).span
             case _:
@@ -124,7 +125,7 @@ class Reach:
             ends = self._ends(node)
             return (_pool_values(node, detail) or Values.of(ends)).within(ends)
         if isinstance(node, RolledPool | Use | Measured):
-            return Values.of(interval_of(node))
+            return Values.of(interval_of(node, self._known))
         operands = [self._values(child) for child in children(node)]
         ends = interval_from(node, [operand.span for operand in operands])
         match node:

@@ -143,7 +143,8 @@ def _expression(node: Expression, rounded: bool) -> str:
         case Check():
             return f"({_check(node, rounded)})"
         case Remainder():
-            return "%".join(_inside(each, rounded, *_ARITHMETIC) for each in children(node))
+            divisor = _inside(node.divisor, rounded, *_ARITHMETIC, Negation)
+            return f"{_inside(node.dividend, rounded, *_ARITHMETIC)}%{divisor}"
         case _:
             return _compound(node, rounded)
 
@@ -198,9 +199,13 @@ def _members(members: tuple[Expression, ...], rounded: bool) -> str:
 
 def _repeated(members: tuple[Expression, ...], rounded: bool) -> str:
     written = []
-    for text, run in groupby(_expression(member, rounded) for member in members):
-        for left in range(len(list(run)), 0, -MAX_REPEATS):
-            written.append(text if left == 1 else f"{min(left, MAX_REPEATS)}x {text}")
+    for member, run in groupby(members):
+        text, most = _expression(member, rounded), MAX_REPEATS if varies(member) else 1
+        # `2x 4+1d6` would multiply.
+        sign = "#" if re.match(r"[({]*[0-9]++(?!d)", text) else "x "
+        for left in range(len(list(run)), 0, -most):
+            times = min(left, most)
+            written.append(text if times == 1 else f"{times}{sign}{text}")
     return ",".join(written)
 
 

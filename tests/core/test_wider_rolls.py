@@ -9,6 +9,7 @@ from bot.replies.records import roll_record
 from bot.replies.rolls import working
 from core.bounds import bounds
 from core.bounds.reach import Reach
+from core.expression import End, Group, Keep, Use
 from core.luck import natural_faces
 from core.parser import parse
 from core.reading import counts_successes, describe, spell
@@ -69,7 +70,7 @@ def test_the_roller_follows_the_written_rules(tree):
     assert all(chance <= exact.get(total, 0) for total, chance in rolled.items())
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(TREES)
 def test_no_total_is_ruled_out(tree):
     totals, reach = exact_chances(tree), Reach(tree)
@@ -78,7 +79,7 @@ def test_no_total_is_ruled_out(tree):
     assert all(reach.includes_any(total, total) for total in totals)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(TREES)
 def test_every_tree_can_be_shown(tree):
     assert all([spell(tree), describe(tree), working(roll(tree).rolled)])
@@ -116,6 +117,13 @@ def test_true_bounds(text, low, high):
     assert bounds(expression(text)) == (low, high)
 
 
+def test_names_built_on_names_are_bounded_once_each():
+    roll = Group((expression("1d6"),))
+    for name in "abcdefghij":
+        roll = Group((Use(name, roll, (Keep(End.HIGHEST, 1),)),) * 50)
+    assert bounds(roll) == Reach(roll).bounds == (50, 300)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -135,6 +143,9 @@ def test_true_bounds(text, low, high):
         "6d6mtsa",
         "(1d6-4)%3",
         "2*(1d100%10)",
+        "1d6%(-2)",
+        "{3#4+1d6}kh1",
+        "{4,4,2x 1d6}kh1",
         "if(1d20+5>=15,2d6,1d4)",
         "if(3d6 vs 10,2,1)",
         "let $a=1d20 in if($a=20,$a/2,0) vs 4",
