@@ -358,7 +358,7 @@ def outline(pool: Pool, tolerance: float) -> tuple[Shape, int, float]:
             low, high, size = min(low, rule.limit), max(high, rule.limit), size + 1
         elif isinstance(rule, Reroll) and limit is not None:
             meeting = fresh.split(*rule.conditions)[0].size
-            turns = meeting if rule.once else multisets(meeting + 1, limit) * min(dice, limit)
+            turns = meeting if rule.once else multisets(meeting + 1, min(dice, limit)) * limit
             hands *= (turns + 1) * (dice + 1)
             rolls += 1 + limit / dice
         elif isinstance(rule, Explode):
@@ -375,6 +375,8 @@ def outline(pool: Pool, tolerance: float) -> tuple[Shape, int, float]:
             added = limit or (int(3 * dice * chance / (1 - chance)) + links if chance else dice)
             if limit is None:
                 hands *= (dice + 1) * (added + 1 if chance else 1)
+            elif not place and rule.kind is Explosion.ADD:
+                hands *= (dice + 1 + limit) * (1 + min(dice, limit) / 4)
             else:
                 hands *= (dice + 1 + min(dice, limit) * limit / 2) * (min(dice, limit) + 1)
             dice += added
@@ -411,10 +413,12 @@ def plan_joint(pool: Pool, tolerance: float) -> Plan:
     span = dice * (2 if pool.counting else die.span if dice == pool.count else die.span + die.reach)
     size = multisets(die.size + 1, dice)
     shape = Shape.within(reach, span, 1, size, die.bits * dice, die.truncated)
-    packed = shape.slots * die.bits * dice / _BITS_A_STEP
     if _is_lottery(pool):
-        steps = 100 + shape.slots + dice * packed / 2
+        span, fewer = dice * (die.size - dice), min(dice, die.size - dice)
+        shape = Shape.within(reach, span, 1, span + 1, log2(comb(die.size, dice)))
+        steps = 100 + span + fewer * span * shape.bits / _BITS_A_STEP
     elif _is_plain_sum(pool):
+        packed = shape.slots * die.bits * dice / _BITS_A_STEP
         steps = _dealing_steps(pool, hands) + hands * packed + shape.slots
     else:
         steps = pool_steps(pool, [look], tolerance)
