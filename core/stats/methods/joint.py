@@ -280,8 +280,6 @@ class _Dealer:
                 for hand, share in rest.items():
                     yield hand_of([grown, *hand]), chance * share
 
-        if min(dice, limit) > _MOST_COMPOUNDED:
-            raise OverBudgetError
         return self._each({exploding: _CERTAIN}, turns)
 
     def _unique(self, hands: _Hands) -> _Hands:
@@ -367,6 +365,8 @@ def outline(pool: Pool, tolerance: float) -> tuple[Shape, int, float]:
             links = chain_length(chance, tolerance) if limit is None else limit
             truncated = truncated or (limit is None and chance > 0)
             if not adds_dice(rule):
+                if limit and (min(dice, limit) > _MOST_COMPOUNDED or min(again.size, dice) > 1):
+                    raise OverBudgetError
                 low, high = low + links * min(low, 0), high + links * face_reach
                 size = min(high - low + 1, size * multisets(again.size + 1, links) * fresh.size)
                 hands *= 1 if limit is None else (dice + 1) * multisets(min(dice, limit) + 1, limit)
@@ -398,7 +398,9 @@ def pool_steps(pool: Pool, looks: Sequence[Look], tolerance: float) -> float:
     walking = walk_steps([(die, dice)], last, looks)
     if Unique() in pool.modifiers:
         walking *= min(1, 4 / dice)
-    return walking * max(1, hands / dice) + _dealing_steps(pool, hands)
+    # Hands share their later steps, except that limited rerolls leave many kinds of dice.
+    is_varied = any(isinstance(m, Limited) and isinstance(m.rule, Reroll) for m in pool.modifiers)
+    return walking * max(1, hands / (1 if is_varied else dice)) + _dealing_steps(pool, hands)
 
 
 def _dealing_steps(pool: Pool, hands: float) -> float:

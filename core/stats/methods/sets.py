@@ -25,7 +25,7 @@ from core.stats.plans import Shape
 from core.stats.prices import Deadline, OverBudgetError
 from core.stats.simplify import staying_ranks
 
-SECONDS_A_STEP = 2.5e-7
+SECONDS_A_STEP = 3.5e-7
 MOST_STEPS = 20_000_000
 
 _STEPS_A_BRANCH = 3
@@ -174,10 +174,13 @@ def folded(
     if not values:
         (finished,) = tallies.values()
     later = [kind.faces.weight for kind in kinds]
+    rolls_after = _Remembered(partial(_rolls_of, kinds, later))
     forks = _Forks(kinds, [], budget)
     for value, before in zip(values, [None, *values], strict=False):
         shown = [each.get(value, 0) for each in weights]
+        rolls_from_here = rolls_after
         later = [weight - ways for weight, ways in zip(later, shown, strict=True)]
+        rolls_after = _Remembered(partial(_rolls_of, kinds, later))
         offer = [(ways, not weight) for ways, weight in zip(shown, later, strict=True)]
         if offer != forks.offer:
             forks = _Forks(kinds, offer, budget)
@@ -185,11 +188,14 @@ def folded(
         arrivals: dict[_Place | None, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
         arrivals[None], held = finished, 0
         for place, tally in tallies.items():
-            branches, all_kept, endings = forks[place]
-            ending = sum([ways * prod(map(_rolls, kinds, later, left)) for left, ways in endings])
-            steps = len(branches) * (_STEPS_A_BRANCH + len(tally) * tracker.steps)
-            budget.spend(steps + (1 + len(endings)) * _STEPS_A_BRANCH, held * tracker.memory)
-            for onward, kept, ways in [*branches, (None, all_kept, ending)] if ending else branches:
+            branches, is_cut_short = forks[place]
+            steps = (len(branches) + 1) * (_STEPS_A_BRANCH + len(tally) * tracker.steps)
+            budget.spend(steps, held * tracker.memory)
+            if is_cut_short:
+                going_on = sum([ways * rolls_after[to[0]] for to, _, ways in branches if to])
+                if filling := rolls_from_here[place[0]] - going_on:
+                    branches = [*branches, (None, tuple([take for _, take in place[1]]), filling)]
+            for onward, kept, ways in branches:
                 shift, move = moves[kept]
                 target = arrivals[onward]
                 held -= len(target)
@@ -228,6 +234,10 @@ def _rolls(kind: Kind, faces: int, dice: int) -> int:
     return perm(faces, dice) if kind.distinct else faces**dice
 
 
+def _rolls_of(kinds: Sequence[Kind], faces: Sequence[int], census: tuple[int, ...]) -> int:
+    return prod([_rolls(kinds[at], faces[at], dice) for at, dice in enumerate(census) if dice])
+
+
 def _after(windows: _Windows, dice: int) -> tuple[tuple[int, ...], _Windows]:
     """How many of the next dice each look takes, and the windows that are left."""
     kept = tuple([min(max(dice - skip, 0), take) for skip, take in windows])
@@ -236,11 +246,13 @@ def _after(windows: _Windows, dice: int) -> tuple[tuple[int, ...], _Windows]:
 
 
 class _Fork(NamedTuple):
-    """Where one value can lead from a place. Those ways that fill every window are one ending."""
+    """Where one value can lead from a place, what each look then takes, and the ways.
 
-    branches: list[tuple[_Place, tuple[int, ...], int]]  # with what each look takes, and the ways
-    all_kept: tuple[int, ...]
-    endings: list[tuple[tuple[int, ...], int]]  # the dice that are left, and the ways
+    `None` is the end. If the windows can fill while dice are left, all such ways are left out.
+    """
+
+    branches: list[tuple[_Place | None, tuple[int, ...], int]]
+    is_cut_short: bool
 
 
 class _Forks(dict[_Place, _Fork]):
@@ -252,11 +264,15 @@ class _Forks(dict[_Place, _Fork]):
 
     def __missing__(self, place: _Place) -> _Fork:
         census, windows = place
-        cases = [(census, 0, 1)]
+        depth = max([skip + take if take else 0 for skip, take in windows])
+        is_cut_short = depth < sum(census)
+        most = depth - 1 if is_cut_short else depth
+        cases = [(census, 0, 1)] if most >= 0 else []
         for kind, (dice, (each, is_last)) in enumerate(zip(census, self.offer, strict=True)):
             if not dice or not each:
                 continue
-            counts = range(dice if is_last else 0, 2 if self._kinds[kind].distinct else dice + 1)
+            at_once = min(1 if self._kinds[kind].distinct else dice, most)
+            counts = range(dice if is_last else 0, at_once + 1)
             size = len(cases) * len(counts)
             memory = (self._held + size) * (_BYTES_A_STATE + 8 * len(census) + dice / 2)
             self._budget.spend(size * (_STEPS_TO_FIND_A_BRANCH + dice / 20), memory)
@@ -265,16 +281,13 @@ class _Forks(dict[_Place, _Fork]):
                 ((*left[:kind], dice - count, *left[kind + 1 :]), showing + count, ways * more)
                 for left, showing, ways in cases
                 for count, more in choices
+                if showing + count <= most
             ]
         self._held += len(cases)
-        depth = max([skip + take if take else 0 for skip, take in windows])
-        self[place] = fork = _Fork([], tuple([take for _, take in windows]), [])
+        self[place] = fork = _Fork([], is_cut_short)
         for left, showing, ways in cases:
-            if showing < depth:
-                kept, rest = self._after(windows, showing)
-                fork.branches.append(((left, rest), kept, ways))
-            else:
-                fork.endings.append((left, ways))
+            kept, rest = self._after(windows, showing)
+            fork.branches.append(((left, rest) if showing < depth else None, kept, ways))
         return fork
 
 
@@ -391,7 +404,7 @@ def walk_steps(
     states = min(states // slots, multisets(values, depth), MOST_STEPS**2)
     counts = [count for _, count in members]
     censuses = min(prod(n + 1 for n in counts), multisets(len(counts) + 1, max(depth - 1, 0)))
-    branches = min(prod(n / 2 + 1 for n in counts[:60]) * censuses, MOST_STEPS**2)
+    branches = min(prod(min(n, depth) / 2 + 1 for n in counts[:60]) * censuses, MOST_STEPS**2)
     each_state = 1 + slots * bits / 2 / _BITS_A_STEP
     finding = branches * _STEPS_TO_FIND_A_BRANCH * min(values, 2 * len(members))
     return 1000 + finding + values * (60 + branches * (_STEPS_A_BRANCH + states * each_state / 2))
