@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from core.expression import Acts, only_part
+from core.expression import only_part
 from core.parser import parse
 from core.roller import roll
 from core.stats import Method, analysis, analyze, expected_seconds, summarize
@@ -96,11 +96,9 @@ def test_work_that_overruns_its_price_ends_in_an_estimate(monkeypatch):
     assert analyze(parse("5d10dh1dl1"), seconds=0.3).method is Method.ESTIMATED
 
 
-def test_a_modifier_that_acts_jointly_is_left_to_rolling(monkeypatch):
-    # No modifier acts jointly yet, so a clamp is passed off as one.
-    for module in ("core.expression", "core.stats.simplify"):
-        monkeypatch.setattr(f"{module}.acts", lambda _: Acts.JOINTLY)
-    twice = only_part(parse("2d6mi2+2d6mi2")).expression
+def test_dice_that_act_jointly_are_not_taken_for_independent():
+    twice = only_part(parse("2d6u+2d6u")).expression
     assert gathered(twice.terms) == list(twice.terms)
     assert summarize(twice) is None
-    assert analyze(twice, seconds=0.1).samples > 0
+    # The lowest is a 1 and a 2 twice over, each in 2 of the 30 ways for two dice to differ.
+    assert analyze(twice).chance_of(6) == Fraction(2, 30) ** 2
