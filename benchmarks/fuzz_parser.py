@@ -16,11 +16,12 @@ from pathlib import Path
 
 from core.bounds import bounds
 from core.errors import DicestatError
-from core.expression import Request
+from core.expression import Play, Request
 from core.limits import MAX_CHARACTERS, MAX_TOTAL
 from core.parser import parse
 from core.reading import describe, remarks, spell
 from core.roller import roll_once
+from core.systems import play
 
 SPELLINGS = Path(__file__).parent.parent / "tests" / "cases" / "spellings.jsonl"
 SEEDS = [
@@ -30,6 +31,12 @@ SEEDS = [
     "2d{-1,0,0,5}rr0xomi1cs>=2f<2",
     "1d20ro1+1d4[bless] adv vs 1d20+3",
     "3d6>=5+1d20<=5-4d6!5!6dl1t3",
+    "(1d4+1)d(2*1d3)ro1kh2+(2+3)d{0..9}sd%7",
+    "let $p=5d10!lim2 in $p kh1+if($p cs>=6ds10 vs 2,ofakind($p),straight(4d6u))",
+    "let $a=1d20 in let $b=$a%3 in ($b)d6+$a*$a adv",
+    "{6x 4d6kh3,3d20km1}cs>=16f1+5d6ro<=3lim2mt2>=4",
+    "v5 7 hunger 2 vs 3; blades 2; 2x coc 60 bonus 1; genesys 2a 1d",
+    "4d6+2 drop lowest reroll 1s once dc 12; 2d6+4 gwf crit",
 ]
 VISIBLE_TOKENS = r"""
     0 1 2 3 5 6 10 20 66 100 999 10000 1000000 1000000000000000 1.5 .5 0.0 -1
@@ -37,8 +44,18 @@ VISIBLE_TOKENS = r"""
     ! !! !p x xo mi ma min max cs cf t f = < <= > >= + - * / \* ( ) { } [ ] [a] ,
     ; # . ` abs( min( max( ceil( floor( round( vs adv dis crit with fire half dc /r
     ² ٣ ３ ｄ − × ÷ ≥ İ ß 🎲 ； ［ ］
+    km u lim lim2 ds mt s sa sd rol ra % .. $ $a $p in if( ofakind( straight( (1d4) d( {2x {100x
+    blades sr v5 coc hunger edge exploding median gwf bless maximised twice lowest drop keep
 """
-TOKENS = [*VISIBLE_TOKENS.split(), " vs ", " adv", " crit", *"   \n\u00a0\u200b\u0301\0\ud800"]
+TOKENS = [
+    *VISIBLE_TOKENS.split(),
+    " vs ",
+    " adv",
+    " crit",
+    "let $a=",
+    " in ",
+    *"   \n\u00a0\u200b\u0301\0\ud800",
+]
 TOKEN = re.compile(r"[0-9]+|[a-z]+|.", re.DOTALL)
 CORPUS_SIZE = 5_000
 
@@ -59,7 +76,9 @@ def mutated(corpus: list[str], chance: random.Random) -> str:
             case 2:
                 tokens[start:start] = [chance.choice("+-*/,;"), chance.choice(corpus)]
             case 3:
-                opening = chance.choice(("(", "-(", "2*(", "1/(", "abs(", "ceil(", "max(1,"))
+                opening = chance.choice(
+                    ("(", "-(", "2*(", "1/(", "abs(", "ceil(", "max(1,", "if(1d2,1,")
+                )
                 depth = chance.choice((1, 1, 1, 2, 25, 50))
                 tokens = [opening * depth, *tokens, chance.choice((")", "/2)", "+1)")) * depth]
             case 4 | 5 | 6:
@@ -94,6 +113,9 @@ def check_request(request: Request, chance: random.Random) -> None:
         assert parse(spelling) == request, "the spelling parses to another tree"
     assert describe(request), "no reading"
     for part in request.parts:
+        if isinstance(part, Play):
+            play(part.check, chance)
+            continue
         remarks(part)
         total = roll_once(part, chance).total
         low, high = bounds(part.expression)

@@ -24,7 +24,7 @@ def test_the_full_tally_equals_the_statistics(text):
     assert stats.mean == sum(total * chance for total, chance in chances.items())
 
 
-@pytest.mark.parametrize("rule", ["!", "!!", "!p", "rr"])
+@pytest.mark.parametrize("rule", ["!", "!!", "!p", "rr", "u"])
 @settings(max_examples=15)
 @given(st.data())
 def test_a_partial_tally_brackets_the_statistics(rule, data):

@@ -10,6 +10,7 @@ from core.errors import DicestatError
 from core.parser import parse
 
 COMPARISONS = st.sampled_from(["=", "<", "<=", ">", ">="])
+NAMES = st.sampled_from(["$a", "$b", "$d6", "$in", "$hit_2"])
 
 
 def joined(*pieces):
@@ -65,20 +66,30 @@ def finite_modifiers(faces):
         joined("ro", conditions(faces)),
         joined("xo", maybe(conditions(faces))),
         joined(either("mi", "min"), high) | joined(either("ma", "max"), low),
+        joined("km", st.integers(1, 2)),
+        joined(
+            either("ro", "rr", "!", "!!", "!p", "xo"), conditions(faces), either("lim1", "lim2")
+        ),
     ]
 
 
 def counts_of(faces):
     condition, high = conditions(faces), st.sampled_from(faces[1:])
-    return joined("cs", condition, maybe(joined("f", condition))) | joined("t", high)
+    doubles, failures = rarely(joined("ds", condition)), maybe(joined("f", condition))
+    return st.one_of(
+        joined("cs", condition, doubles, failures),
+        joined("t", high),
+        joined(either("mt", "mt2", "mt3"), maybe(condition)),
+    )
 
 
 def dice(size, faces, most_modifiers, endless):
     modifiers, condition = finite_modifiers(faces), conditions(faces)
     if endless:
         modifiers += [joined("rr", condition), joined(either("!", "!!", "!p"), maybe(condition))]
+        modifiers.append(st.just("u"))
     rules = st.lists(st.one_of(modifiers), max_size=most_modifiers).map("".join)
-    return joined(f"d{size}", rules, rarely(counts_of(faces)))
+    return joined(f"d{size}", rules, rarely(counts_of(faces)), rarely(either("", "s", "sd")))
 
 
 def combinations(left, right):
@@ -89,18 +100,50 @@ def combinations(left, right):
         joined(either("floor", "ceil", "round"), "((", left, ")/(", right, "))"),
         joined(either("min(", "max("), pair, ")"),
         joined("{", pair, maybe(st.just(",2")), "}", either("", "kh1", "kl2", "dl1", "dh1")),
+        joined(
+            "{", pair, maybe(st.just(",2")), "}", either("km1", "kh2", ""), counts_of([1, 2, 3])
+        ),
+        joined("(", left, ")%(", right, ")"),
+        joined(
+            "if(", left, maybe(joined(" vs ", COMPARISONS, "2")), ",", right, either(",0)", ",d2)")
+        ),
+        named(left, right),
         joined("(", left, " vs ", COMPARISONS, right, ")"),
     )
+
+
+def named(value, other):
+    """Names are drawn from several, because a roll may give each only once."""
+    bodies = either("@*@", "@-@+#", "if(@>=2,@,#)", "max(@,#)-@", "{@,#,@}mt", "(@ vs #)+@")
+    return st.builds(_let, NAMES, value, bodies, other)
+
+
+def _let(name, value, body, other=""):
+    return f"(let {name}={value} in {body.replace('@', name).replace('#', f'({other})')})"
+
+
+def looks_at(pool):
+    """Sets, straights, and several looks at the same dice."""
+    looks = either("@", "@ kh1", "@ dl1", "@ km1", "@ cs>=2", "@ kl2cs=1", "@ mt", "straight(@)")
+    return joined(either("ofakind(", "straight("), pool, ")") | st.builds(
+        _let, NAMES, pool, joined(looks, either("+", "-", "*"), looks)
+    )
+
+
+def rolled_sizes(counts, sizes):
+    return joined(counts, "d(", sizes, ")", either("", "kh1", "ro1", "xo2", "cs>=2", "mt", "mi2"))
 
 
 def wrappings(inner):
     return st.one_of(
         joined(either("abs(", "-(", "("), inner, ")"),
         joined("(", inner, ")", either("[fire]", " [cold iron]", "*1.5", "/2", "/-3", "/0.4")),
+        joined("(", inner, ")", either("%3", " % 2", "%(-3)")),
     )
 
 
 SMALL_SIZES = [("2", [1, 2]), ("3", [1, 2, 3]), ("F", [-1, 0, 1]), ("{0,2,2,5}", [0, 2, 5])]
+SMALL_SIZES += [("{0..2}", [0, 1, 2])]
 SIZES = [
     *SMALL_SIZES,
     ("6", range(1, 7)),
@@ -110,10 +153,23 @@ SIZES = [
     ("{-3,4}", [-3, 4]),
 ]
 
+_pools = pools(
+    counts=either("", 1, 2, 3, 4, 12, "(2+3)", "(1d4)", "(1d3-1)", "(2*1d2+1)"),
+    sizes=SIZES,
+    most_modifiers=3,
+    endless=True,
+)
+
 expressions = st.recursive(
-    pools(counts=either("", 1, 2, 3, 4, 12), sizes=SIZES, most_modifiers=3, endless=True)
-    | st.integers(0, 30).map(str),
-    lambda inner: combinations(inner, inner) | wrappings(inner),
+    _pools
+    | st.integers(0, 30).map(str)
+    | looks_at(_pools)
+    | rolled_sizes(either("", 3, "(1d4)"), either("2*4", "1d6", "2*1d4+2")),
+    lambda inner: st.one_of(
+        combinations(inner, inner),
+        wrappings(inner),
+        joined("{", either("2#", "3#"), inner, either("}", "}kh1", ",1d6}cs>=4")),
+    ),
     max_leaves=5,
 )
 
@@ -139,7 +195,12 @@ def small_expressions():
     """Few enough dice for the roller to be driven through every sequence of draws."""
     whole = small_pools(st.integers(1, 3), 2) | small_pools(st.integers(1, 2), 3)
     pairs = combinations(small_terms, small_terms)
-    return whole | pairs | wrappings(pairs)
+    rolled = small_pools(either("(1d2)", "(1d3-1)", "(1d2+1)"), 1)
+    rolled |= rolled_sizes(either("", 2, "(1d2)"), either("1d3", "2*1d2"))
+    looks = looks_at(small_pools(st.integers(2, 3), 1) | rolled | joined("{2#", small_terms, "}"))
+    staged = rolled | looks
+    mixed = combinations(staged, either("1d2", "2"))
+    return st.sampled_from([whole, pairs, wrappings(pairs), staged, mixed]).flatmap(lambda s: s)
 
 
 def endless_expressions(rule):
@@ -148,6 +209,7 @@ def endless_expressions(rule):
     def pool(size, faces):
         other = maybe(st.one_of(finite_modifiers(faces)))
         condition = conditions(faces) if rule == "rr" else maybe(conditions(faces))
+        condition = "" if rule == "u" else condition
         dice = joined(st.integers(1, 2), f"d{size}")
         return joined(dice, other, rule, condition, other, rarely(counts_of(faces)))
 
@@ -158,6 +220,7 @@ def endless_expressions(rule):
 FRAGMENTS = """
     0 1 2 6 10 20 1.5 d d6 1d20 2d6 4d6 d% dF k kh dl p r ro rr e ie ! !! !p x xo mi max cs t f
     = < >= + - * / ( ) { } [ ] , ; # . ` ceil( max( vs adv crit with fire half ² ３ − × ≥
+    km u lim ds mt s % .. $a let in if( ofakind( straight( (1d4) d( {2x
 """
 
 # Mostly nonsense, but near enough to the notation to reach its refusals.

@@ -9,6 +9,7 @@ import pytest
 
 from core.errors import NotationError
 from core.expression import only_part
+from core.other_readings import other_readings
 from core.parser import parse
 from tests.support.parsing import refusal
 
@@ -30,6 +31,11 @@ def test_what_players_type(case):
     else:
         error = refusal(case["typed"])
         assert list(error.offers[: len(case["offers"])]) == case["offers"]
+    if "also" in case:
+        readings = other_readings(case["typed"], parse(case["typed"]))
+        assert [uncommented(each.spelling) for each in readings] == [
+            *map(uncommented, case["also"])
+        ]
 
 
 def a_check(random):
@@ -94,7 +100,7 @@ def test_a_label_rolls_at_once(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1d20+5 vs 15 crit 19", "3d20 median", "1d20+7 vs 16 hit 2d6+4", "8d6 save for half"],
+    ["1d20+5 vs 15 crit 19", "1d20+7 vs 16 hit 2d6+4", "8d6 save for half"],
 )
 def test_an_order_with_no_notation_is_offered_only_as_a_comment(text):
     error = refusal(text)

@@ -191,8 +191,8 @@ def test_an_empty_request_is_refused():
 @pytest.mark.parametrize(
     "text",
     [
-        *["4d6ra1", "4d6km2", "4d6u", "4d6 u", "4d6k>3", "4d6k1k2", "4d6ds10", "4d6sd", "4d6dl<3"],
-        *["1d6//2", "4dF.1", "(1d4)d6", "1d(6)", "1d6%2", "1d6^2", "1d20 != 1", "[[1d6]]", "1e3"],
+        *["4d6ra1", "4d6rol1", "4d6uo", "4d6 u", "4d6k>3", "4d6k1k2", "4d6ds10", "4d6dl<3"],
+        *["1d6//2", "4dF.1", "(4d6)d1", "1d6^2", "1d20 != 1", "[[1d6]]", "1e3"],
     ],
 )
 def test_the_spellings_of_other_tools_are_not_read_as_something_else(text):
