@@ -21,7 +21,8 @@ LABELS += ["great weapon", "two-handed", "to hit", "lucky shot", "take high grou
 
 
 def uncommented(text):
-    return replace(only_part(parse(text)), comment="")
+    (part,) = parse(text).parts
+    return replace(part, comment="")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["typed"])
