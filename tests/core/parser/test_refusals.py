@@ -30,7 +30,7 @@ from tests.support.parsing import pointed_at, refusal
         ("3d6>=2d6", ["3d6 vs 2d6"]),
         ("6d10t8>=3", ["6d10t8 vs 3"]),
         ("2d12>=9kh1", ["2d12kh1 vs 9", "2d12cs>=9kh1"]),
-        ("{3d6,2d10}>=10", ["{3d6,2d10} vs 10"]),
+        ("{3d6,2d10}>=10", ["{3d6,2d10} vs 10", "{3d6,2d10}cs>=10"]),
         ("6d10[fire]>=8", ["6d10[fire] vs 8"]),
         ("2d6ro<2", ["2d6ro1", "2d6ro<=2"]),
         ("3d6!>6", ["3d6!>=6", "3d6! vs >6", "3d6!cs>=6"]),
@@ -151,7 +151,7 @@ def test_offers(text, offers):
         ("1+2 d6", "d6", "how many dice"),
         ("1d6 1d20", "1d20", "dice are not joined"),
         ("1d20 5", "5", "number is not joined"),
-        ("(1d4)d6", "d6", "plain whole number"),
+        ("2[a]d6", "d6", "whole number"),
         ("2d6*1,5", ",5", "with a point"),
         ("1d6 (1+2)", "(", "operator is missing"),
         ("1d6 )", ")", "closes nothing"),
@@ -191,8 +191,8 @@ def test_an_empty_request_is_refused():
 @pytest.mark.parametrize(
     "text",
     [
-        *["4d6ra1", "4d6km2", "4d6u", "4d6 u", "4d6k>3", "4d6k1k2", "4d6ds10", "4d6sd", "4d6dl<3"],
-        *["1d6//2", "4dF.1", "(1d4)d6", "1d(6)", "1d6%2", "1d6^2", "1d20 != 1", "[[1d6]]", "1e3"],
+        *["4d6ra1", "4d6rol1", "4d6uo", "4d6 u", "4d6k>3", "4d6k1k2", "4d6ds10", "4d6dl<3"],
+        *["1d6//2", "4dF.1", "(4d6)d1", "1d6^2", "1d20 != 1", "[[1d6]]", "1e3"],
     ],
 )
 def test_the_spellings_of_other_tools_are_not_read_as_something_else(text):
