@@ -30,6 +30,7 @@ format: .venv/.has-dev
 bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.games
+	$(BIN)/python -m benchmarks.designers
 	$(BIN)/python -m benchmarks.serving
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.charts

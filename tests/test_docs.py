@@ -1,11 +1,13 @@
 """The docs name everything that exists, and their examples, and those of /help, hold."""
 
 import doctest
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from bot.cli import main
 from core.systems import all_games
 from tests import games_page
 from tests.released.interfaces import slash_commands, terminal_flags
@@ -126,3 +128,12 @@ def test_links_lead_somewhere_and_python_examples_hold(page):
     for target in re.findall(r"\]\((?!https:)([^)#]+)", read(page)):
         assert (page.parent / target).exists(), target
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "figure", "value"),
+    re.findall(r"`(.+)` \| (chance|mean) (\S+) \|", read("docs/questions.md")),
+)
+def test_the_worked_questions(typed, figure, value, capsys):
+    assert main(["stats", typed, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)[figure] == value

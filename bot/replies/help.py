@@ -114,8 +114,9 @@ TOPICS = {
             ("/stats if(1d20+5>=15,2d6,1d4)", "2d6 on a hit, or else 1d4"),
             ("/stats let $p=3d6 in $p kh1-$p kl1", "highest less lowest of the same dice"),
             ("/roll 8d6sd", "sorted, highest first (sa: lowest)"),
+            ("/stats [1..10]d10cs>=8 vs 3", "a sweep: the chance as the pool grows"),
         ),
-        ("Each of these works with /roll, /stats and /compare.",),
+        ("All but a sweep work with /roll, /stats and /compare.",),
     ),
     "games": Topic(
         "Checks by the rules of your game",

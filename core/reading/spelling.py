@@ -198,12 +198,14 @@ def _members(members: tuple[Expression, ...], rounded: bool) -> str:
 
 
 def _repeated(members: tuple[Expression, ...], rounded: bool) -> str:
+    """A repeat gives one object many times. Equal members typed apart are spelt apart."""
     written = []
-    for member, run in groupby(members):
+    for _, same in groupby(members, key=id):
+        member, *_ = run = list(same)
         text, most = _expression(member, rounded), MAX_REPEATS if varies(member) else 1
         # `2x 4+1d6` would multiply.
         sign = "#" if re.match(r"[({]*[0-9]++(?!d)", text) else "x "
-        for left in range(len(list(run)), 0, -most):
+        for left in range(len(run), 0, -most):
             times = min(left, most)
             written.append(text if times == 1 else f"{times}{sign}{text}")
     return ",".join(written)

@@ -45,7 +45,7 @@ from core.expression import (
 from core.faces import Faces
 from core.limits import MAX_DICE
 from core.roller import roll_once
-from core.stats.arithmetic import Arithmetic, totals_from
+from core.stats.column_arithmetic import Arithmetic, totals_from
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import traits
 from core.stats.simplify import are_rules

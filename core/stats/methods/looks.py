@@ -20,7 +20,7 @@ from core.stats.methods.sets import (
     looked_at,
     walk_steps,
 )
-from core.stats.names import use_in
+from core.stats.named_trees import use_in
 from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline
 from core.stats.simplify import staying_ranks

@@ -16,11 +16,11 @@ from typing import NamedTuple
 from core.expression import Check, Expression, Group, Measured, Number, children
 from core.roller import measured
 from core.stats import prices
-from core.stats.arithmetic import Arithmetic, kept_from, totals_from
+from core.stats.column_arithmetic import Arithmetic, kept_from, totals_from
 from core.stats.distribution import Distribution
 from core.stats.methods.cases import mixed, plan_cases
 from core.stats.methods.sets import Joint
-from core.stats.names import given, observations
+from core.stats.named_trees import given, observations
 from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline, OverBudgetError
 

@@ -36,7 +36,7 @@ def small_roll(expression: Expression) -> Distribution | None:
     terms = expression.terms if isinstance(expression, Sum) else (expression,)
     if len(terms) > _MOST_TERMS:
         return None
-    total, bonus, faces = None, 0, 0
+    signed, bonus = [], 0
     for term in terms:
         sign = 1
         while isinstance(term, (Negation, Labelled)):
@@ -44,11 +44,15 @@ def small_roll(expression: Expression) -> Distribution | None:
             term = term.operand
         if isinstance(term, Number):
             bonus += sign * term.value
-            continue
-        if not isinstance(term, Pool):
+        elif isinstance(term, Pool):
+            signed.append((sign, term))
+        else:
             return None
-        faces += term.count * len(term.die.faces)
-        if faces > _MOST_FACES or (rolled := _of_pool(term)) is None:
+    if sum(pool.count * pool.die.sides for _, pool in signed) > _MOST_FACES:
+        return None
+    total = None
+    for sign, pool in signed:
+        if (rolled := _of_pool(pool)) is None:
             return None
         rolled = rolled if sign > 0 else -rolled
         total = rolled if total is None else total + rolled
