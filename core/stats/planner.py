@@ -46,7 +46,7 @@ from core.expression import (
     pools,
 )
 from core.faces import ENDLESS, Faces, matched_by
-from core.stats import names, plans
+from core.stats import named_trees, plans
 from core.stats.methods import looks
 from core.stats.methods.cases import plan_branches, plan_for_each, plan_rolled_count
 from core.stats.methods.census import plan_census
@@ -134,7 +134,7 @@ class Planner:
                     else self._measured(source, measure)
                 )
             case Let():
-                narrowed = names.narrowed(node)
+                narrowed = named_trees.narrowed(node)
                 return self._named(narrowed) if isinstance(narrowed, Let) else self.plan(narrowed)
             case Use():
                 return plans.unknown_constant(self.reaches[node.name])
@@ -223,17 +223,19 @@ class Planner:
     def _named(self, body: Expression) -> Plan:
         """A `Let`, together with those just inside it whose rolls are independent of it."""
         tables: dict[str, TablePlan] = {}
-        while isinstance(body, Let) and not any(names.mentions(body.value, n) for n in tables):
+        while isinstance(body, Let) and not any(
+            named_trees.mentions(body.value, n) for n in tables
+        ):
             tables[body.name], body = self._table(body), body.body
         reaches = {name: table.shape.reach for name, table in tables.items()}
         pricing = replace(self, reaches={**self.reaches, **reaches})
         return plan_named(tables, body, self.plan, pricing.plan)
 
     def _table(self, let: Let) -> TablePlan:
-        first, *others = dict.fromkeys(names.looks_at(let.name, let.body))
+        first, *others = dict.fromkeys(named_trees.looks_at(let.name, let.body))
         if others:
             return looks.plan_looks(self._source(let.value), [first, *others])
-        return plan_table(first, self.plan(names.written_out(let, first)))
+        return plan_table(first, self.plan(named_trees.written_out(let, first)))
 
     def _group(self, members: Sequence[Expression], selections: Sequence[Selection]) -> Plan:
         window = Window.among(len(members), selections)
