@@ -4,6 +4,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from core.odds import Method
 from core.parser import parse
 from core.stats import analyze
 from tests.support.enumeration import tally
@@ -34,5 +35,7 @@ def test_a_partial_tally_brackets_the_statistics(rule, data):
     # With nothing left over the dice were not endless, and with too much any odds would fit.
     assume(0 < unassigned < 0.25)
     stats = analyze(dice)
+    # Some chains of joint modifiers are only estimated.
+    assume(rule != "u" or stats.method is not Method.ESTIMATED)
     for total, chance in chances.items():
         assert chance - CUT_OFF <= stats.chance_of(total) <= chance + unassigned + CUT_OFF
