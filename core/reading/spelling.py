@@ -327,7 +327,8 @@ def _count(count: Count, pool: Pool | None, double: Condition | None = None) -> 
         # `cs` is refused on a single d20, and `t` is not.
         text = "t" + text.removeprefix("cs").removeprefix(">=")
     if double is not None:
-        text += f"ds{_condition(double)}"
+        is_top = pool and double == Condition(Comparison.EQUAL, top_face(pool.die))
+        text += f"ds{double.number}" if is_top else f"ds{double.comparison}{double.number}"
     if failure is None:
         return text
     if pool and failure == Condition(Comparison.EQUAL, lowest_face(pool.die)):
