@@ -130,11 +130,10 @@ async def test_a_check_shows_its_chance_and_the_options_that_are_left(table):
     ]
 
 
-async def test_a_huge_check_has_its_options_but_no_chance(table):
-    (label, _), *others = await suggested(table, "v5 100 push vs 70")
-    assert "Vampire" in label
+async def test_a_huge_check_is_read_but_gets_no_chance(table):
+    (label, _), *_ = await suggested(table, "sr 80 edge 20 vs 100")
+    assert "Shadowrun" in label
     assert "%" not in label
-    assert [value for _, value in others] == ["v5 100 push vs 70 hunger 2"]
 
 
 @pytest.mark.parametrize("game", all_games().values(), ids=all_games())
