@@ -3,12 +3,23 @@
 from discord import app_commands
 from discord.ext.commands import Cog, GroupCog
 
-from bot.commands import about, calculating, consulting, players, rolling, table_editing
+from bot.commands import (
+    about,
+    calculating,
+    character_sheets,
+    consulting,
+    initiative,
+    panels,
+    players,
+    rolling,
+    table_editing,
+)
 from bot.gateway.slash import everywhere, servers_only, slash
 
 
 class Rolls(Cog):
     roll = everywhere(slash(rolling.Roll))
+    panel = everywhere(slash(panels.Panel))
     doubles = everywhere(slash(rolling.Doubles))
     flip = everywhere(slash(rolling.Flip))
     pick = everywhere(slash(consulting.Pick))
@@ -39,6 +50,31 @@ class Saved(GroupCog, name="saved", description="Rolls that you keep by name"):
     delete = slash(players.DeleteRoll)
 
 
+@everywhere
+class Characters(
+    GroupCog, name="character", description="Your characters, whose values your rolls follow"
+):
+    set_ = slash(character_sheets.SetCharacter)
+    use = slash(character_sheets.UseCharacter)
+    show = slash(character_sheets.ShowCharacter)
+    list_ = slash(character_sheets.ListCharacters)
+    export = slash(character_sheets.ExportCharacter)
+    import_ = slash(character_sheets.ImportCharacter)
+    delete = slash(character_sheets.DeleteCharacter)
+
+
+@everywhere
+class Initiative(GroupCog, name="init", description="The order of turns in a fight"):
+    start = slash(initiative.StartFight)
+    join = slash(initiative.JoinFight)
+    add = slash(initiative.AddToFight)
+    next_ = slash(initiative.NextTurn)
+    show = slash(initiative.ShowFight)
+    hp = slash(initiative.ChangeHitPoints)
+    remove = slash(initiative.RemoveFromFight)
+    end = slash(initiative.EndFight)
+
+
 class Players(Cog):
     luck = everywhere(slash(players.Luck))
     forget = everywhere(slash(players.Forget))
@@ -53,4 +89,13 @@ class Platonic(GroupCog, name="platonic", description="Limit this server to real
     status = slash(about.PlatonicStatus)
 
 
-COGS: tuple[type[Cog], ...] = (Rolls, Odds, Tables, Saved, Players, Platonic)
+COGS: tuple[type[Cog], ...] = (
+    Rolls,
+    Odds,
+    Tables,
+    Saved,
+    Characters,
+    Initiative,
+    Players,
+    Platonic,
+)

@@ -43,8 +43,8 @@ Chance: TypeAlias = Callable[[], Randomizer]
 class Manner:
     """How the answer will be given. Discord must be told early if the answer is slow.
 
-    `in_place`: it replaces the message that was clicked, if that is private too. `meanwhile` gives
-    something better to show than "thinking". `remedies` gives the buttons under a refusal.
+    `in_place`: it replaces the message that was clicked, if that has the same audience. `meanwhile`
+    gives something better to show than "thinking". `remedies` gives the buttons under a refusal.
     """
 
     private: bool = False
@@ -58,6 +58,8 @@ class Context(ABC):
     host: Host = Host()
     # Whether anyone will ask for a result as JSON.
     has_records = False
+    # Or the thread's. The terminal has only the one.
+    channel_id = 0
     # The text of the form that is being sent, if one is.
     submitted: str | None = None
 
@@ -123,6 +125,10 @@ class Context(ABC):
         self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
     ) -> bool:
         """False if a public reply was shown to the caller alone."""
+
+    async def amend(self, reply: Reply) -> None:
+        """Change the message that was sent last."""
+        await self.send(reply)
 
     @abstractmethod
     async def open_form(self, form: Form) -> None: ...

@@ -1,5 +1,6 @@
 """/roll and the buttons under a roll; /doubles and /flip."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -45,6 +46,7 @@ from core.odds import standing_question
 from core.other_readings import Reading
 from core.reading import spell
 from core.roller import is_large, roll_all
+from core.store import fights
 
 _FEW_THROWS = 200
 
@@ -64,23 +66,42 @@ class Roll(Command, name="roll"):
         "Show it only to you and this person", default=None, only=Face.DISCORD
     )
 
+    blind: bool = option(
+        "Show it only to the gm, or to whoever runs the fight here, and not to you",
+        default=False,
+        only=Face.DISCORD,
+    )
+
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        return offer_buttons(error, lambda offer: RollOffer(offer, Audience(self.private, self.gm)))
+        audience = Audience(self.private, self.gm, self.blind)
+        return offer_buttons(error, lambda offer: RollOffer(offer, audience))
 
     async def run(self, context: Context) -> None:
-        if self.private and self.gm:
-            raise DicestatError("Choose private, for you alone, or gm, for you and one other.")
+        audience = await self._audience(context)
         request = await roll_or_sweep(context, self.dice)
         if isinstance(request, SweptDice):
             raise DicestatError(ONLY_FOR_STATS)
         readings = await context.other_readings(self.dice, request)
-        await _roll(context, request, Audience(self.private, self.gm), readings)
+        await _roll(context, request, audience, readings)
+
+    async def _audience(self, context: Context) -> Audience:
+        if self.private and (self.gm or self.blind):
+            raise DicestatError("Choose private, for you alone, or gm or blind, for a game master.")
+        witness_id: int | None = self.gm
+        if self.blind and witness_id is None:
+            where = context.caller.place, context.channel_id
+            witness_id = await context.read(fights.game_master, *where, time.time())
+            if witness_id is None:
+                raise DicestatError("Say with gm who is to see this blind roll.")
+        return Audience(self.private, witness_id, self.blind)
 
 
 @on_press(RollOffer)
 async def take_offer(context: Context, pressed: RollOffer) -> None:
-    private, witness_id = pressed.audience
-    await Roll(pressed.typed, private, UserId(witness_id) if witness_id else None).answer(context)
+    private, witness_id, is_blind = pressed.audience
+    await Roll(pressed.typed, private, UserId(witness_id) if witness_id else None, is_blind).answer(
+        context
+    )
 
 
 @on_press(RollAgain, private=lambda pressed: pressed.audience.private)
@@ -104,7 +125,7 @@ async def _roll(
     throwing = partial(_throw, request, audience, context.chance(small=small), context.has_records)
     thrown = await context.work(throwing, small=small)
     reply = with_other_readings(thrown.reply, readings, lambda other: RollOffer(other, audience))
-    if thrown.checks:
+    if thrown.checks and not audience.is_blind:
         follow_ups = await offered(context, thrown.checks, audience)
         reply = reply._replace(buttons=(*follow_ups, *reply.buttons))
     await deliver(

@@ -28,10 +28,14 @@ async def deliver(
 
 async def _kept_secret(context: Context, result: Reply, audience: Audience, dice: str) -> Reply:
     caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result)
-    secret = Secret(caller.user_id, audience.witness_id, dice, text, int(time.time()))
+    secret = Secret(
+        caller.user_id, audience.witness_id, dice, text, int(time.time()), audience.is_blind
+    )
     try:
         await context.write(secrets.keep, caller, key, secret)
     except StoreError as error:
+        if audience.is_blind:
+            raise
         log.error("%s", error.message)
         return secret_rolls.not_stored(result)
     if audience.witness_id is None:
@@ -39,7 +43,7 @@ async def _kept_secret(context: Context, result: Reply, audience: Audience, dice
     witness = (
         None if audience.witness_id == caller.user_id else context.name_of(audience.witness_id)
     )
-    return secret_rolls.announcement(key, context.caller_name, witness)
+    return secret_rolls.announcement(key, context.caller_name, witness, is_blind=audience.is_blind)
 
 
 @on_press(ShowSecret)

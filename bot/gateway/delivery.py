@@ -69,7 +69,7 @@ class Delivery:
         def arguments() -> dict[str, Any]:
             return message(reply, self.abilities, pictures) | ({"view": view} if view else {})
 
-        response, replaces = self._interaction.response, reply.private and self._may_replace
+        response, replaces = self._interaction.response, self._may_replace(reply.private)
 
         def first_response() -> Awaitable[object]:
             if replaces:
@@ -98,6 +98,11 @@ class Delivery:
         """A private word to the caller, after the answer."""
         await self._interaction.followup.send(**message(reply, self.abilities), ephemeral=True)
 
+    async def amend(self, reply: Reply, view: discord.ui.View) -> None:
+        await _persistently(
+            lambda: self._edit(**_editing(message(reply, self.abilities)), view=view)
+        )
+
     async def illustrate(self, reply: Reply, pictures: Mapping[int, bytes]) -> None:
         """Add pictures to the reply that was sent last. Its buttons stay as they are."""
         await _persistently(
@@ -112,11 +117,10 @@ class Delivery:
     def close(self) -> None:
         self._timer.cancel()
 
-    @property
-    def _may_replace(self) -> bool:
-        """A message that others see stays as it is, and whoever clicked gets one of their own."""
+    def _may_replace(self, private: bool) -> bool:
+        """A private answer leaves a public message as it is, and the other way round."""
         clicked = self._interaction.message
-        return self._manner.in_place and clicked is not None and clicked.flags.ephemeral
+        return self._manner.in_place and clicked is not None and clicked.flags.ephemeral == private
 
     async def _answer_first(self, attempt: Callable[[], Awaitable[object]]) -> bool:
         """False if the first response has been used, even by a deferral that seemed to fail."""
@@ -158,7 +162,9 @@ class Delivery:
 
     def _defer(self) -> None:
         manner = self._manner
-        asking = self._ask_for_time(manner.private, self._may_replace, manner.meanwhile)
+        asking = self._ask_for_time(
+            manner.private, self._may_replace(manner.private), manner.meanwhile
+        )
         self._deferral = asyncio.create_task(asking)
 
     async def _ask_for_time(

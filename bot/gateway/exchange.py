@@ -58,6 +58,7 @@ class Exchange(Context):
 
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         super().__init__(caller_of(interaction))
+        self.channel_id = interaction.channel_id or 0
         self.submitted = submitted_text(interaction)
         self.host = services.host
         self._interaction = interaction
@@ -174,6 +175,10 @@ class Exchange(Context):
             reply = reply._replace(private=True)
         await self._send(reply, wait_for_charts)
         return reply.private or not self._delivery.was_made_private
+
+    async def amend(self, reply: Reply) -> None:
+        view = ButtonView(await with_ids(reply.buttons, self.caller, self._storage))
+        await self._delivery.amend(reply, view)
 
     async def open_form(self, form: Form) -> None:
         ids = await with_ids([form.submit], self.caller, self._storage)

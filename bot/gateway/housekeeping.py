@@ -12,7 +12,7 @@ from bot.gateway.storage import Storage, Tally
 from bot.work.turns import NOBODY
 from core.callers import Place, server_place
 from core.errors import StoreError
-from core.store import button_subjects, retention, secrets
+from core.store import retention
 
 log = logging.getLogger(__name__)
 
@@ -85,8 +85,7 @@ class Housekeeping(commands.Cog):
 
     async def sweep(self) -> None:
         bot, storage, now = self._bot, self._storage, time.time()
-        await storage.write(NOBODY, button_subjects.expire, now)
-        await storage.write(NOBODY, secrets.expire, now)
+        await storage.write(NOBODY, retention.expire, now)
         await self._note_activity()
         present = self._announced | {guild.id for guild in bot.guilds if guild.unavailable}
         gone = await storage.write(NOBODY, retention.sweep_servers, self._serves, present, now)

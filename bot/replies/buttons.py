@@ -26,6 +26,7 @@ class Audience(NamedTuple):
 
     private: bool = False
     witness_id: int | None = None
+    is_blind: bool = False  # so that only the witness sees it
 
     @property
     def is_everyone(self) -> bool:
@@ -69,14 +70,16 @@ def _write(name: str, value: object) -> str:
         case str() | int():
             return str(value)
         case Audience():
-            return "p" if value.private else str(value.witness_id or "")
+            blind = "b" if value.is_blind else ""
+            return "p" if value.private else f"{blind}{value.witness_id or ''}"
         case _:
             return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _read(kind: Any, text: str) -> object:
     if kind is Audience:
-        return Audience(text == "p", int(text) if text.isdigit() else None)
+        witness = text.removeprefix("b")
+        return Audience(text == "p", int(witness) if witness.isdigit() else None, witness != text)
     if kind in (bool, str, int, View):
         return kind(text)
     return kind(*json.loads(text)) if hasattr(kind, "_fields") else json.loads(text)
@@ -120,6 +123,24 @@ class TakeFollowUp(Payload, action="follow", choice="audience"):
 
 
 class ShowFollowUpOdds(Payload, action="follow odds"):
+    key: str
+
+
+class PanelOptions(NamedTuple):
+    dice: str
+    title: str
+
+
+class PanelOffer(Payload, action="panel offer"):
+    options: PanelOptions
+
+
+class RollFromPanel(Payload, action="panel", choice="place"):
+    typed: str
+    place: int  # Discord wants each id in a message to differ
+
+
+class RollKeptForPanel(Payload, action="panel kept"):
     key: str
 
 

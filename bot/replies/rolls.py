@@ -69,6 +69,7 @@ from core.expression import (
 )
 from core.other_readings import Reading
 from core.outcome import Outcome, PoolDie, Rolled
+from core.panels import PanelRoll
 from core.reading import band_names, counts_successes, die_size, gloss, remarks
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
@@ -115,6 +116,13 @@ def roll_buttons(
     if any(titles := [part.typed for part in request.parts]):
         again = RollTitledAgain(Titled(titles, spelling), audience)
     return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
+
+
+def panel_reply(title: str, rolls: Sequence[PanelRoll]) -> Reply:
+    body = [line("Press one to roll it, with your own saved rolls and character.")]
+    if needs := dict.fromkeys(name for roll in rolls for name in roll.needs):
+        body.append(line("It uses your own ", *joined(", ", ([code(name)] for name in needs)), "."))
+    return Reply((Card(title.strip() or "Rolls", tuple(body)),))
 
 
 def with_other_readings(

@@ -38,10 +38,10 @@ def not_stored(result: Reply) -> Reply:
     return result._replace(cards=(*cards, last._replace(body=(*last.body, excuse))), private=True)
 
 
-def announcement(key: str, roller: str, witness: str | None) -> Reply:
+def announcement(key: str, roller: str, witness: str | None, *, is_blind: bool) -> Reply:
     """Not even the dice are named, because they or their comment may give the game away."""
     to: tuple[Span, ...] = (" for ", bold(witness)) if witness else ()
-    words = line("🔒 ", bold(roller), " made a secret roll", *to)
+    words = line("🔒 ", bold(roller), f" made a {'blind' if is_blind else 'secret'} roll", *to)
     return Reply((Card(body=(words,)),), buttons=(Button("Show", ShowSecret(key)),))
 
 

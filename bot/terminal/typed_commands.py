@@ -4,12 +4,30 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.commands import about, calculating, consulting, players, rolling, table_editing
+from bot.commands import (
+    about,
+    calculating,
+    character_sheets,
+    consulting,
+    initiative,
+    players,
+    rolling,
+    table_editing,
+)
 from bot.commands.declaring import Command, Face, Option, Upload
 from bot.terminal.sitting import local_file
 from core.errors import DicestatError
 
-_FAMILIES = (rolling, calculating, consulting, table_editing, players, about)
+_FAMILIES = (
+    rolling,
+    calculating,
+    consulting,
+    table_editing,
+    players,
+    character_sheets,
+    initiative,
+    about,
+)
 # These have the names of the commands for stored tables, and are chosen by what follows.
 _FOR_FILES = {each.slash_name: each for each in (consulting.ShowFile, consulting.RollFile)}
 COMMANDS = {

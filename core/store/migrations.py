@@ -1,5 +1,7 @@
 """The database format, as the steps that lead to it. Add steps; never change a released one."""
 
+from core.store import characters, fights
+
 # "dice" in ASCII. It tells our files from those of other programs.
 APPLICATION_ID = 0x64696365
 
@@ -83,5 +85,19 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             position INTEGER NOT NULL,
             PRIMARY KEY (table_id, start)
         ) WITHOUT ROWID""",
+    ),
+    (
+        """CREATE TABLE panel_rolls (
+            key TEXT PRIMARY KEY,
+            place TEXT NOT NULL,
+            user_id INTEGER NOT NULL,
+            dice TEXT NOT NULL,
+            used_at INTEGER NOT NULL
+        )""",
+        "CREATE INDEX panel_rolls_by_user ON panel_rolls (user_id, used_at)",
+        "CREATE INDEX panel_rolls_by_place ON panel_rolls (place)",
+        "ALTER TABLE secrets ADD COLUMN blind INTEGER NOT NULL DEFAULT 0",
+        *characters.FORMAT_2,
+        *fights.FORMAT_2,
     ),
 )

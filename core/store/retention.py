@@ -4,22 +4,26 @@ from collections.abc import Callable, Collection
 from sqlite3 import Connection
 
 from core.callers import Place, server_id_of, user_place
+from core.store import button_subjects, fights, panel_rolls, secrets
 
 GRACE_SECONDS = 30 * 24 * 3600
 
-# A test compares these with the schema, so that a new table cannot be overlooked.
-BY_PLACE = ("settings", "keepsakes", "tables", "saved_rolls", "secrets", "faces", "departures")
-BY_USER = ("keepsakes", "saved_rolls", "secrets", "faces")
 _NOBODY = 0
 
 
 def forget_user(connection: Connection, user_id: int) -> None:
     """Tables that they added to a server are the server's. Those stay, without an author."""
     _delete_place(connection, user_place(user_id))
-    for table in BY_USER:
+    fights.forget_user(connection, user_id)
+    for table in _having(connection, "user_id"):
         connection.execute(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
     connection.execute("UPDATE secrets SET witness_id = NULL WHERE witness_id = ?", (user_id,))
     connection.execute("UPDATE tables SET author_id = ? WHERE author_id = ?", (_NOBODY, user_id))
+
+
+def expire(connection: Connection, now: float) -> None:
+    for kind in (button_subjects, secrets, panel_rolls, fights):
+        kind.expire(connection, now)
 
 
 def note_departures(connection: Connection, places: Collection[Place], now: float) -> None:
@@ -40,7 +44,9 @@ def sweep_servers(
 
     Another process may serve other shards from this file, and only it knows about its servers.
     """
-    every_place = " UNION ".join(f"SELECT place FROM {table}" for table in BY_PLACE)
+    every_place = " UNION ".join(
+        f"SELECT place FROM {table}" for table in _having(connection, "place")
+    )
     servers = {place: server_id_of(place) for (place,) in connection.execute(every_place)}
     ours = {place for place, server in servers.items() if server and is_ours(server)}
     absent = {place for place in ours if servers[place] not in present}
@@ -56,5 +62,15 @@ def sweep_servers(
 
 
 def _delete_place(connection: Connection, place: Place) -> None:
-    for table in BY_PLACE:
+    for table in _having(connection, "place"):
         connection.execute(f"DELETE FROM {table} WHERE place = ?", (place,))
+
+
+def _having(connection: Connection, column: str) -> list[str]:
+    """From the schema, so that a new table cannot be overlooked."""
+    rows = connection.execute(
+        "SELECT m.name FROM sqlite_master m, pragma_table_info(m.name) c"
+        " WHERE m.type = 'table' AND c.name = ?",
+        (column,),
+    )
+    return [name for (name,) in rows]

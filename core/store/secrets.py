@@ -13,19 +13,20 @@ MOST_CHARACTERS = 2_000_000
 
 
 class Secret(NamedTuple):
-    """`witness_id` is the one other person who may look, if there is one."""
+    """`witness_id` is the one other person who may look. If it `is_blind`, the roller may not."""
 
     roller_id: int
     witness_id: int | None
     dice: str
     result: str
     rolled_at: int
+    is_blind: bool = False
 
 
 def keep(connection: Connection, caller: Caller, key: str, secret: Secret) -> None:
     connection.execute(
-        "INSERT INTO secrets (key, place, user_id, witness_id, dice, result, rolled_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO secrets (key, place, user_id, witness_id, dice, result, rolled_at, blind)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (key, caller.place, *secret),
     )
     connection.execute(
@@ -39,13 +40,15 @@ def keep(connection: Connection, caller: Caller, key: str, secret: Secret) -> No
 
 def look(connection: Connection, caller: Caller, key: str, now: float) -> Secret:
     found = connection.execute(
-        "SELECT user_id, witness_id, dice, result, rolled_at FROM secrets"
+        "SELECT user_id, witness_id, dice, result, rolled_at, blind FROM secrets"
         " WHERE key = ? AND rolled_at > ?",
         (key, now - LIFETIME_SECONDS),
     ).fetchone()
     if found is None:
         raise ExpiredError("That button has expired, and its roll is no longer kept.")
     secret = Secret(*found)
+    if secret.is_blind and caller.user_id != secret.witness_id:
+        raise NotAllowedError("This roll is blind: only the game master sees it.")
     if caller.user_id not in (secret.roller_id, secret.witness_id):
         raise NotAllowedError("This roll is secret, and it is not for you.")
     return secret

@@ -2,7 +2,15 @@
 
 from core.callers import Caller
 from core.parser import parse
-from core.store import button_subjects, face_counts, saved_rolls, secrets, settings, tables
+from core.store import (
+    button_subjects,
+    face_counts,
+    panel_rolls,
+    saved_rolls,
+    secrets,
+    settings,
+    tables,
+)
 from core.store.secrets import Secret
 from core.store.table_rows import pack
 from core.tables import read_table
@@ -17,6 +25,9 @@ def store_everything(connection, caller, now=0):
     button_subjects.keep(connection, caller, {tag: f"1d6 # private words of {caller.user_id}"}, now)
     secrets.keep(connection, caller, tag, Secret(caller.user_id, WITNESS, "1d6", "{}", now))
     saved_rolls.save(connection, caller, "sword", parse("1d20+7"), shared=False)
+    panel_rolls.keep(
+        connection, caller, {f"{tag}.0": f"1d6 # private words of {caller.user_id}"}, now
+    )
     face_counts.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
     tables.save(connection, caller, f"loot{tag}", pack(read_table("1-2 Gold\n3-6 Gems")))
 
