@@ -148,6 +148,10 @@ class Context(ABC):
         """With the caller's name on it, where others could not otherwise tell whose it is."""
         return reply
 
+    async def character_name(self) -> str:
+        """That of the caller's active character, or "" if there is none."""
+        return ""
+
     async def saved_rolls(self) -> dict[str, str]:
         """Rolling goes on without them if they cannot be read."""
         try:
