@@ -75,7 +75,7 @@ class Delivery:
             if replaces:
                 return response.edit_message(**_replacing(arguments()))
             parts = arguments()
-            if parts["files"] or not self._interaction.is_guild_integration():
+            if parts["files"] or reply.ping or not self._interaction.is_guild_integration():
                 return response.send_message(**parts, ephemeral=reply.private)
             return _post(self._interaction, parts, reply.private)
 

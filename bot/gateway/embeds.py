@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.gateway.escaping import render, render_within, unformatted_within
-from bot.replies.cards import Block, Card, File, Line, Reply, Tone, bold, length, line
+from bot.replies.cards import Block, Card, File, Line, Ping, Reply, Tone, bold, length, line
 from bot.replies.chart_text import alt_text
 from bot.replies.unstyled import cards_text
 
@@ -58,6 +58,8 @@ def message(
 
     `pictures` holds the drawn chart of a card under that card's place in the reply.
     """
+    if reply.ping:
+        return _pinging(reply.ping)
     compose = _as_embeds if abilities.embeds else _as_content
     files = _sendable(reply.files, abilities)
     cards = reply.cards
@@ -74,6 +76,13 @@ def message(
             arguments["files"].append(discord.File(io.BytesIO(png), name, description=alt))
             arguments["embeds"][place].set_image(url=f"attachment://{name}")
     return arguments
+
+
+def _pinging(ping: Ping) -> dict[str, Any]:
+    only_them = discord.AllowedMentions.none()
+    only_them.users = [discord.Object(ping.user_id)]
+    content = f"<@{ping.user_id}> {render([line(ping.words)])}"
+    return {"content": content, "embeds": [], "files": [], "allowed_mentions": only_them}
 
 
 def _sendable(files: Sequence[File], abilities: Abilities) -> list[File]:

@@ -81,6 +81,13 @@ class File(NamedTuple):
     data: bytes
 
 
+class Ping(NamedTuple):
+    """Words that notify one user. It is a reply of its own, since an edit notifies nobody."""
+
+    user_id: int
+    words: str
+
+
 class Reply(NamedTuple):
     """A command says whether its answer is private. `private` is for one that is an exception."""
 
@@ -88,6 +95,7 @@ class Reply(NamedTuple):
     files: tuple[File, ...] = ()
     private: bool = False
     buttons: tuple[Button, ...] = ()
+    ping: Ping | None = None
 
     @property
     def is_question(self) -> bool:

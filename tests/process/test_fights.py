@@ -1,0 +1,77 @@
+import asyncio
+import signal
+
+from tests.standin import MOD, OTHER, USER
+
+
+async def test_clicks_at_once_lose_nothing_and_a_kill_loses_nothing(serving):
+    async with serving() as discord:
+        tracker = await discord.slash("init start")
+        forms = [await discord.click(tracker, "Join", user=OTHER + 10 + n) for n in range(8)]
+        await asyncio.gather(*(discord.submit(form, 20 - n) for n, form in enumerate(forms)))
+        await discord.expect(lambda: tracker.text.count("·") == 8, "all eight")
+        clicks = await asyncio.gather(
+            *(discord.click(tracker, "Next", user=user) for user in (USER, MOD, USER))
+        )
+        assert "▶ **20" in tracker.text
+        (ping,) = (m for click in clicks for m in click.messages if m.data["content"])
+        assert ping.data["content"].startswith(f"<@{OTHER + 10}>")
+        assert ping.allowed_mentions == {"parse": [], "users": [OTHER + 10]}
+
+        await discord.restart(signal.SIGKILL)
+        assert (await discord.click(tracker, "Next", user=OTHER + 11)).ephemeral
+        await discord.click(tracker, "Next", user=OTHER + 10)
+        assert "▶ **19" in tracker.text
+        await discord.click(tracker, "Undo", user=OTHER + 10)
+        assert "▶ **20" in tracker.text
+
+        await discord.slash("init end")
+        await discord.slash("init start")
+        assert "has ended" in (await discord.click(tracker, "Next")).text
+        assert "has ended" in (await discord.submit(forms[0], 3)).text
+
+
+async def test_secrets_reach_only_the_game_master(serving):
+    async with serving() as discord:
+        tracker = await discord.slash("init start")
+        await discord.slash("saved set", "init", "1d1+11", user=OTHER)
+        await discord.click(tracker, "Join", user=OTHER)
+        assert "12 ·" in tracker.text
+        assert "already" in (await discord.click(tracker, "Join", user=OTHER)).text
+        replies = [
+            await discord.slash("init add", "Assassin", "30", hidden=True),
+            await discord.slash("init add", "Goblin", "5", count=2, hp="1d1+776"),
+            await discord.slash("init hp", "goblin 2", "-1d1+6"),
+            await discord.slash("init next"),
+        ]
+        assert all(reply.messages[0].ephemeral for reply in replies[:3])
+        assert "770 HP" in replies[2].text
+        assert "Assassin" in replies[3].text
+        seen = [m.text for reply in replies for m in reply.messages if not m.ephemeral]
+        for user in (OTHER, MOD):
+            seen += [
+                (await discord.click(tracker, "GM view", user=user)).text,
+                (await discord.slash("init hp", "Goblin 1", "-1", user=user)).text,
+                (await discord.slash("init remove", "Ass", user=user)).text,
+                str((await discord.autocomplete("init remove", "", user=user)).choices),
+            ]
+        assert not any(secret in text for text in seen for secret in ("Assassin", "77", "HP"))
+        assert "Goblin 1, 776 HP" in (await discord.click(tracker, "GM view")).text
+
+        fallen = await discord.slash("init hp", "Goblin 2", "-999")
+        assert "Goblin 2 is out" in (await discord.click(fallen, "Remove")).text
+        revealed = await discord.slash("init show", reveal="Assassin (hidden)")
+        assert "30 · Assassin" in revealed.text
+        assert not revealed.ephemeral
+
+        await discord.slash("platonic on", user=MOD)
+        assert "Platonic" in (await discord.slash("init join", "1d7", user=MOD)).text
+
+
+async def test_a_fight_in_a_users_own_install_is_theirs_alone(serving):
+    async with serving() as discord:
+        tracker = await discord.slash("init start", installed="user")
+        assert "only in a server" in tracker.text
+        refused = await discord.click(tracker, "Join", user=OTHER)
+        assert refused.ephemeral
+        assert "someone else's" in refused.text
