@@ -1,39 +1,169 @@
-"""/character"""
+"""/character: a player's sheets of values and rolls, and which of them is in play."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+from pathlib import PurePath
 
 from bot.commands.context import Context
-from bot.commands.declaring import Command
+from bot.commands.declaring import Command, Suggester, Upload, on_press, option
+from bot.replies import character_cards
+from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
+from bot.replies.character_cards import DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
+from bot.replies.problems import handing_back
+from core.errors import DicestatError, LimitError
+from core.parser import name_key
+from core.sheets import MOST_TEXT, Sheet, character_name, read_sheet, sheet_text, title, too_large
+from core.store import characters, saved_rolls
+from core.text import decode
+
+_MOST_FILE_BYTES = 4 * MOST_TEXT
+_WHICH = "Which character (the active one)"
+
+
+async def _own_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    names = await context.read(characters.names, context.caller)
+    yield {name: "" for name in names if name_key(typed) in name_key(name)}
+
+
+own_names = Suggester(_own_names, has_notes=False)
 
 
 class SetCharacter(Command, name="character set"):
+    """Make or change a character, and play it"""
+
+    private = True
+    name: str = option("The character's name", suggest=own_names)
+    values: str | None = option(
+        "Such as str 4, dex 2, prof 3. Leave it out to edit the whole sheet in a form",
+        default=None,
+        phrase=True,
+    )
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        name = character_name(self.name)
+        if self.values:
+            return await _save(context, SheetDraft(name, [], self.values))
+        sheet = await context.read(characters.find, context.caller, name) or Sheet(name, {})
+        text = sheet_text(sheet, titled=False) if sheet.entries else ""
+        if not fits_a_form(text):
+            raise LimitError(
+                f"{sheet.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
+                "Use /character export, edit the file, and bring it back with /character import."
+            )
+        return await context.open_form(
+            character_cards.form(SheetDraft(sheet.name, list(sheet.entries), text))
+        )
+
+
+@on_press(SubmitSheet)
+async def submit(context: Context, pressed: SubmitSheet) -> None:
+    await _save(context, pressed.draft._replace(text=context.submitted or ""))
+
+
+@on_press(ReopenSheet)
+async def reopen(context: Context, pressed: ReopenSheet) -> None:
+    await context.open_form(character_cards.form(pressed.draft))
+
+
+async def _save(context: Context, draft: SheetDraft, *, whole: bool = False) -> None:
+    """All of the text is saved, or none. If it is the `whole` sheet, nothing else is kept."""
+    caller = context.caller
+    old = await context.read(characters.find, caller, draft.name)
+    name, entries = old or (draft.name, {})
+    if whole:
+        draft = draft._replace(shown=list(entries))
+    context.manner.remedies = lambda error: character_cards.edit_buttons(draft)
+    kept = {key: entry for key, entry in entries.items() if key not in draft.shown}
+    beneath = await context.read(saved_rolls.usable, caller, character=False)
+    entries, bad_lines = await context.work(partial(read_sheet, draft.text, kept, beneath))
+    if bad_lines:
+        reply = character_cards.bad_lines_reply(bad_lines)
+        reply = reply._replace(buttons=character_cards.edit_buttons(draft))
+        await context.send(handing_back(reply, draft.text) if context.submitted else reply)
+        return
+    if whole and not entries:
+        raise DicestatError("This file has no values or rolls, so nothing was changed.")
+    sheet, saved = Sheet(name, entries), await context.worked_out(entries)
+    await context.write(characters.save, caller, sheet, old)
+    context.note_character(name)
+    await context.send(character_cards.set_reply(sheet, old, saved))
 
 
 class UseCharacter(Command, name="character use"):
+    """Switch to another of your characters"""
+
+    private = True
+    name: str | None = option(
+        "Which character. Leave it out to play none", default=None, suggest=own_names, phrase=True
+    )
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        name = await context.write(characters.use, context.caller, self.name)
+        context.note_character(name)
+        await context.send(character_cards.use_reply(name))
 
 
 class ShowCharacter(Command, name="character show"):
+    """Show a character's values and rolls"""
+
+    private = True
+    name: str | None = option(_WHICH, default=None, suggest=own_names, phrase=True)
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        sheet = await context.read(characters.require, context.caller, self.name)
+        saved = await context.worked_out(sheet.entries)
+        await context.send(character_cards.sheet_reply(sheet, saved))
 
 
 class ListCharacters(Command, name="character list"):
+    """List your characters"""
+
+    private = True
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        names = await context.read(characters.names, context.caller)
+        await context.send(character_cards.listing_reply(names))
 
 
 class ExportCharacter(Command, name="character export"):
+    """Get a character as a text file"""
+
+    private = True
+    name: str | None = option(_WHICH, default=None, suggest=own_names, phrase=True)
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        sheet = await context.read(characters.require, context.caller, self.name)
+        await context.send(character_cards.export_reply(sheet))
 
 
 class ImportCharacter(Command, name="character import"):
+    """Add or replace a character, from a text file"""
+
+    private = True
+    file: Upload = option("A sheet, as /character export writes it")
+    name: str | None = option("What to call it (as the file says)", default=None, phrase=True)
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        if self.file.size > _MOST_FILE_BYTES:
+            raise too_large()
+        async with context.uploading():
+            text = await context.work(partial(decode, await self.file.read()))
+        name = character_name(self.name or title(text) or PurePath(self.file.name).stem)
+        await _save(context, SheetDraft(name, [], text), whole=True)
 
 
 class DeleteCharacter(Command, name="character delete"):
+    """Delete a character"""
+
+    private = True
+    name: str = option("Which character", suggest=own_names, phrase=True)
+
     async def run(self, context: Context) -> None:
-        raise NotImplementedError
+        sheet = await context.read(characters.require, context.caller, self.name)
+        await context.send(character_cards.deletion_question(sheet.name))
+
+
+@on_press(DeleteSheet, in_place=True)
+async def delete(context: Context, pressed: DeleteSheet) -> None:
+    context.note_character(await context.write(characters.delete, context.caller, pressed.name))
+    await context.send(notice(f"Deleted the character {pressed.name}."))

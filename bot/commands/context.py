@@ -14,15 +14,17 @@ from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
+from bot.work.allowance import expect
 from bot.work.jobs import Job, games_job, is_short, odds_job
 from core.callers import Caller
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
 from core.expression import Part, Play, Request
+from core.formulas import Entry, Saved, work_out
 from core.odds import Report
 from core.other_readings import Reading, other_readings
 from core.parser import parse, parse_spelling
 from core.randomizers import Randomizer
-from core.store import saved_rolls
+from core.store import characters, saved_rolls
 from core.store.database import Operation
 from core.systems import GameOdds
 
@@ -144,21 +146,29 @@ class Context(ABC):
         """A turn at fetching a file, and holding it in memory."""
         return nullcontext()
 
-    def signed(self, reply: Reply) -> Reply:
-        """With the caller's name on it, where others could not otherwise tell whose it is."""
+    def signed(self, reply: Reply, character: str = "") -> Reply:
+        """With the character's name, and the caller's where others could not otherwise tell."""
         return reply
 
     async def character_name(self) -> str:
         """That of the caller's active character, or "" if there is none."""
-        return ""
+        return await self.read(characters.active_name, self.caller)
+
+    def note_character(self, name: str) -> None:  # noqa: B027
+        """Called once another character, or none, is active on disk."""
 
     async def saved_rolls(self) -> dict[str, str]:
         """Rolling goes on without them if they cannot be read."""
         try:
-            return await self.read(saved_rolls.usable, self.caller)
+            return await self.worked_out(await self.read(saved_rolls.usable, self.caller))
         except StoreError as error:
             log.error("%s", error.message)
             return {}
+
+    async def worked_out(self, entries: dict[str, Entry]) -> Saved:
+        if not any(entry.formula.values or entry.formula.copies for entry in entries.values()):
+            return work_out(entries)
+        return await self.work(partial(work_out, entries, expect), small=True)
 
     async def parse(self, typed: str) -> Request:
         """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
@@ -193,4 +203,9 @@ class Context(ABC):
         """`read` reads what was `typed`, and takes `platonic` and `saved` as `parse` does."""
         saved = await self.saved_rolls() if saved is None else saved
         reading = partial(read, platonic=self.platonic, saved=saved)
-        return await self.work(reading, small=is_short(" ".join(typed), saved))
+        try:
+            return await self.work(reading, small=is_short(" ".join(typed), saved))
+        except DicestatError as error:
+            if isinstance(saved, Saved):
+                saved.explain(error)
+            raise

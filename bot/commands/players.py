@@ -1,5 +1,7 @@
 """/saved, /luck and /forget: what is kept for a player."""
 
+from functools import partial
+
 from bot.commands.context import Context
 from bot.commands.declaring import Command, Face, on_press, option
 from bot.commands.suggestions import dice_being_typed, saved_names
@@ -8,11 +10,13 @@ from bot.replies.buttons import Button, ConfirmForgetting, SavedPage, SaveOffer
 from bot.replies.cards import notice
 from bot.replies.problems import offer_buttons
 from core.errors import DicestatError, NotAllowedError
+from core.formulas import read_for_anyone, read_formula
 from core.luck import MOST_SIDES, Record
 from core.parser import check_name
-from core.store import saved_rolls
+from core.store import characters, saved_rolls
 
 _SERVER = "For the whole server (moderators only)"
+_ALL_CHARACTERS = "For all of your characters, and not just the active one"
 
 
 class SaveRoll(Command, name="saved set"):
@@ -21,6 +25,7 @@ class SaveRoll(Command, name="saved set"):
     name: str = option("One word, such as sword")
     dice: str = option("Such as 1d20+7", suggest=dice_being_typed, phrase=True)
     server: bool = option(_SERVER, default=False, only=Face.DISCORD)
+    all_characters: bool = option(_ALL_CHARACTERS, default=False)
 
     @property
     def private(self) -> bool:
@@ -28,20 +33,37 @@ class SaveRoll(Command, name="saved set"):
         return not self.server
 
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        return offer_buttons(error, lambda offer: SaveOffer(self.name.strip(), offer, self.server))
+        name = self.name.strip()
+        if self.all_characters and not self.server:
+            return offer_buttons(error, lambda offer: personal.SaveForAllOffer(name, offer))
+        return offer_buttons(error, lambda offer: SaveOffer(name, offer, self.server))
 
     async def run(self, context: Context) -> None:
         check_name(self.name.strip())
-        request = await context.parse(self.dice)
+        entries = await context.read(saved_rolls.usable, context.caller)
+        reading = partial(read_for_anyone if self.server else read_formula, self.dice, entries)
+        saved = await context.worked_out(entries)
+        formula = await context.read_dice(reading, self.dice, saved=saved)
         roll, replaced = await context.write(
-            saved_rolls.save, context.caller, self.name, request, shared=self.server
+            saved_rolls.save,
+            context.caller,
+            self.name,
+            formula,
+            shared=self.server,
+            all_characters=self.all_characters,
         )
-        await context.send(personal.saved_reply(roll, replaced))
+        sheet = await context.read(characters.find, context.caller)
+        await context.send(personal.saved_reply(roll, replaced, sheet))
 
 
 @on_press(SaveOffer, in_place=True)
 async def take_offer(context: Context, pressed: SaveOffer) -> None:
     await SaveRoll(pressed.name, pressed.typed, pressed.server).answer(context)
+
+
+@on_press(personal.SaveForAllOffer, in_place=True)
+async def take_offer_for_all(context: Context, pressed: personal.SaveForAllOffer) -> None:
+    await SaveRoll(pressed.name, pressed.typed, all_characters=True).answer(context)
 
 
 class ListRolls(Command, name="saved list"):
@@ -60,7 +82,7 @@ async def turn_page(context: Context, pressed: SavedPage) -> None:
 
 async def _list(context: Context, page: int | None) -> None:
     rolls = await context.read(saved_rolls.listing, context.caller)
-    await context.send(personal.listing_reply(rolls, page))
+    await context.send(personal.listing_reply(rolls, page, await context.character_name()))
 
 
 class DeleteRoll(Command, name="saved delete"):
@@ -68,6 +90,7 @@ class DeleteRoll(Command, name="saved delete"):
 
     name: str = option("Its name", suggest=saved_names)
     server: bool = option(_SERVER, default=False, only=Face.DISCORD)
+    all_characters: bool = option(_ALL_CHARACTERS, default=False)
 
     @property
     def private(self) -> bool:
@@ -75,9 +98,13 @@ class DeleteRoll(Command, name="saved delete"):
 
     async def run(self, context: Context) -> None:
         roll = await context.write(
-            saved_rolls.delete, context.caller, self.name, shared=self.server
+            saved_rolls.delete,
+            context.caller,
+            self.name,
+            shared=self.server,
+            all_characters=self.all_characters,
         )
-        await context.send(personal.deleted_reply(roll))
+        await context.send(personal.deleted_reply(roll, await context.character_name()))
 
 
 class Luck(Command, name="luck"):

@@ -20,14 +20,17 @@ async def deliver(
     context: Context, result: Reply, audience: Audience, dice: str = "", records: Records = tuple
 ) -> None:
     """`dice` is checked against the Platonic rule again whenever a secret is shown."""
-    result = context.signed(result)
+    character = await context.character_name()
+    result = context.signed(result, character)
     if not audience.is_everyone:
-        result = await _kept_secret(context, result, audience, dice)
+        result = await _kept_secret(context, result, audience, dice, character)
     await context.send(result, records)
 
 
-async def _kept_secret(context: Context, result: Reply, audience: Audience, dice: str) -> Reply:
-    caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result)
+async def _kept_secret(
+    context: Context, result: Reply, audience: Audience, dice: str, character: str
+) -> Reply:
+    caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result, character)
     secret = Secret(
         caller.user_id, audience.witness_id, dice, text, int(time.time()), audience.is_blind
     )
@@ -43,7 +46,8 @@ async def _kept_secret(context: Context, result: Reply, audience: Audience, dice
     witness = (
         None if audience.witness_id == caller.user_id else context.name_of(audience.witness_id)
     )
-    return secret_rolls.announcement(key, context.caller_name, witness, is_blind=audience.is_blind)
+    roller = f"{character} ({context.caller_name})" if character else context.caller_name
+    return secret_rolls.announcement(key, roller, witness, is_blind=audience.is_blind)
 
 
 @on_press(ShowSecret)

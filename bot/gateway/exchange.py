@@ -143,6 +143,7 @@ class Exchange(Context):
     async def forget_caller(self) -> None:
         await self._services.tally.forget(self.caller.user_id)
         await self.write(retention.forget_user, self._user)
+        self._storage.forget_characters(self._user)
         await self._storage.empty_log(self._user)
 
     def name_of(self, user_id: int) -> str | None:
@@ -161,11 +162,18 @@ class Exchange(Context):
     def uploading(self) -> AbstractAsyncContextManager[None]:
         return self._scheduler.uploads.turn(self._user)
 
-    def signed(self, reply: Reply) -> Reply:
+    async def character_name(self) -> str:
+        return await self._storage.character_name(self.caller)
+
+    def note_character(self, name: str) -> None:
+        self._storage.note_character(self.caller, name)
+
+    def signed(self, reply: Reply, character: str = "") -> Reply:
         """Discord says who used a command, but not who clicked a button."""
-        if self._interaction.message is None:
-            return reply
-        first = reply.cards[0]._replace(author=self.caller_name)
+        author = character
+        if self._interaction.message is not None:
+            author = f"{character} ({self.caller_name})" if character else self.caller_name
+        first = reply.cards[0]._replace(author=author)
         return reply._replace(cards=(first, *reply.cards[1:]))
 
     async def send(

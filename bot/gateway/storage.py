@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 from bot.work.turns import NOBODY, Turns
 from core.callers import Caller, Place
 from core.errors import BusyError, StoreError
-from core.store import Database, face_counts, settings
+from core.store import Database, characters, face_counts, settings
 from core.store.database import Operation
 
 P = ParamSpec("P")
@@ -25,6 +25,9 @@ _LONGEST_WAIT_TO_WRITE = 8.0
 
 # While the disk fails, counts pile up. Past this many, new ones are not taken.
 _MOST_PENDING = 100_000
+
+# Of active characters, in about 5 MB. Past this many, a name that is not in memory is read.
+MOST_NAMES = 20_000
 
 
 class Storage:
@@ -39,6 +42,7 @@ class Storage:
         self._given_up = False
         # In memory, so that a roll never touches the disk and the rule outlasts a disk fault.
         self._platonic = database.read(settings.platonic_places)
+        self._keep_names(database.read(characters.active_names, MOST_NAMES))
 
     async def read(
         self, user: int, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
@@ -113,6 +117,35 @@ class Storage:
         else:
             self._platonic.discard(place)
         return changed
+
+    async def character_name(self, caller: Caller) -> str:
+        key = (caller.place, caller.user_id)
+        if key in self._names or self._has_every_name:
+            return self._names.get(key, "")
+        try:
+            name = await self.read(caller.user_id, characters.active_name, caller)
+        except (StoreError, BusyError):
+            return ""
+        # A change that was noted meanwhile is newer.
+        self.note_character(caller, self._names.get(key, name))
+        return name
+
+    def note_character(self, caller: Caller, name: str) -> None:
+        self._names[caller.place, caller.user_id] = name
+        if len(self._names) > MOST_NAMES:
+            del self._names[next(iter(self._names))]
+            self._has_every_name = False
+
+    def forget_characters(self, user_id: int) -> None:
+        for key in [key for key in self._names if key[1] == user_id]:
+            del self._names[key]
+
+    async def reload_characters(self) -> None:
+        """In turn with the writes, so that it cannot undo a later one."""
+        self._keep_names(await self.write(NOBODY, characters.active_names, MOST_NAMES))
+
+    def _keep_names(self, names: dict[tuple[Place, int], str]) -> None:
+        self._names, self._has_every_name = names, len(names) < MOST_NAMES
 
     def close(self) -> None:
         self._reading.shutdown(cancel_futures=True)

@@ -57,7 +57,7 @@ def revealed(secret: Secret, roller: str) -> Reply:
     return _stamped(secret, "Revealed. Rolled in private", roller)
 
 
-def written_down(result: Reply) -> str:
+def written_down(result: Reply, character: str = "") -> str:
     """As JSON, which later releases must go on reading. A result has only lines and text files."""
     cards = [
         {
@@ -73,7 +73,8 @@ def written_down(result: Reply) -> str:
     buttons = [
         [b.label, *b.payload.written()] for b in result.buttons if isinstance(b.payload, kinds)
     ]
-    return json.dumps({"cards": cards, "files": files, "follow_ups": buttons}, ensure_ascii=False)
+    stored = {"cards": cards, "files": files, "follow_ups": buttons, "character": character}
+    return json.dumps(stored, ensure_ascii=False)
 
 
 def _lines(card: Card) -> list[Line]:
@@ -90,7 +91,8 @@ def _span(span: Span) -> str | list[str]:
 
 def _stamped(secret: Secret, words: str, roller: str | None) -> Reply:
     stored = json.loads(secret.result)
-    *cards, last = map(_card, stored["cards"])
+    first, *others = map(_card, stored["cards"])
+    *cards, last = first._replace(author=stored.get("character", "")), *others
     by: tuple[Span, ...] = (" by ", bold(roller)) if roller else ()
     stamp = line(words, *by, " at ", Moment(secret.rolled_at))
     files = tuple(File(name, text.encode()) for name, text in stored["files"].items())

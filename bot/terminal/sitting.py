@@ -7,6 +7,7 @@ and lets Ctrl-C stop it anywhere.
 import logging
 from collections import Counter
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -16,7 +17,7 @@ from bot.replies.cards import Form, Reply
 from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
 from core.callers import Caller
-from core.errors import DicestatError
+from core.errors import DicestatError, StoreError
 from core.randomizers import SeededRandomizer, SystemRandomizer
 from core.store import Database, retention
 from core.store.database import Operation
@@ -83,6 +84,12 @@ class Sitting(Context):
             return self._remembers and (self._database is not None or database_path().exists())
         except (DicestatError, OSError):
             return False
+
+    async def character_name(self) -> str:
+        with suppress(StoreError):
+            if self.has_stored_anything:
+                return await super().character_name()
+        return ""
 
     async def saved_rolls(self) -> dict[str, str]:
         return await super().saved_rolls() if self.has_stored_anything else {}

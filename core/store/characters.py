@@ -1,3 +1,108 @@
-"""Each player's characters, and their values."""
+"""Each player's characters in one place, of which one may be active."""
 
-FORMAT_2: tuple[str, ...] = ()
+import json
+from sqlite3 import Connection
+
+from core.callers import Caller, Place
+from core.errors import BusyError, DicestatError, LimitError
+from core.formulas import Entry, Formula
+from core.parser import name_key
+from core.sheets import Sheet, check_size
+
+MOST_CHARACTERS = 25
+
+FORMAT_2: tuple[str, ...] = (
+    """CREATE TABLE characters (
+        place TEXT NOT NULL,
+        user_id INTEGER NOT NULL,
+        key TEXT NOT NULL,
+        name TEXT NOT NULL,
+        active INTEGER NOT NULL,
+        entries TEXT NOT NULL,
+        PRIMARY KEY (place, user_id, key)
+    )""",
+    "CREATE INDEX active_characters ON characters (place, user_id, name) WHERE active",
+    "ALTER TABLE saved_rolls ADD COLUMN follows TEXT NOT NULL DEFAULT '[]'",
+)
+
+_OWN = "place = ? AND user_id = ?"
+
+
+def find(connection: Connection, caller: Caller, name: str | None = None) -> Sheet | None:
+    """With no name, the active one."""
+    which, key = ("active", ()) if name is None else ("key = ?", (name_key(name),))
+    found = connection.execute(
+        f"SELECT name, entries FROM characters WHERE {_OWN} AND {which}",
+        (caller.place, caller.user_id, *key),
+    ).fetchone()
+    if found is None:
+        return None
+    entries = {
+        key: Entry(called, Formula.from_json(*formula), is_value)
+        for key, (called, formula, is_value) in json.loads(found[1]).items()
+    }
+    return Sheet(found[0], entries)
+
+
+def require(connection: Connection, caller: Caller, name: str | None) -> Sheet:
+    if sheet := find(connection, caller, name):
+        return sheet
+    if name is None:
+        raise DicestatError("No character is active. Name one, or make one with /character set.")
+    raise DicestatError("You have no character of that name here. /character list shows yours.")
+
+
+def names(connection: Connection, caller: Caller) -> dict[str, bool]:
+    """Each name, and whether it is the active one."""
+    rows = connection.execute(
+        f"SELECT name, active FROM characters WHERE {_OWN} ORDER BY key",
+        (caller.place, caller.user_id),
+    )
+    return {name: bool(active) for name, active in rows}
+
+
+def active_name(connection: Connection, caller: Caller) -> str:
+    return next((name for name, active in names(connection, caller).items() if active), "")
+
+
+def active_names(connection: Connection, most: int) -> dict[tuple[Place, int], str]:
+    rows = connection.execute(
+        "SELECT place, user_id, name FROM characters WHERE active LIMIT ?", (most,)
+    )
+    return {(place, user_id): name for place, user_id, name in rows}
+
+
+def save(connection: Connection, caller: Caller, sheet: Sheet, replacing: Sheet | None) -> None:
+    """It becomes the active one. `replacing` is the sheet that the change was worked out from."""
+    check_size(sheet)
+    if find(connection, caller, sheet.name) != replacing:
+        raise BusyError("That character was being changed at the same moment. Try again.")
+    if replacing is None and len(names(connection, caller)) >= MOST_CHARACTERS:
+        raise LimitError(f"There is room for {MOST_CHARACTERS} characters. Delete one first.")
+    use(connection, caller, None)
+    entries = json.dumps(sheet.entries, ensure_ascii=False)
+    connection.execute(
+        "INSERT OR REPLACE INTO characters (place, user_id, key, name, active, entries)"
+        " VALUES (?, ?, ?, ?, 1, ?)",
+        (caller.place, caller.user_id, name_key(sheet.name), sheet.name, entries),
+    )
+
+
+def use(connection: Connection, caller: Caller, name: str | None) -> str:
+    """With no name, none is active. Returns the name as it is stored."""
+    name = "" if name is None else require(connection, caller, name).name
+    connection.execute(
+        f"UPDATE characters SET active = NOT active WHERE {_OWN} AND active != (name = ?)",
+        (caller.place, caller.user_id, name),
+    )
+    return name
+
+
+def delete(connection: Connection, caller: Caller, name: str) -> str:
+    """Returns the name of the one that is active afterwards."""
+    require(connection, caller, name)
+    connection.execute(
+        f"DELETE FROM characters WHERE {_OWN} AND key = ?",
+        (caller.place, caller.user_id, name_key(name)),
+    )
+    return active_name(connection, caller)

@@ -1,9 +1,11 @@
 """One of everything that the database can hold."""
 
 from core.callers import Caller
-from core.parser import parse
+from core.formulas import Formula
+from core.sheets import Sheet
 from core.store import (
     button_subjects,
+    characters,
     face_counts,
     panel_rolls,
     saved_rolls,
@@ -24,10 +26,11 @@ def store_everything(connection, caller, now=0):
         settings.set_platonic(connection, caller.place, True)
     button_subjects.keep(connection, caller, {tag: f"1d6 # private words of {caller.user_id}"}, now)
     secrets.keep(connection, caller, tag, Secret(caller.user_id, WITNESS, "1d6", "{}", now))
-    saved_rolls.save(connection, caller, "sword", parse("1d20+7"), shared=False)
+    saved_rolls.save(connection, caller, "sword", Formula("1d20+7"), shared=False)
     panel_rolls.keep(
         connection, caller, {f"{tag}.0": f"1d6 # private words of {caller.user_id}"}, now
     )
+    characters.save(connection, caller, Sheet(f"private words of {caller.user_id}", {}), None)
     face_counts.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
     tables.save(connection, caller, f"loot{tag}", pack(read_table("1-2 Gold\n3-6 Gems")))
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.callers import Caller, server_place
 from core.errors import DicestatError, ExpiredError, LimitError
-from core.parser import parse
+from core.formulas import Entry, Formula
 from core.store import Database, button_subjects, retention, saved_rolls, secrets, settings, tables
 from tests.support.stored import WITNESS, callers, rows, store_everything
 
@@ -40,7 +40,9 @@ def test_a_forgotten_user_leaves_no_trace_on_disk(database, tmp_path):
     left = database.read(rows)
     assert not any(ANN in row or f"user:{ANN}" in row for table in left.values() for row in table)
     assert all(f"words of {ANN}".encode() not in file.read_bytes() for file in tmp_path.iterdir())
-    assert database.read(saved_rolls.usable, Caller(BOB, 10)) == {"sword": "1d20+7"}
+    assert database.read(saved_rolls.usable, Caller(BOB, 10)) == {
+        "sword": Entry("sword", Formula("1d20+7"))
+    }
     assert len(database.read(tables.listing, server_place(10))) == 2
 
 
@@ -112,7 +114,7 @@ def test_only_the_roller_reveals(database):
 def test_a_player_has_room_for_200_saved_rolls(database):
     def save(connection, names):
         for name in names:
-            saved_rolls.save(connection, Caller(BOB, 10), name, parse("1"), shared=False)
+            saved_rolls.save(connection, Caller(BOB, 10), name, Formula("1"), shared=False)
 
     database.write(save, [f"spell{number}" for number in range(199)])
     database.write(save, ["SWORD"])
