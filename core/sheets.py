@@ -33,6 +33,9 @@ _OPENING = re.compile(r"([>\s]*)(?:[-*•]\s+)?")
 _PAIR = re.compile(rf"((?:[^\W\d]+ +)+[^\W\d]+(?=\s*[:=])|{NAME})\s*[:=]?\s*(.*)")
 _SIMPLE = r"([^\W\d]\w*+)\s*+[:=]?\s*+([-+−]?[0-9]++(?:d[0-9]++)?)(?:[\s,;]++|\Z)"
 _ALL_SIMPLE = re.compile(rf"(?:{_SIMPLE})+")
+# Elsewhere, a semicolon joins the parts of one roll.
+_SEMICOLONS = re.compile(rf"{NAME}[ :=]+[-+−]?[0-9]+ ?;")
+_OUT_OF = re.compile(r"[0-9]+ ?/ ?[0-9]+")
 _NEXT_PAIR = re.compile(r"\s*[^\W\d]")
 
 
@@ -66,13 +69,19 @@ def title(text: str) -> str:
 
 
 def check_size(sheet: Sheet) -> None:
-    if len(sheet.entries) > MOST_ENTRIES or len(sheet_text(sheet)) > MOST_TEXT:
+    text = sheet_text(sheet)
+    if max(len(sheet.entries), _copies_in(text)) > MOST_ENTRIES or len(text) > MOST_TEXT:
         raise too_large()
+
+
+def _copies_in(text: str) -> int:
+    return sum(1 for line in text.splitlines() if line.lstrip().startswith(">"))
 
 
 def too_large() -> LimitError:
     return LimitError(
-        f"A sheet has room for {MOST_ENTRIES} values and rolls, in {MOST_TEXT:,} characters."
+        f"A sheet has room for {MOST_ENTRIES} values and rolls, and as many copies, "
+        f"in {MOST_TEXT:,} characters."
     )
 
 
@@ -114,7 +123,7 @@ def read_sheet(text: str, kept: Mapping[str, Entry], beneath: Mapping[str, Entry
     if len(text) > MOST_TEXT:
         raise too_large()
     lines, bad = _lines(text)
-    if len(lines) > MOST_ENTRIES:
+    if len(lines) > MOST_ENTRIES or _copies_in(text) > MOST_ENTRIES:
         raise too_large()
     entries, waiting, awaits = dict(kept), dict(lines), dict[str, str]()
     for _ in range(MOST_DEPTH):
@@ -216,6 +225,8 @@ def _line(number: int, text: str, is_value: bool | None) -> _Line:
     if pair is None or not pair[2]:
         raise DicestatError("Give a name and then its number or dice, as in str 4.")
     check_name(pair[1])
+    if _OUT_OF.fullmatch(pair[2]):
+        raise DicestatError("This would be a division. Give one number, as in hp 12, max_hp 20.")
     return _Line(number, text, pair[1], pair[2], is_value)
 
 
@@ -231,6 +242,8 @@ def _place(line: _Line, depth: int, above: list[_Line], lines: dict[str, _Line])
 
 def _pieces(text: str) -> Sequence[str]:
     """Cut at each comma that comes before a name, outside brackets and comments."""
+    if _SEMICOLONS.match(text):
+        text = text.replace(";", ",")
     pieces, start, depth = [], 0, 0
     for at, character in enumerate(text.partition("#")[0]):
         if character in "([{":

@@ -62,7 +62,9 @@ def bad_lines_reply(bad_lines: Sequence[BadLine]) -> Reply:
     for number, text, error in bad_lines:
         offer = (" Did you mean ", code(error.offers[0]), "?") if error.offers else ()
         quoted = code(shortened(text, 60))
-        body.append(line(bold(f"Line {number}"), " ", quoted, f" {error.message}", *offer))
+        fault = error.text[slice(*error.span)].strip() if error.span else ""
+        at = (", at ", code(shortened(fault, 30))) if fault else ()
+        body.append(line(bold(f"Line {number}"), " ", quoted, *at, f": {error.message}", *offer))
     return Reply((Card("Nothing was changed", tuple(body), tone=Tone.PROBLEM),), private=True)
 
 

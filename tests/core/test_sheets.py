@@ -33,6 +33,11 @@ def test_the_usual_names(name):
     assert (saved["roll"], saved["pool"]) == ("1d20+3", "3d6")
 
 
+def test_semicolons_part_values_or_join_rolls():
+    saved = work_out(read("str 4; sneak 3d6+1\nboth 1d20+str; 1d6"))
+    assert saved == {"str": "4", "sneak": "3d6+1", "both": "1d20+4; 1d6"}
+
+
 def test_dice_may_hold_commas():
     saved = work_out(read("pick max(1d4, str), sneak 3d6, str 2"))
     assert (saved["pick"].replace(" ", ""), saved["sneak"]) == ("max(1d4,2)", "3d6")
@@ -67,6 +72,10 @@ def test_each_bad_line_is_reported_once():
     )
     assert list(found) == [2, 3, 4, 5, 6, 7, 9]
     assert "aa → bb → aa" in found[5]
+
+
+def test_hit_points_out_of_a_maximum_are_not_divided():
+    assert "division" in faults("hp 12/20")[1]
 
 
 def test_a_cycle_through_a_kept_value_is_refused():

@@ -154,3 +154,19 @@ def test_unreadable_settings_do_not_stop_rolling(session, tmp_path):
     (tmp_path / ".env").write_text("DICESTAT_BD=x")
     assert "= 2" in session("roll 2d1 stealth")
     assert ".env" in session("/saved list")
+
+
+def test_a_character_by_form_and_by_file(session, tmp_path):
+    refused = session("/character set Mira", "str 4", "dex", "[rolls]", "axe 1d6+wis", ".")
+    assert "Line 2" in refused
+    assert "Line 4 axe 1d6+wis, at wis:" in refused
+    assert "None yet" in session("/character list")
+
+    session("/character set Mira", "str 4, dex 2", "[rolls]", "axe 1d12+str", ".")
+    edited = session("/character set Mira", "str 5", "[rolls]", "axe 1d12+str", ".")
+    assert "axe = 1d12+str" in edited
+    assert "Deleted dex" in edited
+
+    (tmp_path / "sheet.txt").write_text("character: Zoë\r\nstr 9\r\n", encoding="utf-16")
+    assert "Playing Zoë" in session("/character import sheet.txt")
+    assert "1d12+5" in session("/character use mira", "/roll axe")
