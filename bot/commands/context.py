@@ -14,15 +14,17 @@ from bot.replies.buttons import Button
 from bot.replies.cards import Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
+from bot.work.allowance import expect
 from bot.work.jobs import Job, games_job, is_short, odds_job
 from core.callers import Caller
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
 from core.expression import Part, Play, Request
+from core.formulas import Entry, Saved, work_out
 from core.odds import Report
 from core.other_readings import Reading, other_readings
 from core.parser import parse, parse_spelling
 from core.randomizers import Randomizer
-from core.store import saved_rolls
+from core.store import characters, saved_rolls
 from core.store.database import Operation
 from core.systems import GameOdds
 
@@ -43,8 +45,8 @@ Chance: TypeAlias = Callable[[], Randomizer]
 class Manner:
     """How the answer will be given. Discord must be told early if the answer is slow.
 
-    `in_place`: it replaces the message that was clicked, if that is private too. `meanwhile` gives
-    something better to show than "thinking". `remedies` gives the buttons under a refusal.
+    `in_place`: it replaces the message that was clicked, if that has the same audience. `meanwhile`
+    gives something better to show than "thinking". `remedies` gives the buttons under a refusal.
     """
 
     private: bool = False
@@ -58,6 +60,8 @@ class Context(ABC):
     host: Host = Host()
     # Whether anyone will ask for a result as JSON.
     has_records = False
+    # Or the thread's. The terminal has only the one.
+    channel_id = 0
     # The text of the form that is being sent, if one is.
     submitted: str | None = None
 
@@ -124,6 +128,10 @@ class Context(ABC):
     ) -> bool:
         """False if a public reply was shown to the caller alone."""
 
+    async def amend(self, reply: Reply) -> None:
+        """Change the message that was sent last."""
+        await self.send(reply)
+
     @abstractmethod
     async def open_form(self, form: Form) -> None: ...
 
@@ -138,17 +146,29 @@ class Context(ABC):
         """A turn at fetching a file, and holding it in memory."""
         return nullcontext()
 
-    def signed(self, reply: Reply) -> Reply:
-        """With the caller's name on it, where others could not otherwise tell whose it is."""
+    def signed(self, reply: Reply, character: str = "") -> Reply:
+        """With the character's name, and the caller's where others could not otherwise tell."""
         return reply
+
+    async def character_name(self) -> str:
+        """That of the caller's active character, or "" if there is none."""
+        return await self.read(characters.active_name, self.caller)
+
+    def note_character(self, name: str) -> None:  # noqa: B027
+        """Called once another character, or none, is active on disk."""
 
     async def saved_rolls(self) -> dict[str, str]:
         """Rolling goes on without them if they cannot be read."""
         try:
-            return await self.read(saved_rolls.usable, self.caller)
+            return await self.worked_out(await self.read(saved_rolls.usable, self.caller))
         except StoreError as error:
             log.error("%s", error.message)
             return {}
+
+    async def worked_out(self, entries: dict[str, Entry]) -> Saved:
+        if not any(entry.formula.values or entry.formula.copies for entry in entries.values()):
+            return work_out(entries)
+        return await self.work(partial(work_out, entries, expect), small=True)
 
     async def parse(self, typed: str) -> Request:
         """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
@@ -183,4 +203,9 @@ class Context(ABC):
         """`read` reads what was `typed`, and takes `platonic` and `saved` as `parse` does."""
         saved = await self.saved_rolls() if saved is None else saved
         reading = partial(read, platonic=self.platonic, saved=saved)
-        return await self.work(reading, small=is_short(" ".join(typed), saved))
+        try:
+            return await self.work(reading, small=is_short(" ".join(typed), saved))
+        except DicestatError as error:
+            if isinstance(saved, Saved):
+                saved.explain(error)
+            raise

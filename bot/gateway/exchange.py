@@ -58,6 +58,7 @@ class Exchange(Context):
 
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         super().__init__(caller_of(interaction))
+        self.channel_id = interaction.channel_id or 0
         self.submitted = submitted_text(interaction)
         self.host = services.host
         self._interaction = interaction
@@ -142,6 +143,7 @@ class Exchange(Context):
     async def forget_caller(self) -> None:
         await self._services.tally.forget(self.caller.user_id)
         await self.write(retention.forget_user, self._user)
+        self._storage.forget_characters(self._user)
         await self._storage.empty_log(self._user)
 
     def name_of(self, user_id: int) -> str | None:
@@ -160,11 +162,18 @@ class Exchange(Context):
     def uploading(self) -> AbstractAsyncContextManager[None]:
         return self._scheduler.uploads.turn(self._user)
 
-    def signed(self, reply: Reply) -> Reply:
+    async def character_name(self) -> str:
+        return await self._storage.character_name(self.caller)
+
+    def note_character(self, name: str) -> None:
+        self._storage.note_character(self.caller, name)
+
+    def signed(self, reply: Reply, character: str = "") -> Reply:
         """Discord says who used a command, but not who clicked a button."""
-        if self._interaction.message is None:
-            return reply
-        first = reply.cards[0]._replace(author=self.caller_name)
+        author = character
+        if self._interaction.message is not None:
+            author = f"{character} ({self.caller_name})" if character else self.caller_name
+        first = reply.cards[0]._replace(author=author)
         return reply._replace(cards=(first, *reply.cards[1:]))
 
     async def send(
@@ -174,6 +183,10 @@ class Exchange(Context):
             reply = reply._replace(private=True)
         await self._send(reply, wait_for_charts)
         return reply.private or not self._delivery.was_made_private
+
+    async def amend(self, reply: Reply) -> None:
+        view = ButtonView(await with_ids(reply.buttons, self.caller, self._storage))
+        await self._delivery.amend(reply, view)
 
     async def open_form(self, form: Form) -> None:
         ids = await with_ids([form.submit], self.caller, self._storage)
