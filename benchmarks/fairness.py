@@ -167,6 +167,33 @@ async def luck(discord: Discord) -> None:
     await insist(discord, every_size, 0, is_public)
 
 
+SHEET = (
+    "big = "
+    + "+".join(["1d6"] * 240)
+    + "\n[rolls]\n"
+    + "".join(f"roll{n} = big+{n}\n" for n in range(199))
+)
+import_sheet = slash("character import", ("sheet.txt", SHEET.encode()), "hero {}".format)
+add_horde = slash("init add", "*" * 32, "100d20", 90, "100d20")
+
+
+async def sheet(discord: Discord) -> None:
+    await insist(discord, import_sheet, 0, lambda reply: "hero" in reply.text)
+
+
+async def horde(discord: Discord) -> None:
+    await discord.slash("init start", **GREEDY)
+    await insist(discord, add_horde, 0, is_public)
+
+
+def sheet_form(text: str) -> Send:
+    async def send(discord: Discord, n: int) -> Reply:
+        opened = await discord.slash("character set", f"hero {n}", **GREEDY)
+        return await discord.submit(opened, text) if opened.modal else opened
+
+    return send
+
+
 class Scenario(NamedTuple):
     """Named "/command", "type /command option", "press action" or "submit action"; then ": more".
 
@@ -211,6 +238,23 @@ SCENARIOS = (
     Scenario("/saved set", slash("saved set", "roll_{}".format, slow_to_parse)),
     Scenario("/saved list", slash("saved list"), prepare=saved_rolls),
     Scenario("/saved delete", slash("saved delete", "roll_{}".format), prepare=saved_rolls),
+    Scenario("/panel", slash("panel", lambda n: ";".join([slow_to_parse(n)] * 3))),
+    Scenario("/character set", slash("character set", "hero", "big {}".format), 20, sheet),
+    Scenario("/character import", import_sheet, 20),
+    *(
+        Scenario(f"/character {verb}", slash(f"character {verb}", "hero 0"), prepare=sheet)
+        for verb in ("use", "show", "export", "delete")
+    ),
+    Scenario("/character list", slash("character list"), prepare=sheet),
+    Scenario("/roll: sheet", slash("roll", "roll{}".format), prepare=sheet),
+    Scenario("/init add", add_horde, prepare=horde),
+    Scenario("/init join", slash("init join", "10000d6", "pet {}".format), prepare=horde),
+    Scenario("/init hp", slash("init hp", "*" * 32 + " 1", "-10000d6"), prepare=horde),
+    Scenario("/init remove", slash("init remove", lambda n: f"{'*' * 32} {n}"), prepare=horde),
+    *(
+        Scenario(f"/init {verb}", slash(f"init {verb}"), prepare=horde)
+        for verb in ("start", "next", "show", "end")
+    ),
     Scenario("/luck", slash("luck", server=True), prepare=luck),
     Scenario("/forget", slash("forget")),
     Scenario("/help", slash("help")),
@@ -229,6 +273,32 @@ SCENARIOS = (
         Scenario(f"type /table {verb} name", typing(f"table {verb}", str), prepare=many_tables)
         for verb in ("roll", "show", "edit", "export", "delete")
     ),
+    Scenario("type /panel dice", typing("panel", slow_to_preview)),
+    *(
+        Scenario(f"type /character {verb} name", typing(f"character {verb}", "h"), prepare=sheet)
+        for verb in ("set", "use", "show", "export", "delete")
+    ),
+    Scenario("type /init add hp", typing("init add", "orc", "+2", 1, slow_to_preview)),
+    Scenario("type /init show reveal", typing("init show", "*"), prepare=horde),
+    Scenario("type /init hp name", typing("init hp", "*"), prepare=horde),
+    Scenario("type /init remove name", typing("init remove", "*"), prepare=horde),
+    Scenario("press panel", slash("panel", partial(slow_to_roll, drops=12)), 8),
+    Scenario("press panel kept", slash("panel", slow_to_roll), 8),
+    Scenario("press panel offer", slash("panel", mistyped(slow_to_parse))),
+    *(
+        Scenario(f"press init {verb}", slash("init show"), prepare=horde)
+        for verb in ("join", "next", "secrets")
+    ),
+    Scenario(
+        "press init remove", slash("init hp", lambda n: f"{'*' * 32} {n + 1}", "0"), prepare=horde
+    ),
+    Scenario(
+        "press save for all",
+        slash("saved set", "axe", mistyped(slow_to_parse), all_characters=True),
+    ),
+    Scenario("press sheet reopen", sheet_form(SHEET[:3_000] + "\n???")),
+    Scenario("press sheet delete", slash("character delete", "hero 0"), prepare=sheet),
+    Scenario("submit sheet submit", sheet_form(SHEET[:3_900].rpartition("\n")[0]), 20),
     Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
     Scenario("press again", slash("roll", slow_to_roll), 8),
     Scenario("press again as", slash("roll", "roll_{}".format), prepare=saved_rolls),

@@ -29,6 +29,9 @@ HOLDERS = {
     "saved roll": "SELECT place FROM saved_rolls WHERE key = 'bow'",
     "deletion": "SELECT place FROM saved_rolls GROUP BY place HAVING max(key) = 'axe'",
     "secret": "SELECT place FROM secrets",
+    "character": "SELECT place FROM characters",
+    "combatant": "SELECT place FROM fights WHERE state LIKE '%Ogre%'",
+    "panel": "SELECT place FROM panel_rolls",
     "table": "SELECT place FROM tables",
 }
 PARTIAL_TABLES = (
@@ -62,6 +65,13 @@ async def is_acknowledged(discord: Discord, kind: str, number: int) -> bool:
     if kind == "secret":
         reply = await discord.slash("roll", "1d20", private=True, **where)
         return any(button["label"] == "Reveal" for button in reply.buttons)
+    if kind == "character":
+        return "Mira" in (await discord.slash("character set", "Mira", "str 4", **where)).text
+    if kind == "combatant":
+        await discord.slash("init start", **where)
+        return not (await discord.slash("init add", "Ogre", "12", **where)).ephemeral
+    if kind == "panel":
+        return not (await discord.slash("panel", "1d6" + "+1d4" * 30, **where)).ephemeral
     if kind == "table":
         rows = "".join(f"Room {row}\n" for row in range(TABLE_ROWS)).encode()
         reply = await discord.slash("table import", "rooms", ("rooms.txt", rows), **where)

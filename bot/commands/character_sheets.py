@@ -7,8 +7,8 @@ from pathlib import PurePath
 from bot.commands.context import Context
 from bot.commands.declaring import Command, Suggester, Upload, on_press, option
 from bot.replies import character_cards
+from bot.replies.buttons import DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
 from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
-from bot.replies.character_cards import DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
 from bot.replies.problems import handing_back
 from core.errors import DicestatError, LimitError
 from core.parser import name_key

@@ -139,7 +139,7 @@ class Context(ABC):
         self.caller.require_moderator(action)
 
     def name_of(self, user_id: int) -> str | None:
-        """No names are stored, so only those that came with the request are known."""
+        """Only the names that came with the request are known."""
         return self.caller_name if user_id == self.caller.user_id else None
 
     def uploading(self) -> AbstractAsyncContextManager[None]:

@@ -14,8 +14,8 @@ from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, Suggester, on_press, option
 from bot.commands.suggestions import dice_being_typed
 from bot.replies import trackers
+from bot.replies.buttons import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
 from bot.replies.cards import Reply, notice
-from bot.replies.trackers import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
 from core import initiative
 from core.errors import DicestatError, ExpiredError, NotAllowedError, StoreError
 from core.expression import Part, Request, constant, only_part

@@ -6,7 +6,7 @@ from bot.commands.context import Context
 from bot.commands.declaring import Command, Face, on_press, option
 from bot.commands.suggestions import dice_being_typed, saved_names
 from bot.replies import personal
-from bot.replies.buttons import Button, ConfirmForgetting, SavedPage, SaveOffer
+from bot.replies.buttons import Button, ConfirmForgetting, SavedPage, SaveForAllOffer, SaveOffer
 from bot.replies.cards import notice
 from bot.replies.problems import offer_buttons
 from core.errors import DicestatError, NotAllowedError
@@ -35,7 +35,7 @@ class SaveRoll(Command, name="saved set"):
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
         name = self.name.strip()
         if self.all_characters and not self.server:
-            return offer_buttons(error, lambda offer: personal.SaveForAllOffer(name, offer))
+            return offer_buttons(error, lambda offer: SaveForAllOffer(name, offer))
         return offer_buttons(error, lambda offer: SaveOffer(name, offer, self.server))
 
     async def run(self, context: Context) -> None:
@@ -61,8 +61,8 @@ async def take_offer(context: Context, pressed: SaveOffer) -> None:
     await SaveRoll(pressed.name, pressed.typed, pressed.server).answer(context)
 
 
-@on_press(personal.SaveForAllOffer, in_place=True)
-async def take_offer_for_all(context: Context, pressed: personal.SaveForAllOffer) -> None:
+@on_press(SaveForAllOffer, in_place=True)
+async def take_offer_for_all(context: Context, pressed: SaveForAllOffer) -> None:
     await SaveRoll(pressed.name, pressed.typed, all_characters=True).answer(context)
 
 

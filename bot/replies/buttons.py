@@ -257,3 +257,48 @@ class ReopenTable(Payload, action="table reopen"):
 
 class ScaleTable(Payload, action="table scale"):
     draft: TableDraft
+
+
+class SaveForAllOffer(Payload, action="save for all"):
+    name: str
+    typed: str
+
+
+class SheetDraft(NamedTuple):
+    """`shown` are the keys that the form opened with. Only those can be deleted by it."""
+
+    name: str
+    shown: list[str]
+    text: str = ""
+
+
+class SubmitSheet(Payload, action="sheet submit"):
+    draft: SheetDraft
+
+
+class ReopenSheet(Payload, action="sheet reopen"):
+    draft: SheetDraft
+
+
+class DeleteSheet(Payload, action="sheet delete"):
+    name: str
+
+
+class EnterFight(Payload, action="init join"):
+    key: str
+    name: str = ""
+
+
+class MoveTurn(Payload, action="init next", choice="back"):
+    key: str
+    moves: int
+    back: bool = False
+
+
+class ShowFightSecrets(Payload, action="init secrets"):
+    key: str
+
+
+class RemoveFallen(Payload, action="init remove"):
+    key: str
+    seniority: int

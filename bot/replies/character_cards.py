@@ -1,9 +1,8 @@
 """The replies of /character, and its form."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
-from bot.replies.buttons import Button, Payload
+from bot.replies.buttons import Button, DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
 from bot.replies.cards import (
     Card,
     File,
@@ -25,26 +24,6 @@ from core.text import shortened
 
 _EXAMPLE = "str 4, dex 2, prof 3\n[rolls]\nsword = 1d20+str+prof\ninit = 1d20+dex"
 _MOST_WARNINGS = 5
-
-
-class SheetDraft(NamedTuple):
-    """`shown` are the keys that the form opened with. Only those can be deleted by it."""
-
-    name: str
-    shown: list[str]
-    text: str = ""
-
-
-class SubmitSheet(Payload, action="sheet submit"):
-    draft: SheetDraft
-
-
-class ReopenSheet(Payload, action="sheet reopen"):
-    draft: SheetDraft
-
-
-class DeleteSheet(Payload, action="sheet delete"):
-    name: str
 
 
 def form(draft: SheetDraft) -> Form:

@@ -138,6 +138,20 @@ TOPICS = {
         ),
         ("Under a roll, Again rolls the same dice, and Odds says how good the roll was.",),
     ),
+    "fights": Topic(
+        "Attacks, initiative, characters and panels",
+        (
+            ("/roll 1d20+7 vs 16 hit 2d6+4", "an attack, with its damage"),
+            ("/roll 5x 1d20+2 vs 15 save 8d6", "five saves against one fireball"),
+            ("/character set name:Mira values:str 4, dex 2, prof 3", "values for your rolls"),
+            ("/saved set name:init dice:1d20+dex", "it follows dex, and Join rolls it"),
+            ("/init start", "a tracker, with Join and Next"),
+            ("/init add name:Goblin dice:+2 count:5 hp:2d6", "five goblins"),
+            ("/init end", "the fight is over"),
+            ("/panel dice:1d20+5 # attack; 2d6+3 # damage", "buttons for anyone to press"),
+            ("/roll dice:1d20+3 gm:@someone blind:True", "only they see it"),
+        ),
+    ),
     "tables": Topic(
         "Random tables",
         (
@@ -165,12 +179,15 @@ TOPICS = {
         "What dicestat stores",
         (("/forget", "deletes all that is stored about you"),),
         (
-            "Until you delete them, or their server's data is deleted: your saved rolls, your "
-            "tables, and counts of the faces of your public rolls, under your Discord id.",
+            "Until you delete them, or their server's data is deleted: your saved rolls, "
+            "characters and tables, and counts of the faces of your public rolls, under your "
+            "Discord id.",
             "For 30 days: secret rolls, and text too long to fit in a button.",
+            "Until 30 days after its last change: a fight, with the names of those in it.",
+            "Until a year after their last press: the long rolls of a panel.",
             "A server's data is deleted 30 days after it removes the bot. If it added the "
             "commands but the bot is not a member, that happens after 30 days without a command.",
-            "The bot reads no messages, stores no names, and shares nothing.",
+            "The bot reads no messages, and shares nothing.",
         ),
     ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from bot.numbers import decimal, percent, plural, whole
-from bot.replies.buttons import Button, ConfirmForgetting, Payload, SavedPage
+from bot.replies.buttons import Button, ConfirmForgetting, SavedPage
 from bot.replies.cards import Card, Field, Line, Page, Reply, bold, code, line, notice, question
 from core.luck import FALSE_ALARMS, MOST_SIDES, Record
 from core.parser import name_key
@@ -17,11 +17,6 @@ _ROLLS_A_PAGE = 25
 _MOST_SIZES = 12
 _MOST_SEPARATE_FACES = 20
 _VERY_UNUSUAL = 0.001
-
-
-class SaveForAllOffer(Payload, action="save for all"):
-    name: str
-    typed: str
 
 
 def saved_reply(roll: SavedRoll, replaced: str | None, active: Sheet | None) -> Reply:

@@ -11,19 +11,6 @@ from core.sheets import Sheet, check_size
 
 MOST_CHARACTERS = 25
 
-FORMAT_2: tuple[str, ...] = (
-    """CREATE TABLE characters (
-        place TEXT NOT NULL,
-        user_id INTEGER NOT NULL,
-        key TEXT NOT NULL,
-        name TEXT NOT NULL,
-        active INTEGER NOT NULL,
-        entries TEXT NOT NULL,
-        PRIMARY KEY (place, user_id, key)
-    )""",
-    "CREATE INDEX active_characters ON characters (place, user_id, name) WHERE active",
-    "ALTER TABLE saved_rolls ADD COLUMN follows TEXT NOT NULL DEFAULT '[]'",
-)
 
 _OWN = "place = ? AND user_id = ?"
 

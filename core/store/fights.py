@@ -13,16 +13,6 @@ from core.initiative import Combatant, Fight, Rank, Turn
 IDLE_SECONDS = 30 * 24 * 3600
 MAX_FIGHTS = 100
 
-FORMAT_2: tuple[str, ...] = (
-    """CREATE TABLE fights (
-            place TEXT NOT NULL,
-            channel_id INTEGER NOT NULL,
-            changed_at INTEGER NOT NULL,
-            state TEXT NOT NULL,
-            PRIMARY KEY (place, channel_id)
-        )""",
-)
-
 
 class Scene(NamedTuple):
     """Who asks, where and when. A button also has the `key` of the fight that it was made for."""

@@ -1,7 +1,5 @@
 """The database format, as the steps that lead to it. Add steps; never change a released one."""
 
-from core.store import characters, fights
-
 # "dice" in ASCII. It tells our files from those of other programs.
 APPLICATION_ID = 0x64696365
 
@@ -97,7 +95,23 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX panel_rolls_by_user ON panel_rolls (user_id, used_at)",
         "CREATE INDEX panel_rolls_by_place ON panel_rolls (place)",
         "ALTER TABLE secrets ADD COLUMN blind INTEGER NOT NULL DEFAULT 0",
-        *characters.FORMAT_2,
-        *fights.FORMAT_2,
+        """CREATE TABLE characters (
+            place TEXT NOT NULL,
+            user_id INTEGER NOT NULL,
+            key TEXT NOT NULL,
+            name TEXT NOT NULL,
+            active INTEGER NOT NULL,
+            entries TEXT NOT NULL,
+            PRIMARY KEY (place, user_id, key)
+        )""",
+        "CREATE INDEX active_characters ON characters (place, user_id, name) WHERE active",
+        "ALTER TABLE saved_rolls ADD COLUMN follows TEXT NOT NULL DEFAULT '[]'",
+        """CREATE TABLE fights (
+            place TEXT NOT NULL,
+            channel_id INTEGER NOT NULL,
+            changed_at INTEGER NOT NULL,
+            state TEXT NOT NULL,
+            PRIMARY KEY (place, channel_id)
+        )""",
     ),
 )

@@ -1,18 +1,22 @@
 """One of everything that the database can hold."""
 
+from core import initiative
 from core.callers import Caller
 from core.formulas import Formula
+from core.initiative import Fight, Score
 from core.sheets import Sheet
 from core.store import (
     button_subjects,
     characters,
     face_counts,
+    fights,
     panel_rolls,
     saved_rolls,
     secrets,
     settings,
     tables,
 )
+from core.store.fights import Scene
 from core.store.secrets import Secret
 from core.store.table_rows import pack
 from core.tables import read_table
@@ -31,6 +35,10 @@ def store_everything(connection, caller, now=0):
         connection, caller, {f"{tag}.0": f"1d6 # private words of {caller.user_id}"}, now
     )
     characters.save(connection, caller, Sheet(f"private words of {caller.user_id}", {}), None)
+    fight = initiative.join(
+        Fight(tag, caller.user_id), caller, f"words of {caller.user_id}", Score(9)
+    )
+    fights.start(connection, Scene(caller, caller.user_id % 1000, now), fight)
     face_counts.add(connection, {(caller.place, caller.user_id, 6, 1): 3})
     tables.save(connection, caller, f"loot{tag}", pack(read_table("1-2 Gold\n3-6 Gems")))
 
