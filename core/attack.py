@@ -1,12 +1,9 @@
-"""A round of attacks by the fifth-edition rules: reading one from its options, and its odds.
-
-A natural 1 misses. A critical always hits, and rolls the damage dice twice. Damage is never
-below 0.
-"""
+"""The odds of a round of attacks or saves, by the rules in `strikes`; and /attack's options."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from core import stats
@@ -17,12 +14,13 @@ from core.expression import (
     Die,
     End,
     Expression,
-    Extreme,
     Keep,
     Number,
+    Part,
     Play,
     Pool,
     Request,
+    Strike,
     Sum,
     Target,
     pools,
@@ -33,7 +31,8 @@ from core.reading import spell
 from core.stats import Distribution, Statistics, convolution
 from core.stats.moments import Spread
 from core.stats.prices import share_of
-from core.stats.report import digest
+from core.stats.report import digest, report
+from core.strikes import at_least_zero, d20_and_bonus, damage_dealt, signed, whole_damage
 
 __all__ = [
     "MAX_AC",
@@ -62,7 +61,10 @@ _MOST_TOTALS = 200_000
 
 @dataclass(frozen=True)
 class Attack:
-    """`edge` is the end of two d20 that counts: the highest with advantage."""
+    """`edge` is the end of two d20 that counts: the highest with advantage.
+
+    `d20` is for any other way to roll it, and then overrules `edge`.
+    """
 
     bonus: Expression
     ac: int
@@ -72,6 +74,19 @@ class Attack:
     crit: int = 20
     attacks: int = 1
     hp: int | None = None
+    d20: Pool | None = None
+
+    @property
+    def die(self) -> Pool:
+        return self.d20 or (Pool(2, _D20, (Keep(self.edge, 1),)) if self.edge else Pool(1, _D20))
+
+    @property
+    def part(self) -> Part:
+        """The same round, as it is rolled."""
+        terms = self.bonus.terms if isinstance(self.bonus, Sum) else (self.bonus,)
+        roll = self.die if self.bonus == Number(0) else Sum((self.die, *terms))
+        strike = Strike(roll, self.ac, self.damage, self.critical_damage, crit=self.crit)
+        return Part(damage_dealt(strike), repeats=self.attacks, strike=strike)
 
 
 def read_attack(
@@ -86,13 +101,15 @@ def read_attack(
     hp: int | None = None,
     platonic: bool = False,
     saved: Mapping[str, str] | None = None,
+    elven: bool = False,
 ) -> Attack:
-    """Advantage and disadvantage together cancel out."""
+    """`elven` is advantage with three dice. Advantage and disadvantage together cancel out."""
     _check_range("The armour class", ac, 0, MAX_AC)
     _check_range("The lowest face of a critical", crit, 2, 20)
     _check_range("The number of attacks", attacks, 1, MAX_ATTACKS)
     if hp is not None:
         _check_range("The target's hit points", hp, 1, MAX_HP)
+    advantage = advantage or elven
     edge = None if advantage == disadvantage else End.HIGHEST if advantage else End.LOWEST
     to_hit = _bare("bonus", parse(bonus, platonic=platonic, saved=saved))
     dealt = _bare("damage", parse(damage, platonic=platonic, saved=saved))
@@ -101,7 +118,8 @@ def read_attack(
     low, high = bounds(critical)
     if low is not None and high is not None and high - low > _WIDEST_DAMAGE:
         raise _too_large()
-    return Attack(to_hit, ac, dealt, critical, edge, crit, attacks, hp)
+    d20 = Pool(3, _D20, (Keep(edge, 1),)) if elven and edge else None
+    return Attack(to_hit, ac, dealt, critical, edge, crit, attacks, hp, d20)
 
 
 def _too_large() -> LimitError:
@@ -136,7 +154,7 @@ def _check_range(what: str, number: int, lowest: int, highest: int) -> None:
 
 def _bare(option: str, request: Request) -> Expression:
     first, *others = request.parts
-    if others or isinstance(first, Play) or first.goal is not None or first.repeats > 1:
+    if others or isinstance(first, Play) or first.goal or first.strike or first.repeats > 1:
         raise DicestatError(
             f"The {option} is one roll of plain dice, with no target, repeat or semicolon."
         )
@@ -162,27 +180,74 @@ class AttackOdds:
 
 
 def attack_odds(attack: Attack, seconds: float = stats.DEFAULT_SECONDS) -> AttackOdds:
-    d20 = stats.analyze(Pool(2, _D20, (Keep(attack.edge, 1),)) if attack.edge else Pool(1, _D20))
+    return _attack_odds(attack, seconds, may_estimate=False)
+
+
+def _attack_odds(attack: Attack, seconds: float, *, may_estimate: bool) -> AttackOdds:
+    d20 = stats.analyze(attack.die)
     bonus, hit, critical = (
         stats.analyze(roll, seconds=share_of(seconds, 4), copies=attack.attacks)
         for roll in _rolls(attack)
     )
     crit = d20.chance_at_least(attack.crit)
     faces = [(face, d20.chance_of(face)) for face in range(2, attack.crit)]
-    acs = range(min(_USUAL_ACS.start, attack.ac - 2), max(_USUAL_ACS.stop, attack.ac + 3))
-    enough = {need: bonus.chance_at_least(need) for need in range(acs.start - 20, acs.stop)}
+    near = min(max(attack.ac, 0), MAX_AC)
+    acs = range(min(_USUAL_ACS.start, near - 2), max(_USUAL_ACS.stop, near + 3))
+    enough = cache(bonus.chance_at_least)
 
     def chances_against(ac: int) -> Chances:
-        hits = sum((chance * enough[ac - face] for face, chance in faces), Fraction(0))
+        hits = sum((chance * enough(ac - face) for face, chance in faces), Fraction(0))
         return Chances(1 - hits - crit, hits, crit)
 
     def mean(chances: Chances) -> Fraction:
         return attack.attacks * (chances.hit * hit.mean + chances.crit * critical.mean)
 
     chances = chances_against(attack.ac)
-    damage = _round(attack, chances, mean(chances), bonus, hit, critical)
+    try:
+        damage = _round(attack, chances, mean(chances), bonus, hit, critical)
+    except LimitError:
+        if not may_estimate:
+            raise
+        damage = stats.analyze(whole_damage(attack.part), seconds=share_of(seconds, 4))
     means = tuple((ac, mean(chances_against(ac))) for ac in acs if ac >= 0)
     return AttackOdds(chances, bonus.method, digest(damage), means)
+
+
+@dataclass(frozen=True)
+class SaveOdds:
+    """`save` has one roll's chance to succeed, and `damage` is that of them all."""
+
+    save: Report
+    damage: Report
+
+
+def strike_odds(part: Part, seconds: float = stats.DEFAULT_SECONDS) -> AttackOdds | SaveOdds:
+    """With no armour class, only `mean_by_ac` and the chance of a critical have a meaning."""
+    if attack := _attack_of(part):
+        return _attack_odds(attack, seconds, may_estimate=True)
+    return SaveOdds(*(report(each, seconds=share_of(seconds, 2)) for each in _saving(part)))
+
+
+def strike_seconds(part: Part) -> float:
+    if attack := _attack_of(part):
+        return expected_seconds(attack)
+    return sum(map(stats.expected_seconds, _saving(part)))
+
+
+def _attack_of(part: Part) -> Attack | None:
+    strike = part.strike
+    if strike is None or strike.is_save or (split := d20_and_bonus(strike.roll)) is None:
+        return None
+    (d20, bonus), ac = split, _USUAL_ACS.start if strike.against is None else strike.against
+    damage = strike.damage, strike.critical_damage
+    return Attack(bonus, ac, *damage, crit=strike.crit, attacks=part.repeats, d20=d20)
+
+
+def _saving(part: Part) -> tuple[Part, Part]:
+    assert part.strike is not None
+    assert part.strike.against is not None
+    target = Target(Comparison.AT_LEAST, signed(part.strike.against))
+    return Part(part.strike.roll, target), Part(whole_damage(part))
 
 
 def expected_seconds(attack: Attack) -> float:
@@ -198,12 +263,7 @@ def expected_seconds(attack: Attack) -> float:
 
 
 def _rolls(attack: Attack) -> tuple[Expression, Expression, Expression]:
-    return attack.bonus, _at_least_zero(attack.damage), _at_least_zero(attack.critical_damage)
-
-
-def _at_least_zero(damage: Expression) -> Expression:
-    lowest = bounds(damage).low
-    return Extreme(End.HIGHEST, (damage, Number(0))) if lowest is None or lowest < 0 else damage
+    return attack.bonus, at_least_zero(attack.damage), at_least_zero(attack.critical_damage)
 
 
 def _round(

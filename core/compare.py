@@ -13,14 +13,17 @@ from core.errors import DicestatError
 from core.expression import Comparison, End, Extreme, Part, Play, Request, Target
 from core.odds import Method, Report
 from core.parser import parse, unfinished_check
+from core.parser.request import read_request
 from core.stats.prices import share_of
 from core.stats.report import report
+from core.strikes import lacks_armour_class
 
 MOST_CONTENDERS = 6
 
 _TRACE = Fraction(1, 10**12)
 _DICE_NEXT = re.compile(r"(?i)\s*(?:[0-9]*d[0-9%f{]|[a-z]+\()")
 _NEXT_WORD = re.compile(r"\s*[^\s,]*")
+_STRIKE_WORD = re.compile(r"(?i)hit|save")
 _OR_NEXT = re.compile(r"(?i)\s*or\b")
 _BRACKET_OR_JOINT = re.compile(
     r"(?i)[][(){}]|(?P<comma>,)|(?<![^\W\d])(?P<joint>vs\.?|versus|or)(?![^\W\d])"
@@ -61,6 +64,8 @@ def contenders(request: Request) -> tuple[Part | Play, ...]:
     parts = request.parts
     if any(part.repeats > 1 for part in parts):
         raise DicestatError("A comparison takes one of each roll, so leave out the repeat.")
+    if any(map(lacks_armour_class, parts)):
+        raise DicestatError("To compare an attack, give it an armour class, such as vs 16.")
     if not 2 <= len(parts) <= MOST_CONTENDERS:
         raise DicestatError(
             f"A comparison takes 2 to {MOST_CONTENDERS} rolls joined by semicolons, "
@@ -83,13 +88,26 @@ def _as_separate_rolls(text: str, saved: Mapping[str, str] | None) -> str:
     joints = _without_targets_of_checks(text, joints, saved)
     # A comma before dice divides rolls, and a "vs" is then a target. In `vs 7,10` it does not.
     dividing = [comma for comma in commas if _opens_roll(text, comma.end(), saved)]
+    words = [joint for joint in joints if joint[0].lower() == "or"]
+    if not dividing and joints and _has_aimed_strike(_cut_at(text, words), saved):
+        return _cut_at(text, words)
     if dividing or not joints:
-        words = [joint for joint in joints if joint[0].lower() == "or"]
         commas = [each for each in dividing or commas if not _OR_NEXT.match(text, each.end())]
         return _cut_at(text, sorted(commas + words, key=lambda found: found.start()))
     # After a #, the word may be part of a label. It divides the rolls only if nothing else does.
     before_labels = [joint for joint in joints if "#" not in text[: joint.start()]]
     return _cut_at(text, before_labels or joints)
+
+
+def _has_aimed_strike(text: str, saved: Mapping[str, str] | None) -> bool:
+    """Then each "vs" gives an AC or a DC, and divides nothing."""
+    if not saved and not _STRIKE_WORD.search(text):
+        return False
+    try:
+        parts = read_request(text, False, saved).plain_parts
+    except DicestatError:
+        return False
+    return any(part.strike and part.strike.against is not None for part in parts)
 
 
 def _opens_roll(text: str, at: int, saved: Mapping[str, str] | None) -> bool:

@@ -450,11 +450,29 @@ Goal: TypeAlias = Target | Bands
 
 
 @dataclass(frozen=True, slots=True)
+class Strike:
+    """An attack or a saving throw: a `roll` that decides how much of the `damage` lands.
+
+    `against` is the AC or the DC, which an attack may lack. `crit` is the lowest critical face.
+    """
+
+    roll: Expression
+    against: int | None
+    damage: Expression
+    critical_damage: Expression
+    is_save: bool = False
+    crit: int = 20
+
+
+@dataclass(frozen=True, slots=True)
 class Part:
     """One of the rolls that `;` separates.
 
     `typed` is the roll as it was typed, without its comment, where the spelling would not show a
     saved name or an order such as `crit`. Otherwise it is empty.
+
+    With a `strike` there is no goal, and `expression` is the damage that lands, as `core.strikes`
+    builds it. So whatever wants only the total or its odds need not know of attacks.
     """
 
     expression: Expression
@@ -462,6 +480,7 @@ class Part:
     repeats: int = 1
     comment: str = ""
     typed: str = field(default="", compare=False, repr=False)
+    strike: Strike | None = None
 
     @property
     def target(self) -> Target | None:

@@ -6,8 +6,8 @@ MAX_CHARACTERS = 1_000
 # Every stage walks the tree by recursion, and must stay far from Python's own limit.
 MAX_NESTING = 50
 
-# One message holds ten embeds.
-MAX_PARTS = 10
+# As many as a message has buttons, so that a panel can have one for each.
+MAX_PARTS = 25
 
 MAX_REPEATS = 100
 

@@ -162,6 +162,8 @@ def _rolls(typed: str, request: Request, saved: Mapping[str, str]) -> list[_Roll
 
 
 def _proposals(rule: Callable[[_Roll], Iterator[Reading]], roll: _Roll) -> list[Reading]:
+    if roll.part.strike:
+        return []
     try:
         return list(rule(roll))
     except DicestatError:

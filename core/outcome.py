@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple, assert_never
 
 from core.expression import (
@@ -90,12 +91,33 @@ class Rolled(NamedTuple):
             yield from operand.throws(kept)
 
 
+class Landing(StrEnum):
+    MISS = "miss"
+    HIT = "hit"
+    CRITICAL = "critical"
+    UNTESTED = "untested"  # an attack with no target, which its d20 alone does not settle
+    SAVED = "saved"
+    FAILED = "failed"
+
+
+class Blow(NamedTuple):
+    """How an attack or a save went. A miss rolls no `damage`."""
+
+    landing: Landing
+    roll: Rolled
+    damage: Rolled | None
+
+
 class Outcome(NamedTuple):
-    """One roll of one part. `against` is the roll of its target, if it has one."""
+    """One roll of one part. `against` is the roll of its target, if it has one.
+
+    With a `blow`, `rolled` has the damage that landed, and groups the dice that were newly rolled.
+    """
 
     part: Part
     rolled: Rolled
     against: Rolled | None = None
+    blow: Blow | None = None
 
     @property
     def total(self) -> int:

@@ -12,6 +12,7 @@ from typing import Any, assert_never
 
 from core.errors import NotationError
 from core.expression import (
+    D20,
     Absolute,
     Check,
     Clamp,
@@ -48,6 +49,7 @@ from core.expression import (
     Selection,
     Sorted,
     Straight,
+    Strike,
     Successes,
     Sum,
     Unique,
@@ -58,7 +60,7 @@ from core.expression import (
     pools,
     rolls_again,
 )
-from core.outcome import Outcome, PoolDie, Rolled
+from core.outcome import Blow, Landing, Outcome, PoolDie, Rolled
 from core.randomizers import Randomizer, SystemRandomizer, draw
 from core.systems import play
 
@@ -77,22 +79,57 @@ def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
 
 def roll_all(request: Request, randomizer: Randomizer | None = None) -> list[list[Any]]:
     """A list for each part, with an `Outcome` for each of its repeats, or a game's `Played`."""
-    return [
-        [
-            play(part.check, randomizer) if isinstance(part, Play) else roll_once(part, randomizer)
-            for _ in range(part.repeats)
-        ]
-        for part in request.parts
-    ]
+    return [_repeats(part, randomizer) for part in request.parts]
+
+
+def _repeats(part: Part | Play, randomizer: Randomizer | None) -> list[Any]:
+    if isinstance(part, Play):
+        return [play(part.check, randomizer) for _ in range(part.repeats)]
+    first, rest = roll_once(part, randomizer), range(part.repeats - 1)
+    if part.strike and part.strike.is_save and first.blow:
+        source = _SYSTEM if randomizer is None else randomizer
+        return [first, *(_save(part, part.strike, source, first.blow.damage) for _ in rest)]
+    return [first, *(roll_once(part, randomizer) for _ in rest)]
 
 
 def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
     """One roll of `part`, however often it is to be repeated."""
     source = _SYSTEM if randomizer is None else randomizer
+    if strike := part.strike:
+        return _save(part, strike, source) if strike.is_save else _attack(part, strike, source)
     rolled = _evaluate(part.expression, source, {})
     if part.goal and (target := part.target):
         return Outcome(part, rolled, _evaluate(target.against, source, {}))
     return Outcome(part, rolled)
+
+
+def _attack(part: Part, strike: Strike, source: Randomizer) -> Outcome:
+    attack = _evaluate(strike.roll, source, {})
+    face = next(each.face for each in attack.throws() if each.kept and each.die == D20)
+    if face >= strike.crit:
+        landing, dice = Landing.CRITICAL, strike.critical_damage
+    elif face == 1 or (strike.against is not None and attack.total < strike.against):
+        return Outcome(part, _together(0, attack), blow=Blow(Landing.MISS, attack, None))
+    else:
+        landing, dice = Landing.UNTESTED if strike.against is None else Landing.HIT, strike.damage
+    damage = _evaluate(dice, source, {})
+    rolled = _together(max(damage.total, 0), attack, damage)
+    return Outcome(part, rolled, blow=Blow(landing, attack, damage))
+
+
+def _save(part: Part, strike: Strike, source: Randomizer, shared: Rolled | None = None) -> Outcome:
+    assert strike.against is not None
+    save = _evaluate(strike.roll, source, {})
+    damage = shared or _evaluate(strike.damage, source, {})
+    landing, taken = Landing.FAILED, max(damage.total, 0)
+    if save.total >= strike.against:
+        landing, taken = Landing.SAVED, taken // 2
+    rolled = _together(taken, save) if shared else _together(taken, save, damage)
+    return Outcome(part, rolled, blow=Blow(landing, save, damage))
+
+
+def _together(total: int, *rolls: Rolled) -> Rolled:
+    return Rolled(Group(tuple(each.node for each in rolls)), total, rolls)
 
 
 def is_large(request: Request) -> bool:

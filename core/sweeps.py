@@ -24,6 +24,7 @@ from core.stats import DEFAULT_SECONDS, Statistics, analyze, expected_seconds
 from core.stats.prices import share_of
 from core.stats.report import digest
 from core.stats.statistics import successes
+from core.strikes import lacks_armour_class
 
 MAX_RANGES, MAX_VALUES, MAX_CELLS = 2, 40, 400
 
@@ -188,6 +189,8 @@ def _read_cell(
     part, *others = parse(_written(text, ranges, at), platonic=platonic, saved=saved).parts
     if others:
         raise NotationError("A sweep takes one roll, not several.", has_example=True)
+    if lacks_armour_class(part):
+        raise NotationError("To sweep an attack, give it an armour class, such as vs [10..20].")
     return part
 
 

@@ -62,12 +62,12 @@ class Totals(NamedTuple):
 
 
 class Trend(NamedTuple):
-    """A value against a whole number, with one point picked out."""
+    """A value against a whole number, with one point picked out, or none."""
 
     title: Label
     axis: str
     points: tuple[tuple[int, Fraction], ...]
-    chosen: int
+    chosen: int | None
 
 
 class Shares(NamedTuple):

@@ -110,6 +110,8 @@ def _trend(chart: Trend) -> Sheet:
     sheet = Sheet(chart.title, across, up, height=_TREND_HEIGHT)
     sheet.grid()
     sheet.line(points, color=COLOURS[0], lw=2.5, marker="o" if len(points) < 40 else None, ms=5)
+    if chart.chosen is None:
+        return sheet
     value = dict(chart.points)[chart.chosen]
     chosen = (chart.chosen, float(value))
     sheet.line([chosen], marker="D", color=COLOURS[1], ms=10, mec=PAPER)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
+from operator import or_
 
 from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, on_press, option
@@ -21,6 +22,7 @@ from bot.replies.buttons import (
 )
 from bot.replies.chances import csv_reply, view_reply
 from bot.replies.comparisons import compare_reply, mixed_reply
+from bot.replies.folding import folded
 from bot.replies.game_cards import with_game_odds
 from bot.replies.problems import offer_buttons
 from bot.replies.records import (
@@ -30,12 +32,14 @@ from bot.replies.records import (
     game_odds_record,
     mixed_record,
     stats_record,
+    strike_odds_record,
     with_also,
 )
 from bot.replies.roll_odds import Sample, stats_reply, summary_reply
 from bot.replies.rolls import with_other_readings
+from bot.replies.strike_odds import StrikeOdds, with_strike_odds
 from bot.replies.sweep_cards import with_label_notes
-from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job
+from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job, strikes_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import read_contenders
 from core.errors import DicestatError, NotAllowedError
@@ -69,23 +73,33 @@ class Stats(Command, name="stats"):
         samples = await context.work(
             partial(_samples, parts, context.chance(small=small)), small=small
         )
-        if not request.plays:
+        if not request.plays and not any(part.strike for part in parts):
             context.manner.meanwhile = partial(summary_reply, samples)
         reports = await context.calculate(odds_job(parts))
         leads = await context.reports(list(map(lead_question, parts)))
         games = await context.game_odds(request)
         reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
-        reply = with_label_notes(with_game_odds(reply, request, games), self.dice)
+        strikes = await odds_of_strikes(context, parts)
+        reply = with_game_odds(with_strike_odds(reply, parts, reports, strikes), request, games)
+        reply = with_label_notes(folded(reply), self.dice)
         readings = await context.other_readings(self.dice, request)
 
         def records() -> list[Record]:
-            plain = map(stats_record, samples, reports, leads)
+            usual = map(stats_record, samples, reports, leads)
+            plain = map(or_, usual, map(strike_odds_record, parts, strikes))
             return with_also(
                 request.in_order(plain, map(game_odds_record, request.plays, games)), readings
             )
 
         offering = partial(StatsOffer, private=self.private)
         await context.send(with_other_readings(reply, readings, offering), records)
+
+
+async def odds_of_strikes(context: Context, parts: Sequence[Part]) -> list[StrikeOdds | None]:
+    """For each part that is an attack or a save."""
+    asked = [part for part in parts if part.strike]
+    answers = iter(await context.calculate(strikes_job(asked)) if asked else ())
+    return [next(answers) if part.strike else None for part in parts]
 
 
 def _samples(parts: Sequence[Part], chance: Chance) -> list[Sample]:
@@ -168,6 +182,7 @@ class Attack(Command, name="attack"):
     crit: int = option("The lowest face that is a critical hit (20)", default=20, within=(2, 20))
     attacks: int = option("Attacks in a round (1)", default=1, within=(1, MAX_ATTACKS))
     hp: int | None = option("The target's hit points", default=None, within=(1, MAX_HP))
+    elven: bool = option("Advantage with three d20, as with Elven Accuracy", default=False)
 
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
         faulty = "bonus" if error.text == self.bonus else "damage"

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from bot.commands.calculating import odds_of_strikes
 from bot.commands.context import Chance, Context, Faces
 from bot.commands.declaring import Command, Face, UserId, on_press, option
 from bot.commands.following_up import OnTheTable, offered
@@ -23,6 +24,7 @@ from bot.replies.buttons import (
     SweptDice,
 )
 from bot.replies.cards import Reply
+from bot.replies.folding import folded
 from bot.replies.game_cards import with_game_odds
 from bot.replies.pastimes import doubles_reply, flip_reply
 from bot.replies.problems import offer_buttons
@@ -35,6 +37,7 @@ from bot.replies.records import (
 )
 from bot.replies.roll_odds import standing_reply
 from bot.replies.rolls import roll_buttons, roll_reply, with_other_readings
+from bot.replies.strike_odds import with_strike_odds
 from bot.work.jobs import are_simple, odds_job
 from core.coins import flip
 from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
@@ -168,10 +171,11 @@ async def show_standing(context: Context, pressed: ShowStanding) -> None:
     request, totals = await context.reread(pressed.spelling), pressed.totals
     parts = request.plain_parts
     reports = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
-    own = await context.reports([part if part.goal else None for part in parts])
+    own = await context.reports([part if part.goal or part.strike else None for part in parts])
     wording = partial(standing_reply, parts, totals, reports, own)
     reply = await context.work(wording, small=are_simple(parts))
-    reply = with_game_odds(reply, request, await context.game_odds(request))
+    reply = with_strike_odds(reply, parts, own, await odds_of_strikes(context, parts), totals)
+    reply = folded(with_game_odds(reply, request, await context.game_odds(request)))
     await context.send(reply, wait_for_charts=True)
 
 

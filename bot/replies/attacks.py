@@ -2,6 +2,7 @@
 
 from bot.charts.kinds import Label, Totals, Trend, Zone
 from bot.numbers import decimal, plural, whole
+from bot.replies.buttons import Audience, Button, RollAgain
 from bot.replies.cards import Block, Card, Reply, bold, figure, line
 from bot.replies.chances import chance_text, method_note, series
 from bot.replies.roll_odds import average_text
@@ -44,13 +45,13 @@ def attack_reply(attack: Attack, odds: AttackOdds) -> Reply:
     name = Label("Damage per round")
     spread = Totals(name, (series(name, damage),), zones=zones, axis="Damage")
     trend = Trend(Label("Mean damage per round, by AC"), "Armour class", odds.mean_by_ac, attack.ac)
+    edge = " with three-dice advantage" if attack.die.count == 3 else _EDGES[attack.edge]
     return Reply(
         (
-            Card(
-                title + _EDGES[attack.edge], tuple(body), fields, method_note(damage), chart=spread
-            ),
+            Card(title + edge, tuple(body), fields, method_note(damage), chart=spread),
             Card("Against other armour", (line(_around(attack, odds)),), chart=trend),
-        )
+        ),
+        buttons=(Button("Roll it", RollAgain(spell(attack.part), Audience())),),
     )
 
 

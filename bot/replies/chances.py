@@ -65,6 +65,7 @@ def odds_chart(
     spelling = label(part).fallback
     title = Label(heading(replace(part, repeats=1)), spelling)
     axis = "Number of successes" if counts_successes(part.expression) else "Total"
+    axis = "Damage" if part.strike else axis
     return Totals(title, (series(Label(spelling), report),), view, _zones(part), mark, axis)
 
 
@@ -105,7 +106,8 @@ def csv_reply(parts: Sequence[Part], tables: Sequence[tuple[Method, bytes]]) -> 
     lines = []
     for name, part, (method, table) in zip(names, parts, tables, strict=True):
         grouped = ", with totals grouped so that the file fits" if is_grouped(table) else ""
-        lines.append(line(f"{name}: {spell(part.expression)} ({method}{grouped})"))
+        dice = label(part).fallback if part.strike else spell(part.expression)
+        lines.append(line(f"{name}: {dice} ({method}{grouped})"))
     files = tuple(File(name, table) for name, (_, table) in zip(names, tables, strict=True))
     return Reply((Card("The chance of each total", tuple(lines)),), files)
 

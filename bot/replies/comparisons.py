@@ -95,7 +95,7 @@ def distinct_labels(parts: Sequence[Part | Play]) -> list[Label]:
 def _column(name: str, part: Part, report: Report, *, with_goal: bool) -> Field:
     low, high = report.middle_90
     about = "about " if report.method is Method.ESTIMATED else ""
-    reading = describe(Part(part.expression))
+    reading = describe(Part(part.expression, strike=part.strike))
     return Field(
         name,
         (

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from bot.replies.repeats import success_counts
 from bot.replies.roll_odds import Sample
 from bot.replies.sweep_cards import outcome_names
-from core.attack import AttackOdds
+from core.attack import AttackOdds, SaveOdds
 from core.coins import HEADS, TAILS
 from core.compare import Contest
 from core.doubles import Doubles
@@ -17,8 +17,9 @@ from core.errors import DicestatError
 from core.expression import Bands, Part, Play, Request
 from core.odds import Method, Report, at_least_once
 from core.other_readings import Reading
-from core.outcome import Outcome, Rolled
+from core.outcome import Landing, Outcome, Rolled
 from core.reading import band_names, describe, spell
+from core.strikes import lacks_armour_class, subtotals
 from core.sweeps import Cell, Sweep
 from core.systems import GameOdds, Played
 from core.tables import Drawing, Entry, Table
@@ -105,6 +106,13 @@ def roll_record(outcome: Outcome) -> Record:
             "target": outcome.against.total,
             "target_dice": _dice(outcome.against),
         }
+    if (blow := outcome.blow) and (strike := outcome.part.strike):
+        record |= {"outcome": str(blow.landing), "roll": blow.roll.total}
+        if strike.against is not None:
+            success = blow.landing not in (Landing.MISS, Landing.FAILED)
+            record |= {"target": strike.against, "success": success}
+        if blow.damage:
+            record |= {"damage": max(blow.damage.total, 0), "by_label": subtotals([blow.damage])}
     if isinstance(outcome.part.goal, Bands) and outcome.band is not None:
         record["band"] = band_names(outcome.part.goal)[outcome.band]
     return record
@@ -121,6 +129,19 @@ def stats_record(sample: Sample, report: Report, lead: Report | None) -> Record:
         bands = zip(band_names(part.goal), report.band_chances, strict=True)
         record["bands"] = [{"band": name, "chance": rational(chance)} for name, chance in bands]
     return record
+
+
+def strike_odds_record(part: Part, odds: AttackOdds | SaveOdds | None) -> Record:
+    """What the statistics of an attack or a save have besides those of any roll."""
+    if odds is None:
+        return {}
+    whole = {"round": report_record(odds.damage)} if part.repeats > 1 else {}
+    if isinstance(odds, SaveOdds):
+        return {"save": rational(odds.save.chance or Fraction(0))} | whole
+    attack = attack_record(odds)
+    if lacks_armour_class(part):
+        return {key: attack[key] for key in ("crit", "by_ac")}
+    return {key: attack[key] for key in ("miss", "hit", "crit", "by_ac")} | whole
 
 
 def _repeated(chance: Fraction, repeats: int) -> Record:

@@ -10,6 +10,7 @@ from bot.charts.kinds import Label, Mark, Zone
 from bot.numbers import bar, decimal, percent, scientific, whole
 from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
 from bot.replies.chances import chance_text, method_note, odds_buttons, odds_chart, series
+from bot.replies.folding import MOST_CARDS, folded
 from bot.replies.headings import heading, label, quotation
 from bot.replies.repeats import success_fields
 from bot.replies.rolls import working, working_length
@@ -18,6 +19,7 @@ from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_go
 from core.outcome import Outcome
 from core.reading import band_names, describe, describe_target, gloss, remarks
 from core.stats import Summary
+from core.strikes import lacks_armour_class
 
 _ROOM_IN_TITLE = 70
 _ROOM_FOR_TYPICAL_DICE = 200
@@ -39,7 +41,8 @@ class Sample(NamedTuple):
     @classmethod
     def of(cls, rolled: Outcome, summary: Summary | None) -> "Sample":
         dice = working(rolled.rolled)
-        is_shown = rolled.dice and working_length(dice) <= _ROOM_FOR_TYPICAL_DICE
+        is_short = working_length(dice) <= _ROOM_FOR_TYPICAL_DICE
+        is_shown = rolled.dice and is_short and not rolled.blow
         return cls(rolled.part, rolled.total, (*dice, " = ") if is_shown else (), summary)
 
 
@@ -47,7 +50,9 @@ def stats_reply(
     samples: Sequence[Sample], reports: Sequence[Report], leads: Sequence[Report | None]
 ) -> Reply:
     """For each part: a roll of it, its report, and that of its `lead_question` if it has one."""
-    buttons = odds_buttons([sample.part for sample in samples])
+    parts = [sample.part for sample in samples]
+    has_charts = len(parts) <= MOST_CARDS and not any(map(lacks_armour_class, parts))
+    buttons = odds_buttons(parts) if has_charts else ()
     return Reply(tuple(map(_card, samples, reports, leads)), buttons=buttons)
 
 
@@ -63,7 +68,7 @@ def summary_reply(samples: Sequence[Sample]) -> Reply | None:
             _typical(sample),
         )
         cards.append(Card(*_heading(sample.part), fields, "Working out the chances…"))
-    return Reply(tuple(cards))
+    return folded(Reply(tuple(cards)))
 
 
 def _card(sample: Sample, report: Report, lead: Report | None) -> Card:
@@ -108,7 +113,7 @@ def _is_worth_listing(report: Report) -> bool:
 def _heading(part: Part) -> tuple[str, tuple[Block, ...]]:
     title, reading = heading(replace(part, comment="")), describe(part)
     comment = (line(quotation(part)),) if quotation(part) else ()
-    if reading == title:
+    if reading == title or part.strike:
         return title, comment
     if len(title) + len(reading) <= _ROOM_IN_TITLE:
         return f"{title} ({reading})", comment

@@ -31,6 +31,7 @@ from bot.replies.cards import (
     line,
     struck,
 )
+from bot.replies.folding import folded
 from bot.replies.game_cards import played_card
 from bot.replies.headings import heading
 from bot.replies.marks import FAILURE, SUCCESS, Mark, marks_for, success_mark
@@ -68,13 +69,16 @@ from core.expression import (
     Use,
 )
 from core.other_readings import Reading
-from core.outcome import Outcome, PoolDie, Rolled
+from core.outcome import Blow, Landing, Outcome, PoolDie, Rolled
 from core.panels import PanelRoll
 from core.reading import band_names, counts_successes, die_size, gloss, remarks
+from core.strikes import lacks_armour_class, subtotals
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000
 _MOST_FACES_TALLIED = 20
+# Of a roll that shares its card with others. As many as a request may have still fit one card.
+_ROOM_IN_A_ROW = 100
 
 EXPLODED = "💥"
 REROLLED = "↻"
@@ -84,21 +88,46 @@ _Item = TypeVar("_Item", PoolDie, Rolled)
 
 _ARITHMETIC = Sum, Product, Quotient, Remainder
 _D20 = Die.numbered(20)
+_LANDINGS = {
+    Landing.MISS: "❌ Miss",
+    Landing.HIT: "✅ Hit",
+    Landing.CRITICAL: "🎯 Critical",
+    Landing.UNTESTED: "· On a hit",
+    Landing.SAVED: "✅ Saves, takes",
+    Landing.FAILED: "❌ Fails, takes",
+}
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
 
 def roll_reply(request: Request, results: Sequence[Sequence[Any]]) -> Reply:
     """`results` is as `roll_all` gives it."""
     rolled = list(zip(request.parts, results, strict=True))
+    if len(rolled) > 1 and all(_is_short(part, outcomes) for part, outcomes in rolled):
+        return Reply((_compact_card([outcomes[0] for outcomes in results]),))
     plain = _plain_reply([outcomes for part, outcomes in rolled if isinstance(part, Part)])
     played = (played_card(part, plays) for part, plays in rolled if isinstance(part, Play))
-    return plain._replace(cards=tuple(request.in_order(plain.cards, played)))
+    return folded(plain._replace(cards=tuple(request.in_order(plain.cards, played))))
+
+
+def _is_short(part: Part | Play, outcomes: Sequence[Any]) -> bool:
+    if isinstance(part, Play) or part.repeats > 1 or (part.strike and part.strike.is_save):
+        return False
+    return len(heading(part)) + working_length(_all_working(outcomes[0])) <= _ROOM_IN_A_ROW
+
+
+def _compact_card(outcomes: Sequence[Outcome]) -> Card:
+    rows = (line(f"{heading(each.part)}: ", *_row(each, _all_working(each))) for each in outcomes)
+    notes = dict.fromkeys(remark for each in outcomes for remark in remarks(each.part))
+    are_attacks = all(each.blow and not lacks_armour_class(each.part) for each in outcomes)
+    landed = _damage_landed(outcomes) if are_attacks else ()
+    return Card(body=(*rows, *landed), footer=" · ".join(notes))
 
 
 def _plain_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
     shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in results]
     full = [_card(outcomes, dice) for outcomes, dice in zip(results, shown, strict=True)]
     lengths = [sum(map(working_length, dice)) for dice in shown]
+    lengths = [n + _shared_length(each[0]) for n, each in zip(lengths, results, strict=True)]
     if sum(lengths) <= _ROOM_FOR_DICE:
         return Reply(tuple(full))
     cards = tuple(
@@ -106,6 +135,13 @@ def _plain_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
         for card, length, outcomes in zip(full, lengths, results, strict=True)
     )
     return Reply(cards, (File("dice.txt", cards_text(full).encode()),))
+
+
+def _shared_length(outcome: Outcome) -> int:
+    """Of a save's damage, which is in no row."""
+    blow, strike = outcome.blow, outcome.part.strike
+    is_save = strike is not None and strike.is_save
+    return working_length(working(blow.damage)) if is_save and blow and blow.damage else 0
 
 
 def roll_buttons(
@@ -145,6 +181,8 @@ def _total(outcome: Outcome) -> str:
 
 
 def _all_working(outcome: Outcome) -> list[Span]:
+    if outcome.blow:
+        return _blow(outcome, outcome.blow, with_dice=True)
     spans = working(outcome.rolled)
     against = outcome.against
     if against is not None and not isinstance(against.node, Number):
@@ -155,6 +193,8 @@ def _all_working(outcome: Outcome) -> list[Span]:
 def _card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Card:
     """Without `dice`, the short form that goes with a file."""
     part = outcomes[0].part
+    if part.strike:
+        return _strike_card(outcomes, dice)
     footer = " · ".join(filter(None, [gloss(part.expression), *remarks(part)]))
     if len(outcomes) > 1:
         return Card(heading(part), _repeats(outcomes, dice), footer=footer)
@@ -167,16 +207,68 @@ def _card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Car
 
 
 def _repeats(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> tuple[Block, ...]:
-    lines = []
-    for place, outcome in enumerate(outcomes):
-        spans: list[Span] = [*dice[place], " = "] if dice else []
-        spans.append(bold(_total(outcome)))
-        if outcome.part.goal is not None:
-            spans += [" · " if outcome.success is None else " ", _short_verdict(outcome)]
-        lines.append(line(*spans))
+    lines = [line(*_row(each, dice[at] if dice else None)) for at, each in enumerate(outcomes)]
     if not dice:
         lines.append(_digest(outcomes))
     return (*lines, line(*_summary(outcomes)))
+
+
+def _row(outcome: Outcome, dice: list[Span] | None) -> list[Span]:
+    if outcome.blow:
+        return dice or _blow(outcome, outcome.blow, with_dice=False)
+    spans: list[Span] = [*dice, " = "] if dice else []
+    spans.append(bold(_total(outcome)))
+    if outcome.part.goal is not None:
+        spans += [" · " if outcome.success is None else " ", _short_verdict(outcome)]
+    return spans
+
+
+def _strike_card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Card:
+    part, first = outcomes[0].part, outcomes[0].blow
+    assert first is not None
+    rows = [_row(each, dice[at] if dice else None) for at, each in enumerate(outcomes)]
+    if len(rows) > 1:
+        rows = [[f"({number}) ", *row] for number, row in enumerate(rows, 1)]
+    body, tone = [line(*row) for row in rows], Tone.NEUTRAL
+    if part.strike and part.strike.is_save and first.damage:
+        body[:0] = _shared_damage(first.damage, with_dice=dice is not None)
+    elif not lacks_armour_class(part):
+        is_lone_miss = len(rows) == 1 and first.landing is Landing.MISS
+        body += [] if is_lone_miss else _damage_landed(outcomes)
+        tone = Tone.NEUTRAL if len(rows) > 1 else Tone.BAD if is_lone_miss else Tone.GOOD
+    elif len(rows) == 1 and first.damage:
+        body += _by_label([first.damage])
+    return Card(heading(part), (*body, *([] if dice else [_digest(outcomes)])), tone=tone)
+
+
+def _blow(outcome: Outcome, blow: Blow, *, with_dice: bool) -> list[Span]:
+    spans: list[Span] = [*working(blow.roll), " = "] if with_dice else []
+    spans += [bold(whole(blow.roll.total)), f" {_LANDINGS[blow.landing]}"]
+    if blow.damage is None:
+        return spans
+    if blow.landing in (Landing.SAVED, Landing.FAILED):
+        return [*spans, " ", bold(whole(outcome.total))]
+    dice: list[Span] = [*working(blow.damage), " = "] if with_dice else []
+    return [*spans, ": ", *dice, bold(whole(outcome.total))]
+
+
+def _shared_damage(damage: Rolled, *, with_dice: bool) -> list[Line]:
+    dice: list[Span] = [*working(damage), " = "] if with_dice else []
+    full = max(damage.total, 0)
+    amounts = bold(whole(full)), ", half ", bold(whole(full // 2))
+    return [line("Damage: ", *dice, *amounts), *_by_label([damage])]
+
+
+def _damage_landed(outcomes: Sequence[Outcome]) -> list[Line]:
+    damages = [each.blow.damage for each in outcomes if each.blow and each.blow.damage]
+    hits = f" · {len(damages)} of {len(outcomes)} hit" if len(outcomes) > 1 else ""
+    total = sum(each.total for each in outcomes)
+    return [large(f"{whole(total)} damage{hits}"), *_by_label(damages)]
+
+
+def _by_label(damages: Sequence[Rolled]) -> list[Line]:
+    amounts = [f"{whole(n)} {label or 'unlabelled'}" for label, n in subtotals(damages).items()]
+    return [line(" · ".join(amounts))] if len(amounts) > 1 or (amounts and damages[1:]) else []
 
 
 def _digest(outcomes: Sequence[Outcome]) -> Line:

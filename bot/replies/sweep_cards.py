@@ -55,6 +55,8 @@ def sweep_reply(sweep: Sweep, csv_button: Button) -> Reply:
         body, chart = _list(sweep, title, totals, totals)
     at, last = max(sweep.cells.items())
     body.append(line(f"With {naming(sweep.ranges, at)}, this is {describe(last.part)}."))
+    if not isinstance(last.part, Play) and last.part.strike and last.part.repeats > 1:
+        body.append(line("The damage is that of each roll, and not of all together."))
     if sweep.gaps:
         at, reason = min(sweep.gaps.items())
         body.append(line(f"{_GAP} cannot be rolled. With {naming(sweep.ranges, at)}: {reason}"))

@@ -1,7 +1,7 @@
 """The calculations of odds, and what is known to be small enough for the event loop."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +25,7 @@ _CSV_FACTOR = 8
 # under 1 ms. Pricing grows fastest with the modifiers of one pool.
 _SHORT_TEXT = 160
 _FEW_NODES, _FEW_MODIFIERS = 40, 2
+_FEW_STRIKES = 10
 
 
 def is_short(typed: str, saved: Mapping[str, str] | None = None) -> bool:
@@ -99,6 +100,22 @@ def attack_job(round_: attack.Attack) -> Job[attack.AttackOdds]:
     parts = [Part(round_.bonus), *[Part(round_.critical_damage)] * (round_.attacks + 1)]
     price = partial(attack.expected_seconds, round_)
     return Job(partial(attack.attack_odds, round_), price, are_simple(parts))
+
+
+def strikes_job(parts: Sequence[Part]) -> Job[list[attack.AttackOdds | attack.SaveOdds]]:
+    parts = tuple(replace(part, comment="", typed="") for part in parts)
+    is_simple = are_simple(parts) and sum(part.repeats for part in parts) <= _FEW_STRIKES
+    return Job(partial(_strike_odds, parts), partial(_strikes_price, parts), is_simple)
+
+
+def _strike_odds(
+    parts: Sequence[Part], seconds: float
+) -> list[attack.AttackOdds | attack.SaveOdds]:
+    return [attack.strike_odds(part, share_of(seconds, len(parts))) for part in parts]
+
+
+def _strikes_price(parts: Sequence[Part]) -> float:
+    return sum(map(attack.strike_seconds, parts))
 
 
 def _unworded(parts: Sequence[Part]) -> tuple[Part, ...]:

@@ -79,7 +79,7 @@ def kept_sizes(node: Expression) -> list[Size]:
             sizes = kept_sizes(value)
         case _:
             return []
-    return [reduce(Size.after, modifiers, size) for size in sizes]
+    return [reduce(Size.after_rolled, modifiers, size) for size in sizes]
 
 
 def _amount(node: Expression, what: str) -> Amount:

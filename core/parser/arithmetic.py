@@ -88,7 +88,8 @@ _KEYWORD = re.compile(rf"\s*(?:let{_LET.pattern}|(?:if|ofakind|straight)\((?![a-
 # Before a plain number, x multiplies.
 _REPEAT = re.compile(
     rf"""\s*([0-9]+)(?:\#|\s*x(?![^\W0-9]{{2}})(?!
-        \s*(?:[0-9.]++|[({{][\s({{+]*(?![0-9]*{DIE})[\w.]+(?:[-+]0)*[\s)}}]*[)}}])
+        \s*(?:[0-9.]++|[({{][\s({{+]*(?![0-9]*{DIE})(?:0[-+][\s({{+]*)*
+            (?![0-9]*{DIE})[\w.]+(?:[-+]0)*[\s)}}]*[)}}])
         (?!{DIE_LETTER}[0-9%f{{(])
     ))""",
     re.VERBOSE,

@@ -46,6 +46,7 @@ from core.expression import (
     Rounding,
     Selection,
     Sorted,
+    Strike,
     Sum,
     Target,
     Use,
@@ -102,7 +103,50 @@ def with_d20s(end: End, part: Part, count: int) -> Part:
 
 
 def critical(part: Part, _: int) -> Part:
+    _require(
+        part.strike is None,
+        "Here the d20 decides what is critical. To widen that, give the lowest face: crit 19.",
+    )
     return replace(part, expression=doubled_dice(part.expression))
+
+
+def critical_from(part: Part, face: int) -> Part:
+    if part.strike is None or part.strike.is_save:
+        raise NotationError(
+            "A critical range belongs to an attack with its damage, "
+            "as in 1d20+5 vs 15 crit 19 hit 1d8+3.",
+            has_example=True,
+        )
+    _require(2 <= face <= 20, "The lowest face of a critical must be from 2 to 20.")
+    return replace(part, strike=replace(part.strike, crit=face))
+
+
+def saved_for_half(part: Part, _: int) -> Part:
+    """A save says so already. Damage with a DC becomes that of a plain d20's save."""
+    if part.strike and part.strike.is_save:
+        return part
+    if part.strike or not part.target or has_d20(part.expression):
+        raise NotationError(
+            "A save is written with its roll, its DC and then the damage, "
+            "as in 1d20+2 vs 15 save 8d6.",
+            has_example=True,
+        )
+    d20, damage = Pool(1, D20), part.expression
+    return replace(part, expression=d20, strike=Strike(d20, None, damage, damage, is_save=True))
+
+
+def halved_unless_save(part: Part, divisor: int) -> Part:
+    if part.strike is None:
+        return divided(part, divisor)
+    return part if part.strike.is_save else on_damage(divided, part, divisor)
+
+
+def on_damage(reading: Callable[[Part, int], Part], part: Part, number: int) -> Part:
+    """The reading, carried out on the damage of an attack or a save."""
+    assert part.strike is not None
+    result = reading(replace(part, expression=part.strike.damage, strike=None), number)
+    strike = replace(part.strike, damage=result.expression)
+    return replace(result, expression=part.expression, strike=strike)
 
 
 def selected(kind: type[Keep | Drop], end: End, part: Part, count: int) -> Part:
@@ -371,6 +415,10 @@ def dice_rolled_twice(expression: Expression) -> Expression:
 
 
 def _doubled(node: Expression) -> Expression:
+    if isinstance(node, RolledPool):
+        if any(isinstance(each, Let) for each in written_out(node)):
+            raise UnsayableError("A roll that gives a name cannot be made twice in one sum.")
+        return Sum((node, node))
     if isinstance(node, Pool):
         _check_dice_act_alone(node)
     if _chooses_or_counts(node):
@@ -402,7 +450,7 @@ def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expressi
         case Negation() | Absolute() | Labelled():
             node = replace(node, operand=visit(node.operand))
         case Sum():
-            node = Sum(tuple(map(visit, node.terms)))
+            node = Sum(tuple(each for term in node.terms for each in _spliced(term, visit(term))))
         case Product():
             node = Product(tuple(map(visit, node.factors)))
         case Quotient() | Remainder():
@@ -426,6 +474,11 @@ def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expressi
     return change(node)
 
 
+def _spliced(term: Expression, rewritten: Expression) -> tuple[Expression, ...]:
+    """A term that has become a sum joins the sum round it, as it would if it were typed."""
+    return (rewritten,) if isinstance(term, Sum) else terms_of(rewritten)
+
+
 def _rewritten_in_stages(
     node: Let | Use | RolledPool | Measured, change: _Change, renamed: Mapping[str, Expression]
 ) -> Expression:
@@ -439,7 +492,11 @@ def _rewritten_in_stages(
         return Let(node.name, value, _rewritten(node.body, change, renamed))
     if isinstance(node, Use) and not node.selections:
         return Use(node.name, renamed.get(node.name, node.value))
-    if uses_renamed(node) or any(change(pool) != pool for pool in pools(node)):
+    # A change that takes a rolled pool as a whole has no need to reach the dice within it.
+    is_taken_whole = isinstance(node, RolledPool) and change(node) is not node
+    if uses_renamed(node) or (
+        not is_taken_whole and any(change(pool) != pool for pool in pools(node))
+    ):
         raise UnsayableError(
             "This has no one meaning for a rolled count or size, or for dice that are matched, "
             "counted twice or picked from a group or a name. Write out the dice that you want."

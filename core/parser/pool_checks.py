@@ -59,6 +59,12 @@ class Size(NamedTuple):
     fewest: int
     most: int
 
+    def after_rolled(self, modifier: Modifier) -> "Size":
+        """For one of the counts that can be rolled, of which a drop may leave nothing."""
+        if isinstance(modifier, Drop) and modifier.count >= self.fewest:
+            return Size(0, max(self.most - modifier.count, 0))
+        return self.after(modifier)
+
     def after(self, modifier: Modifier) -> "Size":
         """Refuses to leave none, to drop none, or to keep a middle that is not there."""
         fewest, most = self

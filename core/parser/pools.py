@@ -145,7 +145,7 @@ def read_worked_out_pool(
         for dice in telling_counts(count.values):
             kept = Size(dice, dice)
             for modifier in like.modifiers:
-                kept = kept.after(modifier)
+                kept = kept.after_rolled(modifier)
                 if dice == most:
                     check_ends(modifier, smallest, kept)
     except NotationError as error:

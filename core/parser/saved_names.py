@@ -17,6 +17,7 @@ from core.limits import MAX_CHARACTERS
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER
 from core.parser.orders import terms_of
+from core.parser.strike_checks import opened
 from core.parser.vocabulary import is_reserved
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
@@ -100,8 +101,9 @@ class SavedNames:
         if isinstance(first, Play):
             message = "This saved roll is a game's check, so it cannot be part of other dice."
             raise self._cursor.refusal(message, *found.span())
-        if (first.goal or first.repeats > 1) and found.start(1) != self._opening:
-            message = "This saved roll has a target or a repeat, so it has to come first."
+        first = opened(first)
+        if (first.goal or first.strike or first.repeats > 1) and found.start(1) != self._opening:
+            message = "This saved roll has a target, a repeat or a hit, so it has to come first."
             raise self._cursor.refusal(message, *found.span())
         self._used.append((self._cursor.quoted(*found.span()), first))
         return first.expression
@@ -140,7 +142,11 @@ class SavedNames:
             return part
         first = self._used[0][1]
         assert isinstance(first, Part)
-        return replace(self._closed(part), goal=part.goal or first.goal)
+        if part.strike and first.strike:
+            message = "This saved roll already has its damage."
+            raise self._cursor.refusal(message, self._opening, self._cursor.at)
+        goal, strike = part.goal or first.goal, part.strike or first.strike
+        return replace(self._closed(part), goal=goal, strike=strike)
 
     def _closed(self, part: _Roll) -> _Roll:
         first = self._used[0][1]

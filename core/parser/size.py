@@ -89,6 +89,11 @@ class DiceAllowance:
         self._reach(expression, 0)
 
     def spend_on_part(self, part: Part) -> None:
+        if strike := part.strike:
+            self.spend(strike.roll, part.repeats)
+            self._repeats = 1 if strike.is_save else part.repeats
+            _within_limit(part.repeats * self._reach(strike.critical_damage, 0))
+            return
         self.spend(part.expression, part.repeats)
         if part.goal and (target := part.target):
             self._reach(target.against, 0)

@@ -6,7 +6,9 @@ offer obeys them all, and a last one makes a comment of the words in doubt.
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 
 from core.errors import DicestatError, NotationError
@@ -18,6 +20,7 @@ from core.expression import (
     Labelled,
     Number,
     Part,
+    Strike,
     Sum,
     Target,
 )
@@ -25,11 +28,23 @@ from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
-from core.parser.orders import NeedsGameError, UnsayableError, has_d20, terms_of
+from core.parser.orders import NeedsGameError, UnsayableError, has_d20, on_damage, terms_of
 from core.parser.products import negated
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
-from core.parser.vocabulary import LEADING_MODIFIERS, Policy, Said, Stage, holds_order, order_at
+from core.parser.strike_checks import sealed
+from core.parser.vocabulary import (
+    HIT,
+    LEADING_MODIFIERS,
+    SAVE,
+    Policy,
+    Reading,
+    Said,
+    Stage,
+    holds_order,
+    order_at,
+    strike_at,
+)
 from core.reading import spell
 
 _END = re.compile(r"\s*(?:#(?P<comment>[^;]*)|(?=;)|\Z)")
@@ -102,6 +117,9 @@ class Trailing:
         self._doubt: tuple[str, Span] | None = None
         self._lost: Span | None = None
         self._saved: Span | None = None
+        # From `hit` or `save` on, the part's expression is the damage, and what came before waits.
+        self._before_damage: tuple[Said, Expression, list[Span]] | None = None
+        self._is_in_damage = False
 
     def read(self) -> Part:
         cursor = self._cursor
@@ -119,7 +137,12 @@ class Trailing:
         self._remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
         if self._labels_terms:
             self._label_last_term()
-        if self._orders or self._doubt or self._lost or self._saved:
+        if self._before_damage:
+            said, roll, words = self._before_damage
+            damage, self._words = self._part.expression, words + self._words
+            strike = Strike(roll, None, damage, damage, is_save=said.order is SAVE)
+            self._part = replace(self._part, expression=roll, strike=strike)
+        if self._orders or self._doubt or self._lost or self._saved or self._closed().strike:
             return self._settled()
         if self._words or self._names:
             return self._finished(self._closed(), [])
@@ -136,7 +159,9 @@ class Trailing:
         cursor.at = at
         said = order_at(cursor.text, at)
         name_end = self._names.name_end() if self._names else None
-        if name_end and not (said and said.end > name_end):
+        if strike := self._strike_at(at, said):
+            self._take_damage(strike)
+        elif name_end and not (said and said.end > name_end):
             self._saved = self._saved or (at, name_end)
             self._take_word(before, name_end)
         elif (not said or said.order.name == "unclear") and self._take_notation(before):
@@ -145,6 +170,7 @@ class Trailing:
             if len(self._orders) == _MOST_ORDERS:
                 raise cursor.refusal("That is too many orders for one roll.", at, said.end)
             self._orders.append(said)
+            self._is_in_damage = False
             cursor.at = said.end
         else:
             token = cursor.peek(_TOKEN)
@@ -157,6 +183,28 @@ class Trailing:
                 raise cursor.refusal("This name is not joined to the roll.", *token.span())
             elif len(token[0]) == 1 or token[0].isalnum():
                 self._lost = self._lost or (token.span() if _is_notation(token[0]) else None)
+
+    def _strike_at(self, at: int, said: Said | None) -> Said | None:
+        if said and said.order in (HIT, SAVE):
+            return said
+        if self._names and (word := strike_at(self._cursor.text, at)):
+            self._cursor.at = word.end
+            is_named, self._cursor.at = self._names.name_end(), at
+            return word if is_named else None
+        return None
+
+    def _take_damage(self, said: Said) -> None:
+        cursor = self._cursor
+        if self._before_damage:
+            message = "A roll has one hit or save. Join more damage to it with a plus."
+            raise cursor.refusal(message, said.start, said.end)
+        if self._labels_terms:
+            self._label_last_term()
+        self._before_damage = said, self._part.expression, self._words
+        self._words, self._labels_terms, self._is_in_damage = [], False, True
+        cursor.at = said.end
+        self._part = replace(self._part, expression=self._arithmetic.read_sum(OPENS_INNER))
+        self._read.append((said.start, cursor.at))
 
     def _take_word(self, before: int, end: int) -> None:
         cursor = self._cursor
@@ -200,6 +248,7 @@ class Trailing:
         if lead.start("sign") == start and self._words and not has_d20(self._part.expression):
             self._doubt = "To test the total, write vs.", lead.span()
         self._part = replace(self._part, goal=self._read_goal(lead["sign"], is_direct=is_direct))
+        self._is_in_damage = False
         return True
 
     def _read_goal(self, sign: str | None, *, is_direct: bool) -> Goal:
@@ -224,7 +273,8 @@ class Trailing:
         may_be_a_name = self._words and not (more[1] and (more[2] or self._labels_terms))
         has_rule = any(said.order.policy is not Policy.APPLY for said in self._orders)
         is_word = more[0][0].isalpha()
-        is_doubtful = may_be_a_name or is_word or self._part.goal or (has_rule and more[2])
+        is_apart = not self._is_in_damage and (self._part.goal or self._before_damage)
+        is_doubtful = may_be_a_name or is_word or is_apart or (has_rule and more[2])
         if self._words and not is_doubtful and not self._saved:
             self._labels_terms = True
             self._label_last_term()
@@ -262,15 +312,19 @@ class Trailing:
         part = self._closed()
         try:
             # A rewrite walks the tree, which must first be known to be shallow enough.
-            for expression in part.expressions:
+            for expression in (*part.expressions, *([part.strike.damage] if part.strike else [])):
                 DiceAllowance().spend(expression)
         except DicestatError as error:
             raise cursor.place(error, self._start, self._words_end) from None
-        given = [said for said in self._orders if _is_meant(said, part)]
+        orders = list(map(self._aimed, self._orders)) if part.strike else self._orders
+        given = [said for said in orders if _is_meant(said, part)]
+        ranges = [said for said in given if said.order.name == "critical range"]
+        if len({said.number for said in ranges}) > 1:
+            raise cursor.refusal("An attack has one critical range.", *ranges[-1][2:])
         overruled = {name for said in given for name in said.order.overrules}
         distinct = {(said.order.name, said.number): said for said in given}.values()
         obeying, plain = [part], part
-        asked = [said for said in given if not self._is_plain(said)]
+        asked = [said for said in given if not self._is_plain(said, part)]
         failure: DicestatError | None = None
         for said in sorted(distinct, key=lambda said: said.order.stage):
             if said.order.name in overruled:
@@ -287,14 +341,29 @@ class Trailing:
         done = [said for said in given if said not in asked]
         if not (asked or failure or self._doubt or self._lost or self._saved):
             return self._finished(plain, done)
-        raise self._question(
-            failure,
-            asked,
-            [self._finished(each, given) for each in obeying],
-            self._finished(plain, done),
-        )
+        finished = []
+        for each in obeying:
+            with suppress(DicestatError):
+                finished.append(self._finished(each, given))
+        raise self._question(failure, asked, finished, self._finished(plain, done))
 
-    def _is_plain(self, said: Said) -> bool:
+    def _aimed(self, said: Said) -> Said:
+        """In an attack or a save, an order acts on the side where it stands, if it fits there."""
+        stage, readings = said.order.stage, said.order.readings
+        if stage in (Stage.MORE_DICE, Stage.GOAL, Stage.REPEAT):
+            return said
+        for_damage: tuple[Reading, ...] = tuple(partial(on_damage, each) for each in readings)
+        other = said._replace(order=said.order._replace(readings=for_damage))
+        if stage is Stage.TOTAL:
+            return other
+        is_after = self._before_damage and said.start > self._before_damage[0].start
+        near, far = (other, said) if is_after else (said, other)
+        fitting = (each for each in (near, far) if _obeyed(each, [self._closed()])[0])
+        return next(fitting, near)
+
+    def _is_plain(self, said: Said, part: Part) -> bool:
+        if said.order.policy is Policy.APPLY_TO_SAVE:
+            return part.strike is not None and part.strike.is_save
         if said.order.policy is Policy.APPLY_TO_DAMAGE:
             is_first = not self._cursor.text[self._dice_end : said.start].strip()
             return is_first or not has_d20(self._part.expression)
@@ -375,6 +444,10 @@ class Trailing:
                 cursor.quoted(*span) for span in [(self._start, self._dice_end), *spans]
             )
             typed = " ".join(said.split()).removesuffix(" .")
+        try:
+            part = sealed(part)
+        except DicestatError as error:
+            raise cursor.place(error, self._start, self._words_end) from None
         return replace(part, comment=comment or self._remark or part.comment, typed=typed)
 
 

@@ -32,6 +32,7 @@ class Stage(IntEnum):
 class Policy(Enum):
     APPLY = auto()  # carried out, if just one reading fits the roll
     APPLY_TO_DAMAGE = auto()  # the same, but on a d20 only straight after the dice
+    APPLY_TO_SAVE = auto()  # the same, but only on a roll that has the word `save` and its damage
     ASK = auto()
     ASK_IF_IT_FITS = auto()  # and otherwise a label, as in `1d4 bless`
 
@@ -54,6 +55,7 @@ class Order(NamedTuple):
     policy: Policy = Policy.ASK
     number: int = 1
     overrules: tuple[str, ...] = ()
+    among: Callable[[list[int]], int] = max  # which number counts, if the phrase has several
 
 
 _APPLY, _IF_IT_FITS = Policy.APPLY, Policy.ASK_IF_IT_FITS
@@ -61,6 +63,7 @@ _HIGH, _LOW = "(?:highe(?:st|r)|best|top)", "(?:lowe(?:st|r)|worst|bottom)"
 _KEEP, _DROP = "keep(?:s|ing)?", "(?:drop(?:s|ping)?|discard)"
 _REROLL, _EXPLODE = "re-?roll(?:s|ed|ing)?", "explod(?:es?|ing)"
 _HOW_MANY = "(?: N)?"
+_CRITICAL = "crit(?:s|ical)? ?(?:on |range )?(?:a )?"
 _TAKE = "(?:take (?:the )?)?"
 _DAMAGE = "(?: (?:damage|dmg))?"
 
@@ -90,18 +93,32 @@ DISADVANTAGE = Order(
     *((_worst,), Stage.MORE_DICE, _APPLY, 2, ("adv", "eadv")),
 )
 
+# These two are followed by dice, which `trailing` reads. Before a saved name they act as well.
+_OPENS_DAMAGE = (
+    rf"(?=(?:[0-9]+ ?[-+*] ?)*[0-9]*{DIE}|[0-9]+d\(|[({{]+ ?(?:[-0-9]|{DIE}|let \$|[a-z]+\()"
+    r"|(?:max|min|abs|floor|ceil|round|if)\()"
+)
+HIT = Order("hit", "(?:to |on (?:a )?)?hit:? ")
+SAVE = Order("save", "save(?: for half)?:? ")
+
 # Where two rows match at one place, the earlier wins.
 # fmt: off
 VOCABULARY = (
     Order("denied", "(?:no|not|without|w/o) (?:a )?(?:(?:dis)?adv(?:antage)?|dis|crit(?:ical)?"
           "|half|halved|doubled?|resist(?:ance|ant)|bless|guidance|gwf|rerolls?|exploding)",
           policy=_IF_IT_FITS),
-    Order("saving throw", f"saves? for half{_DAMAGE}|half{_DAMAGE} on (?:a )?(?:save|success)"),
+    Order("saving throw",
+          f"saves? for half{_DAMAGE}|half{_DAMAGE} on (?:a )?(?:save|success)",
+          (do.saved_for_half,), Stage.REPEAT, Policy.APPLY_TO_SAVE),
+    Order("for half", f"for half{_DAMAGE}(?= ?(?:[;#]|$))",
+          (do.halved_unless_save,), Stage.REPEAT, Policy.APPLY_TO_SAVE, 2),
     ADVANTAGE,
     DISADVANTAGE,
     Order("eadv", "(?:with )?(?:eadv|elven accuracy|(?:triple|super) adv(?:antage)?)",
           (_best,), Stage.MORE_DICE, _APPLY, 3, ("adv", "dis")),
-    Order("critical range", r"crit(?:s|ical)? ?(?:on |range )?(?:a )?(?:>=? ?)?D(?:-D|\+)?"),
+    Order("critical range", rf"{_CRITICAL}(?:>= ?)?D(?: ?- ?20|\+(?![0-9]))?(?!-[0-9])",
+          (do.critical_from,), Stage.MORE_DICE, _APPLY, among=min),
+    Order("odd critical range", f"{_CRITICAL}(?:>=? ?)?D(?:-D)?"),
     Order("crit", "crit", (do.critical,), Stage.MORE_DICE, Policy.APPLY_TO_DAMAGE),
     Order("crit", "crit(?:s|ical|ted)(?: hit)?|doubled? (?:the )?dice",
           (do.critical,), Stage.MORE_DICE),
@@ -193,7 +210,6 @@ VOCABULARY = (
     Order("upward", "or (?:higher|better)", (partial(do.turned, Comparison.AT_LEAST),),
           Stage.REPEAT, _IF_IT_FITS),
 
-    Order("damage", rf"(?:hit|save) [0-9]*{DIE}[^\s;#]*"),
     Order("unclear", f"keep(?:s|ing)?|drop(?:s|ping)?|{_REROLL}|plus|minus|times|divided"
           "|multiplied|versus|xo|df"),
 )
@@ -215,6 +231,8 @@ def _pattern(phrases: str) -> str:
 _ROWS = "|".join(f"(?P<_{at}>{_pattern(row.phrases)})" for at, row in enumerate(VOCABULARY))
 # A hyphen makes one word of `half-orc`.
 _PHRASE = re.compile(rf"(\(\s*)?(?:{_ROWS})(?![^\W_]|['’]|-[^\W0-9]{{2}})(?(1)\s*\))")
+_STRIKES = {row: re.compile(_pattern(row.phrases)) for row in (HIT, SAVE)}
+_DAMAGE_NEXT = re.compile(_pattern(_OPENS_DAMAGE))
 _WORD = re.compile(r"[^\W0-9_]+")
 _MISSPELT = re.compile(r"(?:with\s+|w/\s*)?([ad][a-z]{2,}+)(?![^\W0-9_])")
 
@@ -243,14 +261,24 @@ class Said(NamedTuple):
     end: int
 
 
+def strike_at(text: str, at: int) -> Said | None:
+    """The word `hit` or `save`, whatever follows it."""
+    for row, phrase in _STRIKES.items():
+        if found := phrase.match(text, at):
+            return Said(row, row.number, at, found.end())
+    return None
+
+
 def order_at(text: str, at: int) -> Said | None:
+    if (said := strike_at(text, at)) and _DAMAGE_NEXT.match(text, said.end):
+        return said
     if found := _PHRASE.match(text, at):
         order = VOCABULARY[int(str(found.lastgroup)[1:])]
         numbers = [
             _NUMBER_WORDS.index(each[1]) + 1 if each[1] else int(each[0])
             for each in _NUMBER.finditer(found[0])
         ]
-        return Said(order, max(numbers, default=order.number), at, found.end())
+        return Said(order, order.among(numbers or [order.number]), at, found.end())
     if (found := _MISSPELT.match(text, at)) and (meant := _meant_advantage(found[1])):
         return Said(meant._replace(policy=Policy.ASK), meant.number, at, found.end())
     return None

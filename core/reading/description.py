@@ -52,6 +52,7 @@ from core.expression import (
     Selection,
     Sorted,
     Straight,
+    Strike,
     Successes,
     Sum,
     Target,
@@ -128,7 +129,21 @@ def _part(part: Part | Play) -> str:
     return f"{part.repeats} separate rolls of {text}" if part.repeats > 1 else text
 
 
+def _strike(strike: Strike) -> str:
+    roll, damage = _expression(strike.roll), _expression(strike.damage)
+    if strike.is_save:
+        return (
+            f"a save of {roll} against DC {strike.against}, "
+            f"for one roll of {damage} damage, halved on a success"
+        )
+    target = "" if strike.against is None else f" against AC {strike.against}"
+    faces = "20" if strike.crit == 20 else f"{strike.crit} to 20"
+    return f"an attack of {roll}{target}, for {damage} damage, critical on a natural {faces}"
+
+
 def _with_goal(part: Part) -> str:
+    if part.strike:
+        return _strike(part.strike)
     text = _expression(part.expression)
     match part.goal:
         case None:

@@ -51,6 +51,7 @@ from core.expression import (
     Selection,
     Sorted,
     Straight,
+    Strike,
     Successes,
     Sum,
     Target,
@@ -82,7 +83,21 @@ def _part(part: Part | Play) -> str:
     return f"({text}) # {part.comment}" if text.isdigit() else f"{text} # {part.comment}"
 
 
+def _strike(strike: Strike) -> str:
+    text, damage = _whole(strike.roll, False), _expression(strike.damage, False)
+    if strike.against is not None:
+        text += f" vs {strike.against}"
+    if strike.crit != 20:
+        text += f" crit {strike.crit}"
+    # Before a plain number, the word would be a comment.
+    if not re.match(r"[0-9]+d|\([0-9(]", damage):
+        damage = f"({damage})"
+    return f"{text} {'save' if strike.is_save else 'hit'} {damage}"
+
+
 def _with_goal(part: Part) -> str:
+    if part.strike:
+        return _strike(part.strike)
     text = _whole(part.expression, False)
     match part.goal:
         case None:

@@ -101,7 +101,7 @@ def test_a_label_rolls_at_once(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1d20+5 vs 15 crit 19", "1d20+7 vs 16 hit 2d6+4", "8d6 save for half"],
+    ["1d20+5 vs 15 crit 19", "8d6 save for half"],
 )
 def test_an_order_with_no_notation_is_offered_only_as_a_comment(text):
     error = refusal(text)

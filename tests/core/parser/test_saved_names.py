@@ -86,7 +86,7 @@ def test_a_name_is_never_taken_for_a_comment(typed, offer):
         ("swore_in", "not dice"),
         ("long+1d6", "too long"),
         ("horde+horde", "too many dice"),
-        (";".join(["round1"] * 6), "too many rolls"),
+        (";".join(["round1"] * 13), "too many rolls"),
         ("swrod", "no saved roll"),
         ("fireball", "not dice"),
     ],

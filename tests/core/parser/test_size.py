@@ -9,7 +9,7 @@ QUADRILLION = 10**15
 # The largest that is accepted, the smallest that is not, and a word of the refusal.
 EDGES = {
     "characters": ("1d6 #" + "a" * 995, "1d6 #" + "a" * 996, "characters"),
-    "parts": (";".join("1" * 10), ";".join("1" * 11), "semicolons"),
+    "parts": (";".join("1" * 25), ";".join("1" * 26), "semicolons"),
     "repeats": ("100x 1d6", "101x 1d6", "repeated"),
     "no repeats": ("1x 1d6", "0x 1d6", "repeated"),
     "no dice": ("1d6", "0d6", "at least one die"),

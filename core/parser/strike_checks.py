@@ -1,0 +1,72 @@
+"""An attack or a save while it is being read, and the checks that finish it.
+
+While it is open, the part's expression and goal are the d20's, so that orders and saved names act
+as they do on any roll. Once it is sealed, the expression is the damage that lands.
+"""
+
+from dataclasses import replace
+from functools import reduce
+
+from core.bounds import bounds
+from core.errors import NotationError
+from core.expression import (
+    Comparison,
+    Drop,
+    Expression,
+    Keep,
+    KeepMiddle,
+    Part,
+    Reroll,
+    Target,
+    pools,
+)
+from core.parser.orders import dice_rolled_twice
+from core.parser.pool_checks import Size
+from core.parser.size import DiceAllowance
+from core.strikes import d20_and_bonus, damage_dealt, signed
+
+
+def opened(part: Part) -> Part:
+    if (strike := part.strike) is None:
+        return part
+    goal = None if strike.against is None else Target(Comparison.AT_LEAST, signed(strike.against))
+    return replace(part, expression=strike.roll, goal=goal)
+
+
+def sealed(part: Part) -> Part:
+    if (strike := part.strike) is None:
+        return part
+    DiceAllowance().spend(strike.damage)
+    strike = replace(
+        strike, roll=part.expression, against=_number_to_reach(part), critical_damage=strike.damage
+    )
+    if not strike.is_save:
+        _check_attack_roll(strike.roll)
+        strike = replace(strike, critical_damage=dice_rolled_twice(strike.damage))
+    elif strike.against is None:
+        raise NotationError("A save needs its DC, as in 1d20+2 vs 15 save 8d6.", has_example=True)
+    return replace(part, expression=damage_dealt(strike), goal=None, strike=strike)
+
+
+def _number_to_reach(part: Part) -> int | None:
+    if part.goal is None:
+        return None
+    target = part.target
+    if target and target.comparison is Comparison.AT_LEAST and not any(pools(target.against)):
+        return bounds(target.against).low
+    raise NotationError(
+        "An attack or a save has one number to reach, as in vs 16.", has_example=True
+    )
+
+
+def _check_attack_roll(roll: Expression) -> None:
+    if split := d20_and_bonus(roll):
+        d20 = split[0]
+        are_natural = all(isinstance(m, Reroll | Keep | Drop | KeepMiddle) for m in d20.modifiers)
+        kept = reduce(Size.after, d20.modifiers, Size(d20.count, d20.count))
+        if are_natural and kept.most == 1 and not d20.counting:
+            return
+    raise NotationError(
+        "An attack is one natural d20 and what is added to it, as in 1d20+7 vs 16 hit 2d6+4.",
+        has_example=True,
+    )
