@@ -5,6 +5,7 @@ must add up, and plain weights need not.
 """
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from math import lcm
@@ -12,7 +13,7 @@ from math import lcm
 from core.tables.draft import Draft, Measure, Row, check_count, one_line
 from core.tables.errors import TableError, UnscaledError, numbered, quoted, some_of
 from core.tables.spans import ENDLESS, Span, merged
-from core.tables.table import Entry, Odds, Table, lay_out
+from core.tables.table import Entry, Odds, Table, lay_out, under_headers
 from core.tables.table_dice import count_dice, infer_dice
 from core.tables.weighted_choice import MAX_DIGITS, exact, is_about_one, percentage, whole_numbers
 
@@ -21,6 +22,7 @@ MAX_ENTRY_CHARACTERS = 10_000
 # A draw reads the gaps whole, so they may not grow with the entries.
 MAX_GAPS = 1_000
 
+_DASHES = ("-", "--", "–", "—", "―", "−")
 _ZERO = (Span(0, 0),)
 _ZERO_TOPPED = (10, 100, 1_000, 10_000)
 
@@ -34,14 +36,16 @@ def build_table(draft: Draft, dice: str | None, scale: bool) -> Table:
     named = dice or draft.dice
     if named and not draft.rows[0].spans:
         _number_by_dice(draft, named, insist=bool(dice))
-    return _ranged_table(draft, named) if draft.rows[0].spans else _weighted_table(draft, scale)
+    table = _ranged_table(draft, named) if draft.rows[0].spans else _weighted_table(draft, scale)
+    return replace(table, columns=draft.columns, name=draft.name, other_way=draft.other_way)
 
 
 def _check_rows(draft: Draft) -> None:
     if not draft.rows:
         raise TableError("There are no entries here. Put one on each line.")
     check_count(len(draft.rows))
-    draft.rows = [row._replace(text=one_line(row.text)) for row in draft.rows]
+    draft.columns = tuple(map(one_line, draft.columns))
+    draft.rows = [_tidied(row, draft.columns) for row in draft.rows]
     for row in draft.rows:
         if not row.text:
             raise draft.refusal(row.number, "the entry has no text.")
@@ -50,6 +54,15 @@ def _check_rows(draft: Draft) -> None:
             raise draft.refusal(row.number, cause)
         if row.text.encode(errors="replace").decode() != row.text:
             raise draft.refusal(row.number, "the entry holds half of a character.")
+
+
+def _tidied(row: Row, columns: tuple[str, ...]) -> Row:
+    """A short row is filled out, and a cell that holds only a dash is empty."""
+    if not columns:
+        return row._replace(text=one_line(row.text), cells=())
+    cells = tuple("" if cell in _DASHES else cell for cell in map(one_line, row.cells))
+    cells += ("",) * (len(columns) - len(cells))
+    return row._replace(text=under_headers(columns, cells), cells=cells)
 
 
 def _number_by_dice(draft: Draft, dice: str, *, insist: bool) -> None:
@@ -86,7 +99,7 @@ def _ranged_table(draft: Draft, dice: str | None) -> Table:
     unreached = [row.number for row, count in zip(rows, tickets, strict=True) if not count]
     draft.note(f"Out of reach of {shown} without a modifier", unreached)
     entries = tuple(
-        Entry(row.text, Fraction(count, covered), row.spans)
+        Entry(row.text, Fraction(count, covered), row.spans, cells=row.cells)
         for row, count in zip(rows, tickets, strict=True)
     )
     gaps = lay_out(Table(entries, shown, odds=odds)).gaps
@@ -180,7 +193,7 @@ def _weighted_table(draft: Draft, scale: bool) -> Table:
         )
         typed = [str(count) for count in counts]
     entries = tuple(
-        Entry(row.text, Fraction(count, tickets), weight=weight)
+        Entry(row.text, Fraction(count, tickets), weight=weight, cells=row.cells)
         for row, count, weight in zip(draft.rows, counts, typed, strict=True)
     )
     return Table(entries, None, tuple(draft.notes))

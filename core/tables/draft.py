@@ -27,12 +27,16 @@ _ESCAPED = re.compile(r"\\([-\\`*_{}\[\]()#+.!|<>~])")
 
 
 class Row(NamedTuple):
-    """`weight` is as typed, and may be blank. A row with `spans` has no use for it."""
+    """`weight` is as typed, and may be blank. A row with `spans` has no use for it.
+
+    If the draft has columns, a row has a cell for each, and its `text` is made from them later.
+    """
 
     number: int
     text: str
     spans: tuple[Span, ...] = ()
     weight: str = ""
+    cells: tuple[str, ...] = ()
 
 
 class Measure(Enum):
@@ -53,6 +57,10 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)  # titles, prose and footnotes
     unit: str = "line"  # what the numbers of the rows count
+    columns: tuple[str, ...] = ()  # the headers, if there is more than one column of results
+    overlaps: bool = False  # whether ranges are meant to overlap
+    name: str = ""
+    other_way: str | None = None  # the `read_as` that would read it differently
 
     def refusal(self, number: int, cause: str) -> TableError:
         return TableError(f"{self.unit.capitalize()} {number}: {cause}")

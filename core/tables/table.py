@@ -23,6 +23,9 @@ MAX_TABLES = 200
 MAX_PLACE_BYTES = 20 * 2**20
 MAX_NAME = 50
 
+CELL_BREAK = " · "
+NOTHING = "—"
+
 LINK = re.compile(r"\[\[ ?table ?:(?P<name>[^\[\]]{1,200}+)\]\]", re.IGNORECASE)
 
 # Persian, Indic scripts and emoji need these two. Other invisible characters only deceive.
@@ -65,12 +68,13 @@ class Odds:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`text` is one line. `chance` is given that gaps are rolled again."""
+    """`text` is one line, with any `cells` in it. `chance` is given that gaps are rolled again."""
 
     text: str
     chance: Fraction
     spans: tuple[Span, ...] = ()
     weight: str = field(default="", compare=False)  # as typed, so that an edit shows it that way
+    cells: tuple[str, ...] = ()  # one for each of the table's columns, blank where it is empty
 
     @property
     def rolls(self) -> str:
@@ -79,12 +83,28 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`dice` and `odds` are None for a table of weights. `notes` say how it was read."""
+    """`dice` and `odds` are None for a table of weights. `notes` say how it was read.
+
+    `other_way` is the `read_as` that would read it differently, if the reading was in doubt.
+    """
 
     entries: tuple[Entry, ...]
     dice: str | None = None
     notes: tuple[str, ...] = field(default=(), compare=False)
     odds: Odds | None = field(default=None, repr=False)
+    columns: tuple[str, ...] = ()  # the headers, if there is more than one column of results
+    overlaps: bool = False  # so that a roll gives every entry that covers it
+    name: str = field(default="", compare=False)  # if its file gives it one
+    other_way: str | None = field(default=None, compare=False)
+
+
+def under_headers(columns: Sequence[str], cells: Sequence[str]) -> str:
+    """The text of an entry that has cells."""
+    filled = [(header, cell) for header, cell in zip(columns, cells, strict=True) if cell]
+    return (
+        CELL_BREAK.join(f"{header}: {cell}" if header else cell for header, cell in filled)
+        or NOTHING
+    )
 
 
 class Placed(NamedTuple):
