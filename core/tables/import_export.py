@@ -25,6 +25,8 @@ from core.tables.weighted_choice import whole_numbers
 from core.text import WINDOWS_1252, text_and_encoding, with_unix_line_ends
 
 MAX_FILE_BYTES = 2**20
+# What is stored: the size of a table's export. The store checks this, and not the size of a file.
+MAX_TABLE_BYTES = 2**20
 TOO_LARGE = "This is too large: the limit for a table is 1 MB."
 # Room for a full table whose entries are wrapped, or spaced out with empty lines.
 MAX_LINES = 100_000
@@ -37,7 +39,26 @@ _NOT_UNICODE = (
 _WRAPPING = re.compile(r"^```\w*+[ \t]*+$|\x1b\[[\d;]*+m", re.MULTILINE)
 
 
-def read_table(source: bytes | str, *, dice: str | None = None, scale: bool = False) -> Table:
+def read_tables(
+    source: bytes | str,
+    *,
+    dice: str | None = None,
+    scale: bool = False,
+    filename: str = "",
+    read_as: str | None = None,
+) -> list[Table]:
+    """Every table in a file."""
+    return [read_table(source, dice=dice, scale=scale, filename=filename, read_as=read_as)]
+
+
+def read_table(
+    source: bytes | str,
+    *,
+    dice: str | None = None,
+    scale: bool = False,
+    filename: str = "",
+    read_as: str | None = None,
+) -> Table:
     """Read every row, or raise `TableError`. `scale` accepts probabilities of any sum."""
     dice = (dice or "").strip() or None
     text, notes = _text_of(source)
