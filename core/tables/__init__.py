@@ -11,7 +11,6 @@ from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.import_export import (
     MAX_FILE_BYTES,
     TOO_LARGE,
-    export_table,
     read_choices,
     read_table,
     table_text,
@@ -43,6 +42,7 @@ from core.tables.weighted_choice import (
     sums_to_one,
     unbiased,
 )
+from core.tables.writing import export_table
 
 __all__ = [
     "ENDLESS",

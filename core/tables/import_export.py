@@ -3,10 +3,7 @@
 Whatever is written here reads back as the same table.
 """
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from core.errors import DicestatError
@@ -14,14 +11,13 @@ from core.tables.building import build_table
 from core.tables.draft import Draft
 from core.tables.errors import TableError
 from core.tables.formats.choices import draft_of_choices
-from core.tables.formats.columns import guarded
 from core.tables.formats.foundry import read_json
 from core.tables.formats.markdown_table import read_markdown
 from core.tables.formats.numbered_list import read_numbered
 from core.tables.formats.plain_list import read_plain
 from core.tables.formats.spreadsheet import read_spreadsheet
 from core.tables.table import Table
-from core.tables.weighted_choice import whole_numbers
+from core.tables.writing import as_csv, export_table, plain_forms
 from core.text import WINDOWS_1252, text_and_encoding, with_unix_line_ends
 
 MAX_FILE_BYTES = 2**20
@@ -105,45 +101,10 @@ def _read_lines(text: str, dice: str | None) -> Draft:
     )
 
 
-def export_table(table: Table) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8."""
-    return _as_csv(table).encode("utf-8-sig")
-
-
-def _as_csv(table: Table) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow([guarded(table.dice or "Weight"), "Result"])
-    # Text is always quoted, or a spreadsheet that splits at semicolons could find a formula in it.
-    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for key, entry in zip(_keys(table), table.entries, strict=True):
-        writer.writerow([int(key) if key.isdecimal() else guarded(key), guarded(entry.text)])
-    return output.getvalue()
-
-
-def _keys(table: Table) -> list[str]:
-    """Never `1-5` or `1/9`, which a spreadsheet turns into dates."""
-    if table.dice:
-        return [" or ".join(span.show(" to ") for span in entry.spans) for entry in table.entries]
-    if all(entry.weight.isdecimal() for entry in table.entries):
-        return [entry.weight for entry in table.entries]
-    return [str(count) for count in whole_numbers([entry.chance for entry in table.entries])]
-
-
 def table_text(table: Table) -> str:
-    for lines in _plain_forms(table):
+    for lines in plain_forms(table):
         text = "\n".join(lines)
         with suppress(DicestatError):
             if read_table(text) == table:
                 return text
-    return _as_csv(table).rstrip("\n")
-
-
-def _plain_forms(table: Table) -> Iterator[list[str]]:
-    entries = table.entries
-    if table.dice:
-        yield [table.dice, *(f"{entry.rolls}: {entry.text}" for entry in entries)]
-        return
-    yield [f"{entry.text}: {entry.weight}" if entry.weight else entry.text for entry in entries]
-    counts = whole_numbers([entry.chance for entry in entries])
-    yield [f"{entry.text}: {count}" for entry, count in zip(entries, counts, strict=True)]
+    return as_csv(table).rstrip("\n")

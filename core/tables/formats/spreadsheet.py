@@ -7,7 +7,7 @@ the cells, because it lets a stray quote swallow the rows after it, and drops th
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from core.tables.draft import Draft, Row, one_line
@@ -52,8 +52,20 @@ def read_spreadsheet(text: str, dice: str | None) -> Draft | None:
             return None
         if separator in ",;" and scores[separator] <= 1 and _is_numbered_list(text, dice):
             return None
-    titles, header, body, below = _find_sections(list(_split_lines(text, separator)))
     joint = " | " if separator in "\t|" else f"{separator} "
+    return _read_lines(list(_split_lines(text, separator)), dice, joint)
+
+
+def read_cells(
+    rows: Iterable[Sequence[str]], dice: str | None = None, read_as: str | None = None
+) -> Draft:
+    """Rows that are known to be in columns, as those of a workbook are. Empty rows count."""
+    lines = [Line(number, list(map(one_line, row))) for number, row in enumerate(rows, start=1)]
+    return _read_lines([line for line in lines if line.filled], dice, " | ")
+
+
+def _read_lines(lines: list[Line], dice: str | None, joint: str) -> Draft:
+    titles, header, body, below = _find_sections(lines)
     above = [Row(line.number, " ".join(line.filled)) for line in titles]
     draft = read_grid(Grid(above, header, body, joint), dice)
     if header.cells and not _is_known_header(header):

@@ -1,0 +1,44 @@
+"""A table as a file or as text, written so that it reads back as the same table."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from core.tables.formats.columns import guarded
+from core.tables.table import Table
+from core.tables.weighted_choice import whole_numbers
+
+
+def export_table(table: Table) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    return as_csv(table).encode("utf-8-sig")
+
+
+def as_csv(table: Table) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow([guarded(table.dice or "Weight"), "Result"])
+    # Text is always quoted, or a spreadsheet that splits at semicolons could find a formula in it.
+    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for key, entry in zip(_keys(table), table.entries, strict=True):
+        writer.writerow([int(key) if key.isdecimal() else guarded(key), guarded(entry.text)])
+    return output.getvalue()
+
+
+def _keys(table: Table) -> list[str]:
+    """Never `1-5` or `1/9`, which a spreadsheet turns into dates."""
+    if table.dice:
+        return [" or ".join(span.show(" to ") for span in entry.spans) for entry in table.entries]
+    if all(entry.weight.isdecimal() for entry in table.entries):
+        return [entry.weight for entry in table.entries]
+    return [str(count) for count in whole_numbers([entry.chance for entry in table.entries])]
+
+
+def plain_forms(table: Table) -> Iterator[list[str]]:
+    entries = table.entries
+    if table.dice:
+        yield [table.dice, *(f"{entry.rolls}: {entry.text}" for entry in entries)]
+        return
+    yield [f"{entry.text}: {entry.weight}" if entry.weight else entry.text for entry in entries]
+    counts = whole_numbers([entry.chance for entry in entries])
+    yield [f"{entry.text}: {count}" for entry, count in zip(entries, counts, strict=True)]
