@@ -71,6 +71,8 @@ _BAND_NAMES = re.compile(
     r"\s+as\s+([^;#]*,[^;#]*?[^;#\s])(?=\s*(?:[;#]|\Z)|\s+(?:adv|dis|[-+x]\s*[0-9]+)\s*(?:[;#]|\Z))"
 )
 _MORE = re.compile(rf"(?:(\+|plus)|-|minus)\s*(?=({DICE})|[0-9])")
+# As in `(level)d6` or `(axe+str)/2`. A lone `(dex)` is more likely a label.
+_BRACKET_OF_DICE = re.compile(rf"\(\s*(?=\w+\s*(?:[-+*/]|\){DIE}))")
 _NEXT_ROLL = re.compile(rf"(?:and|then)\s+(?={DICE})")
 _OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
 
@@ -189,6 +191,7 @@ class Trailing:
             return said
         if self._names and (word := strike_at(self._cursor.text, at)):
             self._cursor.at = word.end
+            self._cursor.take(_BRACKET_OF_DICE)
             is_named, self._cursor.at = self._names.name_end(), at
             return word if is_named else None
         return None

@@ -37,6 +37,7 @@ def chances(statistics):
         ("gob+1d4", "1d20+4+1d4 hit 1d6+2 # gob"),
         ("atk vs 16 hit dmg", "1d20+7 vs 16 hit 2d6+4 # atk, dmg"),
         ("atk hit five", "1d20+7 hit (5) # atk, five"),
+        ("d20 vs 9 save (five)d6", "1d20 vs 9 save 5d6 # five"),
         ("1d20+7 to hit", "1d20+7 # to hit"),
         ("{2x(0+3)}", "2*3"),
         ("(1d4)d6+1 crit", "(1d4)d6+(1d4)d6+1"),
