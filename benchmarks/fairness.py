@@ -223,6 +223,10 @@ SCENARIOS = (
         "/stats: games", slash("stats", "yz 40 skill 30 gear 30 push vs 2{}".format), 8, bursts=1
     ),
     Scenario("/stats: sweeps", slash("stats", slow_to_sweep), 8, bursts=1),
+    Scenario(
+        "/stats: saves", slash("stats", "100x d20 vs 15 save 5000d1000+{}".format), 8, bursts=1
+    ),
+    Scenario("/stats: attacks", slash("stats", lambda n: ";".join([f"d20 hit 9d99+{n}"] * 25)), 20),
     Scenario("/compare", slash("compare", contenders), 8, bursts=1),
     Scenario("/attack", slash("attack", "5", 15, f"40{KNOTTY}", attacks=20), 20, bursts=1),
     Scenario("/attack: varied", slash("attack", "5", 15, damage, attacks=20), 20),

@@ -5,7 +5,7 @@ from discord.app_commands import Command
 
 from benchmarks.fairness import SCENARIOS, row
 from bot.cogs import COGS
-from bot.replies.buttons import Payload, SubmitTable
+from bot.replies.buttons import Payload, SubmitSheet, SubmitTable
 
 
 def registered():
@@ -16,7 +16,11 @@ def registered():
                 yield name
                 yield from (f"type {name} {p.name}" for p in command.parameters if p.autocomplete)
     for kind in Payload.__subclasses__():
-        yield f"submit {kind.action}" if kind is SubmitTable else f"press {kind.action}"
+        yield (
+            f"submit {kind.action}"
+            if kind in (SubmitTable, SubmitSheet)
+            else f"press {kind.action}"
+        )
 
 
 def test_every_command_button_and_autocomplete_has_a_scenario():

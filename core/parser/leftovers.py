@@ -16,6 +16,7 @@ _BONUS_ONLY = re.compile(r"(?:(adv)|dis(?:adv)?)(?:antage)?\s*(?=[-+]\s*[0-9]+(?
 
 _TOKEN = re.compile(rf"\s*(?:{DICE}[0-9]*|[^\W0-9]+[0-9]*|[0-9]+|\S)")
 _END = re.compile(r"\s*(?:;|\Z)")
+_A_NAME = re.compile(r"\w{1,32}+(?!\w)")
 _SIZELESS = re.compile(rf"{DIE_LETTER}(?![^\W0-9])(\s+(?=[0-9]))?")
 _SPREAD_DIE = re.compile(rf"(?<=[0-9])\s+{DIE_LETTER}\s+(?=[0-9])")
 _WORDS_FIRST = re.compile(rf"([^0-9;#]*?)[\s:]+(?={DICE})([^;#]*)")
@@ -79,7 +80,9 @@ def unknown_word(cursor: Cursor, start: int, *, is_function: bool) -> DicestatEr
         return cursor.refusal(f"{word} needs parentheses around its rolls.", start, cursor.at)
     if sizeless := _SIZELESS.match(cursor.text, start):
         return _sizeless(cursor, sizeless)
-    message = "This is not dice, a number or a function. Dice look like 2d6+3."
+    name = _A_NAME.match(cursor.text, start)
+    what = f"“{cursor.quoted(*name.span())}”" if name else "This"
+    message = f"{what} is not dice, a function, a saved roll or a value. Dice look like 2d6+3."
     error = NotationError(message, has_example=True)
     return cursor.place(error, start, cursor.at, *_without_word(cursor, start))
 

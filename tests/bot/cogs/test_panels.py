@@ -71,3 +71,7 @@ async def test_an_offer_stays_blind(table):
     refused = await table.slash("roll", dice="2d6r1", gm=table.other, blind=True)
     announced = await table.click(refused, "2d6ro1")
     assert "only the game master" in text_of(await table.click(announced, "Show"))
+
+
+async def test_a_missing_value_is_refused_by_name(table):
+    assert "“wis” is not dice" in text_of(await table.slash("roll", dice="1d20+wis"))
