@@ -8,8 +8,8 @@ from bot.commands import (
     calculating,
     character_sheets,
     consulting,
-    initiative,
-    panels,
+    fighting,
+    panel_posting,
     players,
     rolling,
     table_editing,
@@ -19,7 +19,7 @@ from bot.gateway.slash import everywhere, servers_only, slash
 
 class Rolls(Cog):
     roll = everywhere(slash(rolling.Roll))
-    panel = everywhere(slash(panels.Panel))
+    panel = everywhere(slash(panel_posting.Panel))
     doubles = everywhere(slash(rolling.Doubles))
     flip = everywhere(slash(rolling.Flip))
     pick = everywhere(slash(consulting.Pick))
@@ -65,14 +65,14 @@ class Characters(
 
 @everywhere
 class Initiative(GroupCog, name="init", description="The order of turns in a fight"):
-    start = slash(initiative.StartFight)
-    join = slash(initiative.JoinFight)
-    add = slash(initiative.AddToFight)
-    next_ = slash(initiative.NextTurn)
-    show = slash(initiative.ShowFight)
-    hp = slash(initiative.ChangeHitPoints)
-    remove = slash(initiative.RemoveFromFight)
-    end = slash(initiative.EndFight)
+    start = slash(fighting.StartFight)
+    join = slash(fighting.JoinFight)
+    add = slash(fighting.AddToFight)
+    next_ = slash(fighting.NextTurn)
+    show = slash(fighting.ShowFight)
+    hp = slash(fighting.ChangeHitPoints)
+    remove = slash(fighting.RemoveFromFight)
+    end = slash(fighting.EndFight)
 
 
 class Players(Cog):

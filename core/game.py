@@ -194,6 +194,9 @@ class Game(ABC, Generic[State]):
     # whatever came before: it adds to the numbers, and sets flags. No face adds a die.
     is_sum: ClassVar[bool] = False
 
+    # The order of the kinds of dice makes no difference to the state.
+    is_unordered: ClassVar[bool] = False
+
     def alike(self, kind: Kind, face: int) -> Hashable:
         """Equal for faces that `step` and `adds` treat alike."""
         return kind.shown(face)

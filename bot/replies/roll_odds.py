@@ -13,7 +13,7 @@ from bot.replies.chances import chance_text, method_note, odds_buttons, odds_cha
 from bot.replies.folding import MOST_CARDS, folded
 from bot.replies.headings import heading, label, quotation
 from bot.replies.repeats import success_fields
-from bot.replies.rolls import working, working_length
+from bot.replies.working import working, working_length
 from core.expression import Bands, Part, Target, pools
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
 from core.outcome import Outcome

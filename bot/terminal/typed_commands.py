@@ -9,7 +9,7 @@ from bot.commands import (
     calculating,
     character_sheets,
     consulting,
-    initiative,
+    fighting,
     players,
     rolling,
     table_editing,
@@ -25,7 +25,7 @@ _FAMILIES = (
     table_editing,
     players,
     character_sheets,
-    initiative,
+    fighting,
     about,
 )
 # These have the names of the commands for stored tables, and are chosen by what follows.

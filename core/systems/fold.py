@@ -101,6 +101,7 @@ class _Fold:
         self._sorts: dict[Kind, list[tuple[int, Kind | None, int]]] = {}
         # While a kind is rolled, states go by numbers, which are much quicker to look up.
         self._numbers: dict[Any, int] = {}
+        self._untrimmed: dict[Any, int] = {}
         self._states: list[Any] = []
         self._edges: dict[Kind, dict[Any, list[_Edge]]] = defaultdict(dict)
         # Each link comes after all that it leads to.
@@ -175,6 +176,11 @@ class _Fold:
         """Horner's rule, a kind at a time: those with fewer dice to roll join in later."""
         listed = list(starts)
         kinds = list(dict.fromkeys(kind for _, dice, _ in listed for kind in dice))
+        if self._check.is_unordered:
+            # First the kinds whose counts vary most, which merges tables soonest, and then those
+            # with the most sorts of face, while there are few states to carry over them.
+            spread = {kind: len({dice.get(kind) for _, dice, _ in listed}) for kind in kinds}
+            kinds.sort(key=lambda kind: (spread[kind], len(self._sorts_of(kind))), reverse=True)
         waiting: dict[tuple[int, ...], States] = defaultdict(lambda: defaultdict(int))
         for state, dice, ways in listed:
             waiting[tuple(dice.get(kind, 0) for kind in kinds)][state] += ways
@@ -190,7 +196,7 @@ class _Fold:
             for states, scale in rolled.values():
                 _multiply(states, common // scale)
             waiting = {rest: states for rest, (states, _) in rolled.items()}
-            for known in self._numbers, self._states, self._edges, self._links:
+            for known in self._numbers, self._untrimmed, self._states, self._edges, self._links:
                 known.clear()
         return waiting.get((), {})
 
@@ -261,8 +267,13 @@ class _Fold:
     def _edges_from(self, number: int, kind: Kind) -> list[_Edge]:
         known = self._edges[kind]
         if number not in known:
-            steps = self._steps_from(self._states[number], kind)
-            known[number] = [(self._number(to), added, faces) for to, added, faces in steps]
+            check, state, numbers = self._check, self._states[number], self._untrimmed
+            edges = known[number] = []
+            for face, added, faces in self._sorts_of(kind):
+                after = check.step(state, kind, face)
+                if (to := numbers.get(after)) is None:
+                    to = numbers[after] = self._number(check.trimmed(after))
+                edges.append((to, added, faces))
         return known[number]
 
     def _steps_from(self, state: Any, kind: Kind) -> list[_Edge]:

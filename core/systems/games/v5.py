@@ -53,6 +53,7 @@ class Vampire(Game[Tally]):
         "critical": Result("Critical win", is_success=True),
     }
     score_name, is_pool = "Successes", True
+    is_unordered = True
     short_forms = {r"vtm(\d+)h(\d+)": r"v5 \1 hunger \2"}
 
     pool: int = option(Place.MAIN, "dice in all", 1, MOST_DICE)
@@ -115,8 +116,9 @@ class Vampire(Game[Tally]):
             # A second pair is just four successes.
             plain, tens = plain + 4, tens - 2
         if plain + tens + hunger_tens >= self.vs:
-            return Tally(plain, tens, hunger_tens)
-        return Tally(plain, tens, hunger_tens, is_bestial, misses if self.push else 0)
+            is_bestial, misses = False, 0
+        trimmed = plain, tens, hunger_tens, is_bestial, misses if self.push else 0
+        return state if trimmed == state else Tally(*trimmed)
 
     def tell(self, state: Tally) -> str:
         margin = state.successes - self.vs

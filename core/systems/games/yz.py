@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     base_ones: int = 0
     gear_ones: int = 0
     is_pushed: bool = False
-    loose: tuple[int, int, int] = (0, 0, 0)  # base, skill and gear dice that a push would reroll
+    held: tuple[int, int, int] = (0, 0, 0)  # base, skill and gear dice that a push would leave
 
 
 class YearZero(Game[Tally]):
@@ -45,6 +45,7 @@ class YearZero(Game[Tally]):
     }
     events = {"attribute_damage": "Attribute damage", "gear_damage": "Gear damage"}
     score_name, is_pool = "Successes", True
+    is_unordered = True
     short_forms = {r"(\d+)yz": r"yz \1"}
 
     base: int = option(Place.MAIN, "base dice", 0, MOST_DICE)
@@ -64,45 +65,41 @@ class YearZero(Game[Tally]):
         return Tally()
 
     def step(self, state: Tally, kind: Kind, face: int) -> Tally:
-        sixes, base_ones, gear_ones, is_pushed, (base, skill, gear) = state
+        sixes, base_ones, gear_ones, is_pushed, held = state
         if face == 6:
             sixes += 1
-        elif face == 1 and kind == BASE:
-            base_ones += 1
-        elif face == 1 and kind == GEAR:
-            gear_ones += 1
-        elif is_pushed:
+        elif face != 1 or kind == SKILL:
             return state
         elif kind == BASE:
-            base += 1
-        elif kind == SKILL:
-            skill += 1
+            base_ones += 1
         else:
-            gear += 1
-        return Tally(sixes, base_ones, gear_ones, is_pushed, (base, skill, gear))
+            gear_ones += 1
+        if not is_pushed:
+            held = _with_one_more(held, kind)
+        return Tally(sixes, base_ones, gear_ones, is_pushed, held)
 
     def verdict(self, state: Tally) -> Verdict:
         events = tuple(_damage(state)) if state.is_pushed else ()
         return Verdict("success" if state.sixes >= self.vs else "failure", state.sixes, events)
 
     def follow_ups(self, state: Tally) -> list[FollowUp[Tally]]:
-        if not (any(state.loose) or self.push):
-            return []
         sixes, base_ones, gear_ones, _, (base, skill, gear) = state
-        held = Tally(sixes, base_ones, gear_ones, is_pushed=True)
-        dice = {BASE: base, SKILL: skill, GEAR: gear}
+        dice = {BASE: self.base - base, SKILL: self.skill - skill, GEAR: self.gear - gear}
+        if not (self.push or any(dice.values())):
+            return []
+        held = Tally(sixes, base_ones, gear_ones, True)
         return [FollowUp("push", "Push", held, dice, lambda *die: not self.mark(*die))]
 
     def alike(self, kind: Kind, face: int) -> str:
         return self.mark(kind, face)
 
     def trimmed(self, state: Tally) -> Tally:
-        sixes, base_ones, gear_ones, is_pushed, loose = state
+        sixes, base_ones, gear_ones, is_pushed, held = state
         if not is_pushed and (sixes >= self.vs or not self.push):
             return Tally(sixes)
         if base_ones < 2 and gear_ones < 2:
             return state
-        return Tally(sixes, min(base_ones, 1), min(gear_ones, 1), is_pushed, loose)
+        return Tally(sixes, min(base_ones, 1), min(gear_ones, 1), is_pushed, held)
 
     def tell(self, state: Tally) -> str:
         told = [against(state.sixes, self.vs)]
@@ -117,6 +114,13 @@ class YearZero(Game[Tally]):
         if face == 6:
             return "✓"
         return "☠" if face == 1 and kind != SKILL else ""
+
+
+def _with_one_more(held: tuple[int, int, int], kind: Kind) -> tuple[int, int, int]:
+    base, skill, gear = held
+    if kind == BASE:
+        return base + 1, skill, gear
+    return (base, skill + 1, gear) if kind == SKILL else (base, skill, gear + 1)
 
 
 def _damage(state: Tally) -> dict[str, int]:
