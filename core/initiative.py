@@ -5,6 +5,7 @@ A hidden monster never holds the turn, and has names and a limit apart from the 
 players see is therefore the same as if it were not there.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -23,6 +24,7 @@ MAX_HIDDEN = 50
 MAX_NAME = 32
 MAX_UNDOS = 20
 
+_WORDS_AFTER = re.compile(r"[\w)]\s+[^\W\d]|[#\[]")
 _MINUS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
 
 
@@ -308,6 +310,11 @@ def read_harm(typed: str) -> tuple[Harm, str]:
     if typed.startswith("+"):
         return Harm.HEAL, dice
     if not typed.startswith(_MINUS):
+        if _WORDS_AFTER.search(typed):
+            raise DicestatError(
+                "Is that damage or healing? Begin with - for damage or + to heal. "
+                "A number alone sets the hit points."
+            )
         return Harm.SET, typed
     if any(sign in dice for sign in _MINUS) and not (dice.startswith("(") and dice.endswith(")")):
         raise DicestatError(

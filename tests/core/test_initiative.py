@@ -140,3 +140,9 @@ def test_a_fight_goes_on_without_those_who_are_forgotten(database):
     change = database.write(fights.change, Scene(BOB, 1, 0), lambda fight: end_turn(fight, BOB))
     assert (change.before.current.name, change.after.current.name) == ("Someone", "Orc")
     assert not change.after.confides_in(BOB)
+
+
+@pytest.mark.parametrize("typed", ["7 damage", "2d4+2 healing", "2d6[fire]", "7 # axe"])
+def test_words_never_set_hit_points(typed):
+    with pytest.raises(DicestatError, match="damage or healing"):
+        initiative.read_harm(typed)
