@@ -44,6 +44,11 @@ _LOOKS_LIKE_DICE = re.compile(r"(?<![a-z])[dw][\d%f{]", re.IGNORECASE)
 _DOUBLE_ZERO = re.compile(r"\bd00\b", re.IGNORECASE)
 _GERMAN_DIE = re.compile(r"\b(\d++)w(?=\d)", re.IGNORECASE)
 
+# Fate dice count in a header, though not amid the words of an entry.
+_FATE = re.compile(r"\b\d{1,2}df\b(?: ?[-+] ?\d{1,3}\b)?", re.IGNORECASE)
+# After the dice of a header, this says that the ranges are meant to overlap.
+OVERLAPPING = " (overlapping)"
+
 _DIGIT_DICE = re.compile(r"1?d(44|66|88|666)", re.IGNORECASE)
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20)
 _LONGEST_DICE = 100
@@ -56,8 +61,11 @@ def dice_named(text: str) -> str | None:
     """The dice that a header or a title names, as in `Roll (2d6)`."""
     if not _LOOKS_LIKE_DICE.search(text):
         return None
+    text = text.removesuffix(OVERLAPPING)
     if _is_one_roll(text):
         return text
+    if fate := _FATE.search(text):
+        return fate[0]
     text = _GERMAN_DIE.sub(r"\1d", _DOUBLE_ZERO.sub("d100", text))
     return next((found["dice"] for found in MENTION.finditer(text) if found["dice"]), None)
 
@@ -79,7 +87,7 @@ def infer_dice(ends: Sequence[int]) -> str | None:
         return f"1d{high}" if low else f"1d{high + 1}-1"
     if 2 <= low <= 10 and high % low == 0 and high // low in _USUAL_SIDES:
         return f"{low}d{high // low}"
-    return None
+    return "4dF" if (low, high) == (-4, 4) else None
 
 
 def count_dice(dice: str, ends: Sequence[int] = ()) -> tuple[str, Odds]:

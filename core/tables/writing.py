@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from core.tables.formats.columns import guarded
 from core.tables.table import Table
+from core.tables.table_dice import OVERLAPPING
 from core.tables.weighted_choice import whole_numbers
 
 
@@ -17,12 +18,21 @@ def export_table(table: Table) -> bytes:
 def as_csv(table: Table) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow([guarded(table.dice or "Weight"), "Result"])
     # Text is always quoted, or a spreadsheet that splits at semicolons could find a formula in it.
-    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    quoting = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    if table.columns:
+        csv.writer(output, lineterminator=",").writerow([guarded(_key_header(table))])
+        quoting.writerow(map(guarded, table.columns))
+    else:
+        writer.writerow([guarded(_key_header(table)), "Result"])
     for key, entry in zip(_keys(table), table.entries, strict=True):
-        writer.writerow([int(key) if key.isdecimal() else guarded(key), guarded(entry.text)])
+        cells = map(guarded, entry.cells or [entry.text])
+        quoting.writerow([int(key) if key.isdecimal() else guarded(key), *cells])
     return output.getvalue()
+
+
+def _key_header(table: Table) -> str:
+    return f"{table.dice}{OVERLAPPING}" if table.overlaps else table.dice or "Weight"
 
 
 def _keys(table: Table) -> list[str]:
@@ -36,8 +46,18 @@ def _keys(table: Table) -> list[str]:
 
 def plain_forms(table: Table) -> Iterator[list[str]]:
     entries = table.entries
+    if table.columns:
+        rows = [
+            [_key_header(table), *table.columns],
+            *(
+                [entry.rolls or key, *entry.cells]
+                for key, entry in zip(_keys(table), entries, strict=True)
+            ),
+        ]
+        yield [" | ".join(row).rstrip() for row in rows]
+        return
     if table.dice:
-        yield [table.dice, *(f"{entry.rolls}: {entry.text}" for entry in entries)]
+        yield [_key_header(table), *(f"{entry.rolls}: {entry.text}" for entry in entries)]
         return
     yield [f"{entry.text}: {entry.weight}" if entry.weight else entry.text for entry in entries]
     counts = whole_numbers([entry.chance for entry in entries])

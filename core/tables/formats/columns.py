@@ -1,14 +1,15 @@
-"""Lines of cells, and which of their columns hold the rolls or the weights, and which the text."""
+"""Lines of cells, and which of their columns hold the rolls or the weights, and which results."""
 
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from core.tables.draft import Measure
 from core.tables.errors import TableError
 from core.tables.formats import headers
-from core.tables.spans import follows, read_spans
+from core.tables.spans import Span, follows, read_spans
 from core.tables.table_dice import dice_named
 from core.tables.weighted_choice import is_weight
 
@@ -16,6 +17,13 @@ MAX_COLUMNS = 200
 
 # A spreadsheet would run the first kind as a formula. Our reader would take the second for a sum.
 _NEEDS_GUARD = re.compile(r"'*+(?:[-=+@＝＋－＠]|totals?:?$)", re.IGNORECASE)
+
+_DATE = re.compile(
+    r"\d\d?(?:[-/]|\. ?)[a-zä]{3,4}\.?(?:[-/ ]\d+)?|[a-zä]{3}[-/]\d\d"
+    r"|\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T][\d:]+)?"
+    r"|\d\d? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?: \d+)?",
+    re.IGNORECASE,
+)
 
 # Enough rows to judge a column by.
 SAMPLE = 200
@@ -36,9 +44,27 @@ class Line(NamedTuple):
 NO_HEADER = Line(0, [])
 
 
+class Way(StrEnum):
+    """How to read a file that leaves room for doubt."""
+
+    LIST = "list"
+    COLUMNS = "columns"
+    HEADER = "header"
+    NO_HEADER = "no_header"
+    EVEN = "even"
+
+
 def is_key(cell: str) -> bool:
     """Whether a cell could decide the chance of its row."""
-    return bool(cell) and (is_weight(cell) or bool(read_spans(unguarded(cell))))
+    return bool(cell) and (is_weight(cell) or bool(rolls_in(cell)))
+
+
+def rolls_in(cell: str) -> tuple[Span, ...]:
+    return read_spans(headers.unsigned(unguarded(cell)).replace("%", ""))
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell) is not None
 
 
 def too_wide(number: int) -> TableError:
@@ -73,28 +99,49 @@ def key_columns(body: Sequence[Line]) -> list[int]:
     return columns
 
 
-def find_key(header: Line, body: Sequence[Line], numeric: list[int], has_dice: bool) -> Key | None:
-    return _named_key(header, body, numeric) or _unnamed_key(header, body, numeric, has_dice)
+def find_key(header: Line, body: Sequence[Line], has_dice: bool) -> Key | None:
+    numeric = key_columns(body)
+    # Amounts, such as `CP` or a column with dice in it, are results unless their header objects.
+    unexplained = [column for column in numeric if not _holds_amounts(header, body, column)]
+    return (
+        _named_key(header, body, numeric)
+        or _dated_key(header, body)
+        or _unnamed_key(header, body, unexplained, has_dice)
+    )
 
 
-def text_columns(
-    header: Line, body: Sequence[Line], numeric: list[int], among: Sequence[int]
-) -> list[int]:
-    """The column that holds the entry, followed by any that describe it."""
-    used = [column for column in among if any(line.cell(column) for line in body)]
-    wordy = [column for column in used if column not in numeric]
-    if not header.cells:
-        return wordy or used[:1]
-    named = [column for column in used if headers.TEXT.fullmatch(header.cell(column))]
-    main = [column for column in named if column in wordy] or named or wordy or used
-    if not main:
-        return []
-    # In "Profession, Item, Weapon" the item belongs to the entry, and several entries share one.
-    if wordy and header.cell(main[0]).lower() == "item":
-        first = min(main[0], wordy[0])
-        main = [max(main[0], first, key=lambda at: len({line.cell(at) for line in body}))]
-    details = [column for column in used if headers.DETAIL.fullmatch(header.cell(column))]
-    return [main[0], *(column for column in details if column != main[0])]
+def result_columns(header: Line, body: Sequence[Line], key: Key | None) -> list[int]:
+    """All that are in use, but for the key and any that only number the rows or repeat the odds."""
+    keys = (key.column, key.high_column) if key else ()
+    width = max((len(line.cells) for line in body), default=0)
+    used = [at for at in range(width) if at not in keys and any(line.cell(at) for line in body)]
+
+    def is_spare(column: int) -> bool:
+        name, cells = header.cell(column), [line.cell(column) for line in body]
+        if headers.COUNTER.fullmatch(name) and all(map(str.isdecimal, cells)):
+            return column == 0 and all(int(b[:9]) == int(a[:9]) + 1 for a, b in pairwise(cells))
+        is_odds = " " not in name and headers.measure_named(name) not in (None, Measure.WEIGHT)
+        return bool(key and is_odds and all(map(is_weight, cells)))
+
+    return [column for column in used if not is_spare(column)] or used
+
+
+def _holds_amounts(header: Line, body: Sequence[Line], column: int) -> bool:
+    name = header.cell(column)
+    has_dice = name and any(dice_named(line.cell(column)) for line in body[:SAMPLE])
+    is_named = headers.AMOUNT.fullmatch(name) or headers.names_mass(name)
+    return bool(has_dice or is_named) and (column > 0 or not _has_ranges(body, column))
+
+
+def _dated_key(header: Line, body: Sequence[Line]) -> Key | None:
+    """Ranges that a spreadsheet turned into dates, which are refused as such."""
+    for column in range(len(header.cells) or 1):
+        name, cells = header.cell(column), [line.cell(column) for line in body[:SAMPLE]]
+        dates, rolls = sum(map(is_date, cells)), sum(bool(rolls_in(cell)) for cell in cells)
+        is_likely = headers.names_rolls(name) or (column == 0 and (rolls or not name))
+        if dates and dates + rolls == len(cells) and is_likely:
+            return Key(column)
+    return None
 
 
 def _named_key(header: Line, body: Sequence[Line], numeric: list[int]) -> Key | None:
@@ -104,7 +151,7 @@ def _named_key(header: Line, body: Sequence[Line], numeric: list[int]) -> Key | 
         return Key(lows[0], high_column=highs[0])
     rolls = [column for column in numeric if headers.names_rolls(header.cell(column))]
     for column in sorted(rolls, key=lambda column: not dice_named(header.cell(column))):
-        if any(read_spans(unguarded(line.cell(column))) for line in body):
+        if any(rolls_in(line.cell(column)) for line in body):
             return Key(column)
     measured = [
         Key(column, measure)
@@ -112,6 +159,7 @@ def _named_key(header: Line, body: Sequence[Line], numeric: list[int]) -> Key | 
         if (measure := headers.measure_named(name))
         and (column in numeric or " " not in name)
         and not any(headers.MASS.fullmatch(line.cell(column)) for line in body[:SAMPLE])
+        and not (body and all(dice_named(line.cell(column)) for line in body[:SAMPLE]))
     ]
     # Beside a column of chances, one named Weight is how heavy the thing is.
     measured.sort(key=lambda key: (key.column not in numeric, key.measure is Measure.WEIGHT))
@@ -145,26 +193,25 @@ def _unnamed_key(
     if not numeric:
         return None
     column = numeric[0]
-    if headers.BOOKKEEPING.fullmatch(header.cell(column)) or headers.names_mass(
-        header.cell(column)
-    ):
-        return None
+    # Of several columns of numbers with headers, as in `Name, Str, Dex`, none is a fair guess.
+    is_fair = len(numeric) == 1 or not header.cell(column)
+    guess = Key(column, Measure.UNSAID, is_guess=True) if is_fair else None
     cells = [line.cell(column) for line in body if is_key(line.cell(column))]
     spans = [read_spans(cell) for cell in cells]
     if not all(spans) or _have_decimal_commas(cells, has_dice):
-        return Key(column, Measure.UNSAID, is_guess=True)
+        return guess
     counts_off = headers.count_off([each[0].low for each in spans])
     is_first = not any(line.cell(before) for line in body for before in range(column))
     if has_dice or (counts_off and is_first) or _are_pairs(cells):
         return Key(column)
     if counts_off and header.cell(column) and headers.COUNTER.fullmatch(header.cell(column)):
         return Key(column)
-    if counts_off and len(cells) > 2:
+    if counts_off and len(cells) > 2 and guess:
         raise TableError(
             f"Line {body[0].number}: the numbers in column {column + 1} could be rolls or weights. "
             "Head the column with Weight, or with dice such as d6."
         )
-    return Key(column, Measure.UNSAID, is_guess=True)
+    return guess
 
 
 def _has_ranges(body: Sequence[Line], column: int) -> bool:

@@ -1,9 +1,9 @@
-"""Rows of cells, from CSV or Markdown, to a draft. Each line is an entry, a note or a refusal.
+"""The one step that gives rows of cells their meaning: rolls or weights, and results.
 
-Rows that do not fit the header are mended here: subheadings, further tables, stray separators.
+Each line is an entry, a note or a refusal. Rows that do not fit the header are mended here:
+subheadings, further tables, halves side by side, stray separators.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,16 +13,24 @@ from core.tables.formats import headers
 from core.tables.formats.columns import (
     Key,
     Line,
+    Way,
     find_key,
+    is_date,
     is_key,
     key_columns,
-    text_columns,
+    result_columns,
+    rolls_in,
     unguarded,
 )
 from core.tables.spans import Span, follows, read_spans
 from core.tables.table_dice import dice_named
 
-_DATE = re.compile(r"(?i)\d+[-/. ][a-z]{3}\b.*|[a-z]{3}[-/. ]\d+|\d+[-/.]\d+[-/.]\d+.*")
+# A date that has lost its format is a count of days. These are the years 2000 to 2050.
+_DAY_COUNTS = range(36_526, 55_154)
+_WAS_A_RANGE = (
+    "looks like a range that a spreadsheet turned into a date. "
+    "Write it as “1 to 5”, or format the column as text and type it again."
+)
 
 
 class Grid(NamedTuple):
@@ -32,139 +40,135 @@ class Grid(NamedTuple):
     separator: str = " | "  # for putting back together an entry that was split by mistake
 
 
-def read_grid(grid: Grid, dice: str | None) -> Draft:
+def read_grid(grid: Grid, dice: str | None, read_as: str | None = None) -> Draft:
     draft, header = Draft(), grid.header
     body = [line for line in grid.body if line.cells != header.cells]
     check_count(len(body) - 1)  # The last line may be a total.
-    has_dice = bool(dice or headers.title_with_dice(grid.titles))
-    key = find_key(header, body, key_columns(body), has_dice)
+    key = find_key(header, body, bool(dice or headers.title_with_dice(grid.titles)))
+    if key and key.is_guess and read_as == Way.EVEN:
+        key = None
     _read_heading(draft, grid, key)
     if key and not key.measure and key.high_column is None:
         body = _only_entries(draft, header, grid.body, key.column)
         if grid.separator == ", ":
             body = _with_rolls_rejoined(header, body, key.column)
-    numeric = key_columns(body)
-    width = len(header.cells) or max((len(line.cells) for line in body), default=0)
-    blocks = _blocks(header, body, numeric, key, width)
-    if len(blocks) == 1 and header.cells:
-        body = [_fitted(draft, line, width, key, grid.separator) for line in body]
-    used: set[int | None] = set()
-    for block_key, columns in blocks:
-        keys = {block_key.column, block_key.high_column} if block_key else set()
-        texts = text_columns(
-            header, body, numeric, [column for column in columns if column not in keys]
-        )
-        if block_key and not header.cells:
-            texts = [column for column in texts if column < block_key.column] or texts
-        used |= {*keys, *texts}
-        for line in body:
-            if any(line.cell(column) for column in columns):
-                text = _text(grid, line, texts)
-                draft.rows.append(_row(draft, line, block_key, text))
-    _note_columns(draft, header, body, key, [at for at in range(width) if at not in used])
-    headers.drop_total(draft)
+    if key and len(starts := _halves(header, body, key)) > 1:
+        body = _stacked(body, starts)
+    elif header.cells:
+        body = [_fitted(draft, line, len(header.cells), key, grid.separator) for line in body]
+    columns = result_columns(header, body, key)
+    names = [unguarded(header.cell(column)) for column in columns]
+    # A name and its description are one result, and so are cells beside a key with no header.
+    is_described = all(map(headers.DETAIL.fullmatch, names[1:]))
+    if not is_described and (header.cells or not key):
+        draft.columns = tuple(names)
+    for line in body:
+        cells = tuple(unguarded(line.cell(column)) for column in columns)
+        text = (": " if header.cells else grid.separator).join(filter(None, cells))
+        row = Row(line.number, text if header.cells else with_description(text), cells=cells)
+        draft.rows.append(_keyed(draft, row, line, key) if key else row)
+    _refuse_day_counts(draft)
+    _note_columns(draft, header, body, key, columns)
+    if not (body and body[-1].cell(columns[0] if columns else 0).startswith("'")):
+        headers.drop_total(draft)
     if not header.cells:
         headers.drop_title(draft)
-    draft.rows = [row._replace(text=unguarded(row.text)) for row in draft.rows]
     return draft
 
 
 def _read_heading(draft: Draft, grid: Grid, key: Key | None) -> None:
-    own_dice = key and dice_named(unguarded(grid.header.cell(key.column)))
+    name = unguarded(grid.header.cell(key.column)) if key else ""
     if key and key.measure:
         draft.measure = key.measure
-    elif own_dice:
-        draft.dice = own_dice
+    elif dice_named(name):
+        headers.take_dice(draft, name)
     else:
         headers.read_titles(draft, grid.titles)
         return
     draft.skipped += [title.number for title in grid.titles]
 
 
-def _blocks(
-    header: Line, body: Sequence[Line], numeric: list[int], key: Key | None, width: int
-) -> list[tuple[Key | None, range]]:
-    """Books save paper by printing the halves of a table side by side."""
-    starts = []
-    if key and key.high_column is None:
-        name = header.cell(key.column)
-        starts = [column for column in numeric if header.cell(column) == name]
-        if not name and not _follow_on(body, starts):
-            starts = []
-    if key is None or len(starts) < 2 or starts[1] == starts[0] + 1:
-        return [(key, range(width))]
-    edges = [start - starts[0] for start in starts] + [width]
-    return [
-        (key._replace(column=start), range(edges[place], edges[place + 1]))
-        for place, start in enumerate(starts)
-    ]
-
-
-def _follow_on(body: Sequence[Line], columns: list[int]) -> bool:
-    cells = [line.cell(column) for column in columns for line in body]
-    spans = [span for cell in cells for span in read_spans(cell)]
+def _halves(header: Line, body: Sequence[Line], key: Key) -> list[int]:
+    """The key column of each part, where a book saves paper by printing them side by side."""
+    name = header.cell(key.column)
+    starts = [column for column in key_columns(body) if header.cell(column) == name]
+    if key.high_column is not None or any(column + 1 in starts for column in starts):
+        return []
+    if name:
+        return starts
+    spans = [span for at in starts for line in body for span in read_spans(line.cell(at))]
     lows = {span.low for span in spans}
     joined = sum(span.high + 1 in lows for span in spans)
-    is_spaced = all(column + 1 not in columns for column in columns)
-    return is_spaced and len(lows) == len(spans) and joined >= len(spans) - 2
+    return starts if len(lows) == len(spans) and joined >= len(spans) - 2 else []
 
 
-def _text(grid: Grid, line: Line, columns: list[int]) -> str:
-    if grid.header.cells:
-        return ": ".join(filter(None, map(line.cell, columns)))
-    # With no header to say otherwise, a number amid the words is part of them.
-    cells = line.cells[columns[0] : columns[-1] + 1] if columns else []
-    return with_description(grid.separator.join(filter(None, cells)))
+def _stacked(body: Sequence[Line], starts: list[int]) -> list[Line]:
+    edges = [start - starts[0] for start in starts]
+    parts = map(slice, edges, [*edges[1:], None])
+    lines = [Line(line.number, line.cells[part]) for part in parts for line in body]
+    return [line for line in lines if line.filled]
 
 
-def _row(draft: Draft, line: Line, key: Key | None, text: str) -> Row:
-    if key is None:
-        return Row(line.number, text)
+def _keyed(draft: Draft, row: Row, line: Line, key: Key) -> Row:
     cell = unguarded(line.cell(key.column))
     if key.measure:
-        return Row(line.number, text, weight=cell)
+        return row._replace(weight=cell)
     if key.high_column is not None and line.cell(key.high_column):
         cell = f"{cell} to {line.cell(key.high_column)}"
-    return Row(line.number, text, _spans(draft, line.number, cell, text, key.column))
+    return row._replace(spans=_spans(draft, row, cell, key.column))
 
 
-def _spans(draft: Draft, number: int, cell: str, text: str, column: int) -> tuple[Span, ...]:
-    if spans := read_spans(cell.replace("%", "")):
+def _spans(draft: Draft, row: Row, cell: str, column: int) -> tuple[Span, ...]:
+    if spans := rolls_in(cell):
         return spans
     if not cell:
-        raise draft.refusal(number, f"{quoted(text)} has no range.")
-    if cell in ("-", "–", "—"):
-        cause = f"{quoted(text)} has no range in column {column + 1}."
-        raise draft.refusal(number, f"{cause} Keep one column of ranges, and only its rows.")
-    cause = f"{quoted(cell)} is not a roll or a range such as 7, 1-5 or 12+."
-    if _DATE.fullmatch(cell):
-        cause += " A spreadsheet may have turned it into a date; it leaves “1 to 5” alone."
-    raise draft.refusal(number, cause)
+        cause = f"{quoted(row.text)} has no range."
+    elif cell in ("-", "–", "—"):
+        cause = (
+            f"{quoted(row.text)} has no range in column {column + 1}. "
+            "Keep one column of ranges, and only its rows."
+        )
+    elif is_date(cell):
+        cause = f"{quoted(cell)} {_WAS_A_RANGE}"
+    else:
+        cause = f"{quoted(cell)} is not a roll or a range such as 7, 1-5 or 12+."
+    raise draft.refusal(row.number, cause)
+
+
+def _refuse_day_counts(draft: Draft) -> None:
+    large = [(row, span) for row in draft.rows for span in row.spans if span.low > 1_000]
+    if large and all(low == high and low in _DAY_COUNTS for _, (low, high) in large):
+        row, span = large[0]
+        raise draft.refusal(row.number, f"{quoted(span.show())} {_WAS_A_RANGE}")
 
 
 def _note_columns(
-    draft: Draft, header: Line, body: Sequence[Line], key: Key | None, spare: list[int]
+    draft: Draft, header: Line, body: Sequence[Line], key: Key | None, kept: list[int]
 ) -> None:
     """One note, which says where the chances came from if there is room for doubt."""
 
     def name(column: int) -> str:
         return quoted(header.cell(column)) if header.cell(column) else f"column {column + 1}"
 
-    unused = [name(column) for column in spare if any(line.cell(column) for line in body)]
+    numeric = key_columns(body)
+    used = [*kept, key.column, key.high_column] if key else kept
+    spare = [name(column) for column in numeric if column not in used]
     said = []
-    if key and key.measure and (key.is_guess or unused):
+    if key and key.measure and (key.is_guess or spare or draft.columns):
         said.append(f"The weights are from {name(key.column)}.")
-    if unused and key is None:
+    if key and key.is_guess:
+        draft.other_way = Way.EVEN.value
+    if numeric and draft.columns and key is None:
         said.append("No column gives chances, so all are equal.")
-    if unused:
-        said.append(f"Left out: {some_of(unused)}.")
+    if spare:
+        said.append(f"Left out: {some_of(spare)}.")
     if said:
         draft.notes.append(" ".join(said))
 
 
 def _only_entries(draft: Draft, header: Line, body: Sequence[Line], column: int) -> list[Line]:
     """Without subheadings, and up to where a header starts the numbers afresh."""
-    spans = [read_spans(line.cell(column)) for line in body]
+    spans = [rolls_in(line.cell(column)) for line in body]
     kept = []
     for place, line in enumerate(body):
         is_repeat = line.cells == header.cells

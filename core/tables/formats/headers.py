@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from core.tables.draft import Draft, Measure, Row
-from core.tables.table_dice import dice_named, infer_dice
+from core.tables.table_dice import OVERLAPPING, dice_named, infer_dice
 from core.tables.weighted_choice import is_about_one, rough_sum
 
 _MEASURES = {
@@ -25,12 +25,22 @@ TEXT = re.compile(
     r"(?:result|entry|entries|text|name|item|outcome|encounter|event|option|choice)s?", re.I
 )
 DETAIL = re.compile(r"(?:description|desc|effect|detail|quantity|qty|amount|\S+ appearing)s?", re.I)
-BOOKKEEPING = re.compile(r"(?:page|cost|price|value|level|cr|xp|hp|ac|year|quantity|qty)s?", re.I)
+AMOUNT = re.compile(
+    r"(?:page|cost|price|value|level|cr|xp|hp|ac|dc|year|age|quantity|qty|amount|damage|bonus"
+    r"|modifier|speed|[csegp]p|copper|silver|electrum|gold|platinum|coin|gem|\S+ appearing)s?\b.*",
+    re.IGNORECASE,
+)
 COUNTER = re.compile(r"#|no\.?|nr\.?|n|id|index|row|number|", re.IGNORECASE)
 LOW = re.compile(r"(?:roll|range)?[ _]?(?:min(?:imum)?|low|from|start)[ _]?(?:roll)?", re.I)
 HIGH = re.compile(r"(?:roll|range)?[ _]?(?:max(?:imum)?|high|to|end)[ _]?(?:roll)?", re.I)
 
+_PLUS = re.compile(r"(?<!\d)[+±](?=\d)")
 _TOTAL = re.compile(r"totals?:?", re.IGNORECASE)
+
+
+def unsigned(rolls: str) -> str:
+    """Tables for Fate dice write `+1` and `±0`."""
+    return _PLUS.sub("", rolls)
 
 
 def measure_named(header: str) -> Measure | None:
@@ -63,11 +73,15 @@ def title_with_dice(titles: Sequence[Row]) -> Row | None:
     return None
 
 
+def take_dice(draft: Draft, header: str) -> None:
+    draft.dice, draft.overlaps = dice_named(header), header.endswith(OVERLAPPING)
+
+
 def read_titles(draft: Draft, titles: Sequence[Row]) -> None:
     """One title may give the dice, and so be of use. The rest are reported as skipped."""
     used = title_with_dice(titles)
     if used:
-        draft.dice = dice_named(used.text.strip("# "))
+        take_dice(draft, used.text.strip("# "))
         if DICE_OF_THINGS.match(used.text):
             draft.note("Read as the header", [used.number])
     draft.skipped += [title.number for title in titles if title is not used]

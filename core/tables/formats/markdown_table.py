@@ -11,10 +11,17 @@ from itertools import islice
 from core.tables.draft import Draft, Row, without_markdown
 from core.tables.errors import TableError
 from core.tables.formats import headers
-from core.tables.formats.columns import MAX_COLUMNS, NO_HEADER, Line, is_key, key_columns, too_wide
+from core.tables.formats.columns import (
+    MAX_COLUMNS,
+    NO_HEADER,
+    Line,
+    is_key,
+    key_columns,
+    rolls_in,
+    too_wide,
+)
 from core.tables.formats.grid import Grid, read_grid
 from core.tables.formats.numbered_list import read_numbered
-from core.tables.spans import read_spans
 from core.tables.table_dice import dice_named
 
 _RULE = re.compile(r"[\s>|:+-]*+")
@@ -22,7 +29,9 @@ _CELL = re.compile(r"((?:\[\[[^\[\]]{0,200}+\]\]|\\.?|[^|\\])*+)\|?")
 _NOT_FOR_ROLLING = 3
 
 
-def read_markdown(lines: Sequence[str], dice: str | None) -> Draft | None:
+def read_markdown(
+    lines: Sequence[str], dice: str | None, read_as: str | None = None
+) -> Draft | None:
     grids = list(
         _grids([(number, text.strip()) for number, text in enumerate(lines, 1) if text.strip()])
     )
@@ -37,7 +46,7 @@ def read_markdown(lines: Sequence[str], dice: str | None) -> Draft | None:
             chosen.body.extend(grid.body)
         else:
             others.append(grid)
-    draft = read_grid(chosen, dice)
+    draft = read_grid(chosen, dice, read_as)
     first, last = _start(chosen), chosen.body[-1].number
     draft.skipped = [number for number in draft.skipped if number > first]
     if any(line.strip() for line in (*lines[: first - 1], *lines[last:])):
@@ -65,7 +74,7 @@ def _start(grid: Grid) -> int:
     return grid.header.number or grid.body[0].number
 
 
-def _is_rule(line: str) -> bool:
+def is_rule(line: str) -> bool:
     return "|" in line and "-" in line and _RULE.fullmatch(line) is not None
 
 
@@ -73,7 +82,7 @@ def _grids(lines: Sequence[tuple[int, str]]) -> Iterator[Grid]:
     """`lines` are those that are not empty, each with its number."""
     at = 1
     while at < len(lines):
-        if not (_is_rule(lines[at][1]) and "|" in lines[at - 1][1]):
+        if not (is_rule(lines[at][1]) and "|" in lines[at - 1][1]):
             at += 1
             continue
         header = _line(*lines[at - 1])
@@ -93,16 +102,16 @@ def _body(lines: Sequence[tuple[int, str]], start: int) -> tuple[list[Line], int
     body: list[Line] = []
     for at in range(start, len(lines)):
         number, text = lines[at]
-        if _is_rule(text):
+        if is_rule(text):
             continue
         following, after_that, *_ = [*(text for _, text in lines[at + 1 : at + 3]), "", ""]
         follows_gap = number > lines[at - 1][0] + 1
         if "|" not in text:
-            if "|" in following and not _is_rule(after_that) and not follows_gap:
+            if "|" in following and not is_rule(after_that) and not follows_gap:
                 raise TableError(f"Line {number}: this is inside a table, but has no | in it.")
             return body, at
         line = _line(number, text)
-        if follows_gap and _is_rule(following) and not is_key(line.cell(0)):
+        if follows_gap and is_rule(following) and not is_key(line.cell(0)):
             return body, at
         if line.filled:
             body.append(line)
@@ -130,7 +139,7 @@ def _rank(grid: Grid) -> int:
 
 def _continues(grid: Grid, later: Grid) -> bool:
     """Whether `later` is the rest of `grid`, after a page break."""
-    before, after = read_spans(grid.body[-1].cell(0)), read_spans(later.body[0].cell(0))
+    before, after = rolls_in(grid.body[-1].cell(0)), rolls_in(later.body[0].cell(0))
     if later.header.cells != grid.header.cells or not (before and after):
         return False
     return after[0].low > before[-1].high

@@ -21,7 +21,13 @@ _THOUSANDS = re.compile(r"\d{1,2},\d{3}")
 _DASHES = ("-", "–", "—")
 _SPACED_DASH = re.compile(r"\d+ [-–—] ")
 _OR_LESS = re.compile(r"\d+[-–] ")
+_HEADING = re.compile(r"#{1,6} ")
 _NOT_PROSE = re.compile(r"[-=_*`~ ]*")
+
+# `+1` is a roll in a list that runs through 0 from below, as Fate's do. `+1 sword` is an entry.
+_BELOW_ZERO = re.compile(r" *+[-−–]\d")
+_ZERO = re.compile(r"^ *+(?:[+±]?0\b|[-−–]\d+ ?(?:to|[-–]) ?[+±]?\d)|\ddF\b")
+_SIGNED = re.compile(r"^ *+[-−–+±]?\d++(?: ?(?:to|or|[-–,]) ?\+\d++)?")
 
 _INNER_ROLL = re.compile(r"(?<= )(\d{1,4}(?:[-–]\d{1,4})?)[.):]? (?=\S)")
 _ARTICLE = re.compile(r"(?:an?|some) ", re.IGNORECASE)
@@ -48,6 +54,8 @@ class ListLine(NamedTuple):
 
 def _read_lines(texts: Sequence[str]) -> list[ListLine]:
     """The lines that are neither empty nor a rule."""
+    if any(map(_BELOW_ZERO.match, texts)) and any(map(_ZERO.search, texts)):
+        texts = [_SIGNED.sub(lambda rolls: headers.unsigned(rolls[0]), text) for text in texts]
     lines = [_line(number, text) for number, text in enumerate(texts, start=1) if text.strip()]
     return _with_dashes_read([line for line in lines if not _NOT_PROSE.fullmatch(line.whole)])
 
@@ -122,8 +130,9 @@ def _take_entries(draft: Draft, lines: list[ListLine], starts: list[int]) -> Non
     wrapped = []
     for start, stop in pairwise([*starts, len(lines)]):
         first, *rest = lines[start:stop]
-        draft.skipped += [line.number for line in rest if line.whole == header]
-        rest = [line for line in rest if line.whole != header]
+        heads = {line for line in rest if line.whole == header or _HEADING.match(line.whole)}
+        draft.skipped += [line.number for line in heads]
+        rest = [line for line in rest if line not in heads]
         text = " ".join([first.text, *(line.whole for line in rest)])
         draft.rows.append(Row(first.number, with_description(text), first.spans))
         wrapped += [line.number for line in (rest if first.text else rest[1:])]

@@ -29,12 +29,17 @@ _RANGE_LAST = choices.trailing(r"\d{1,4}(?: ?[-–] ?\d{1,4}|\+)?")
 _LONE_CELL = re.compile(r"(?<=[^\d\s,;])[,;\t](?=\d{1,9}(?:\.\d{1,9})? *+$)")
 
 
-def read_plain(texts: Sequence[str]) -> Draft:
+def is_marked(line: str) -> bool:
+    """Whether a bullet or a weight shows a line to be from a list."""
+    return bool(_BULLET.match(line.lstrip()) or split_weight(line).weight)
+
+
+def read_plain(texts: Sequence[str], *, may_be_choices: bool = True) -> Draft:
     rows = [Row(number, one_line(text)) for number, text in enumerate(texts, start=1)]
     rows = [row for row in rows if row.text]
     if not rows:
         return Draft()
-    if len(rows) == 1 and "," in rows[0].text:
+    if may_be_choices and len(rows) == 1 and "," in rows[0].text:
         draft = draft_of_choices(rows[0].text)
         draft.notes.append("There is only one line, so it was read as a list of choices.")
         return draft

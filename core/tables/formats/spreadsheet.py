@@ -1,34 +1,41 @@
 """CSV and its kin: the separator, the cells, and where the table is amid titles and footnotes.
 
-The separator is the one that best brings out a column of rolls or weights. `csv` does not split
-the cells, because it lets a stray quote swallow the rows after it, and drops the quotes from
-`"Halt!" he cries`. Here a cell is quoted only if the quotes enclose all of it.
+The separator is the one that best brings out a column of rolls or weights, or else the one
+that divides words evenly. `csv` does not split the cells, because it lets a stray quote swallow
+the rows after it, and drops the quotes from `"Halt!" he cries`.
+Here a cell is quoted only if the quotes enclose all of it.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-from core.tables.draft import Draft, Row, one_line
-from core.tables.errors import TableError
+from core.tables.draft import Draft, Measure, Row, one_line
+from core.tables.errors import TableError, quoted
 from core.tables.formats import headers
 from core.tables.formats.columns import (
     MAX_COLUMNS,
     NO_HEADER,
     SAMPLE,
     Line,
+    Way,
     is_key,
+    key_columns,
     too_wide,
     unguarded,
 )
 from core.tables.formats.grid import Grid, read_grid
 from core.tables.formats.numbered_list import read_numbered
+from core.tables.formats.plain_list import is_marked, read_plain
 from core.tables.spans import read_spans
+from core.tables.table_dice import OVERLAPPING
 from core.tables.weighted_choice import is_weight
 
 _SEPARATORS = "\t|;,"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*+(?=\n)', re.IGNORECASE)
+# Our own header for a table with columns: the key is quoted only if it must be, the rest always.
+_EXPORTED = re.compile(r'(?:[^",\n]++|"[^",\n]*+,[^"\n]*+")(?:,"(?:[^"\n]|"")*+")++\n')
 _COMMA_IN_NUMBER = re.compile(
     r"""\d{1,3},\d{3}\ .*            # 2,500 coins
       | .*\d,000                   # you lose 1,000
@@ -42,41 +49,136 @@ _COMMA_IN_NUMBER = re.compile(
 _MOST_TITLES = 20
 
 
-def read_spreadsheet(text: str, dice: str | None) -> Draft | None:
+def read_spreadsheet(
+    text: str, dice: str | None, filename: str = "", read_as: str | None = None
+) -> Draft | None:
     if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        scores = {each: _score(text, each) for each in _SEPARATORS if each in text}
-        separator = max(scores, key=scores.__getitem__, default="")
-        if not scores.get(separator):
+        return _read_split(text[declared.end() :], declared[1], dice, read_as)
+    if _EXPORTED.match(text) and (draft := _read_export(list(_split_lines(text, ",")))):
+        return draft
+    is_tabbed = filename.lower().endswith((".tsv", ".tab"))
+    marks = [mark for mark in ("\t" if is_tabbed else _SEPARATORS) if mark in text]
+    scores = {mark: _score(text, mark) for mark in marks}
+    separator = max(scores, key=scores.__getitem__, default="")
+    if not scores.get(separator):
+        is_named = is_tabbed or filename.lower().endswith(".csv")
+        return _read_words(text, marks, dice, read_as, is_named=is_named)
+    if separator in ",;" and scores[separator] <= 1 and _is_numbered_list(text, dice):
+        return None
+    return _read_split(text, separator, dice, read_as)
+
+
+def _read_export(lines: list[Line]) -> Draft | None:
+    """Every column after the first is a result, whatever its header seems to say."""
+    header, *body = lines or [NO_HEADER]
+    name, draft = unguarded(header.cell(0)), Draft(measure=Measure.WEIGHT)
+    headers.take_dice(draft, name)
+    if name.removesuffix(OVERLAPPING) != (draft.dice or "Weight") or len(header.cells) < 3:
+        return None
+    draft.columns = tuple(map(unguarded, header.cells[1:]))
+    for number, cells in body:
+        key, *results = map(unguarded, cells)
+        spans = read_spans(key) if draft.dice else ()
+        if len(cells) != len(header.cells) or not (spans if draft.dice else is_weight(key)):
             return None
-        if separator in ",;" and scores[separator] <= 1 and _is_numbered_list(text, dice):
-            return None
+        draft.rows.append(Row(number, "", spans, key, tuple(results)))
+    return draft
+
+
+def _read_split(text: str, separator: str, dice: str | None, read_as: str | None) -> Draft:
+    lines = list(_split_lines(text, separator))
     joint = " | " if separator in "\t|" else f"{separator} "
-    return _read_lines(list(_split_lines(text, separator)), dice, joint)
-
-
-def read_cells(
-    rows: Iterable[Sequence[str]], dice: str | None = None, read_as: str | None = None
-) -> Draft:
-    """Rows that are known to be in columns, as those of a workbook are. Empty rows count."""
-    lines = [Line(number, list(map(one_line, row))) for number, row in enumerate(rows, start=1)]
-    return _read_lines([line for line in lines if line.filled], dice, " | ")
-
-
-def _read_lines(lines: list[Line], dice: str | None, joint: str) -> Draft:
+    if all(len(line.filled) == 1 for line in lines):
+        cells = {line.number: line.filled[0] for line in lines}
+        texts = [cells.get(number + 1, "") for number in range(max(cells, default=0))]
+        return read_numbered(texts, dice) or read_plain(texts, may_be_choices=False)
     titles, header, body, below = _find_sections(lines)
+    is_in_doubt = not key_columns(body) and not (_is_known_header(header) and _could_head(header))
+    if is_in_doubt:
+        start = _past_titles(lines)
+        titles, header, body, below = lines[:start], NO_HEADER, lines[start:], []
+        is_likely = len(body) > 1 and _could_head(body[0])
+        if read_as == Way.HEADER or (is_likely and read_as != Way.NO_HEADER):
+            header, *body = body
     above = [Row(line.number, " ".join(line.filled)) for line in titles]
-    draft = read_grid(Grid(above, header, body, joint), dice)
-    if header.cells and not _is_known_header(header):
+    draft = read_grid(Grid(above, header, body, joint), dice, read_as)
+    if header.cells and (is_in_doubt or not _is_known_header(header)):
         draft.note("Read as the header", [header.number])
+    elif is_in_doubt:
+        draft.note("Read as an entry, not as a header", [body[0].number])
+    if is_in_doubt:
+        draft.other_way = (Way.NO_HEADER if header.cells else Way.HEADER).value
     draft.skipped += [line.number for line in below]
     return draft
 
 
+def _past_titles(lines: list[Line]) -> int:
+    """Lines of one cell are titles if they stand above rows that mostly have more."""
+    start = next(place for place, line in enumerate(lines) if len(line.filled) > 1)
+    full = sum(len(line.filled) > 1 for line in lines)
+    return start if start < full and _could_head(lines[start]) else 0
+
+
+def _could_head(line: Line) -> bool:
+    """Headers are short, and are neither numbers nor sentences."""
+    return len(line.filled) > 1 and not any(
+        len(cell.split()) > 4
+        or (cell[0].isdigit() and not headers.names_rolls(cell))
+        or (" " in cell and cell.endswith((".", "!")))
+        for cell in line.filled
+    )
+
+
+def _read_words(
+    text: str, marks: list[str], dice: str | None, read_as: str | None, *, is_named: bool
+) -> Draft | None:
+    """With no rolls or weights, the separators may divide cells or be part of phrases."""
+    samples = {mark: _sample(text, mark) for mark in marks}
+    separator = max(samples, key=lambda mark: _evenness(samples[mark]), default="")
+    sample = samples.get(separator, [])
+    if len(sample) < 2 or not (is_named or read_as or _evenness(sample) > 1 / 2):
+        return None
+    if all(len(line.filled) == 1 for line in sample):
+        is_padded = all(not line.cells[-1] for line in sample) or is_named
+        return _read_split(text, separator, dice, read_as) if is_padded else None
+    texts, mark = text.split("\n"), re.escape(separator)
+    is_list = 2 * sum(map(is_marked, texts[:SAMPLE])) >= len(sample)
+    if is_list or _is_numbered_list(text, dice) or (key_columns(sample) and not is_named):
+        return None
+    is_spaced = 2 * text.count(f"{separator} ") > text.count(separator) and separator != "|"
+    has_quotes = re.search(rf'(?m)^"[^"]*+"{mark}(?! [^"])|{mark}"[^"]*+"(?:{mark}|$)', text)
+    is_even = _evenness(sample) > 1 / 2
+    is_settled = has_quotes or (
+        (is_even or is_named) if separator == "\t" else (is_even and is_named)
+    )
+    if not (is_settled or is_named or read_as or _evenness(sample[1:]) == 1):
+        return None
+    if read_as != Way.LIST and (read_as or is_settled or (is_even and not is_spaced)):
+        draft = _read_split(text, separator, dice, read_as)
+        if not (is_settled or read_as):
+            draft.notes.append(f"Each line was divided into columns at {quoted(separator)}.")
+            draft.other_way = Way.LIST.value
+        return draft
+    draft = read_plain(texts)
+    if not any(row.weight or row.spans for row in draft.rows):
+        draft.notes.append("Each line was read as one entry, not as a row of columns.")
+        draft.other_way = Way.COLUMNS.value
+    return draft
+
+
+def _sample(text: str, separator: str) -> list[Line]:
+    return list(islice(_split_lines(text, separator, is_trial=True), SAMPLE))
+
+
+def _evenness(lines: list[Line]) -> float:
+    """The share of lines that are divided into the commonest number of cells."""
+    widths = Counter(len(line.cells) for line in lines if len(line.cells) > 1)
+    return max(widths.values(), default=0) / max(len(lines), 1)
+
+
 def _score(text: str, separator: str) -> float:
     """The share of lines with a roll or a weight in one column, plus 1 for a header; or 0."""
-    sample = list(islice(_split_lines(text, separator, is_trial=True), SAMPLE))
+    sample = _sample(text, separator)
     titles, header, body, below = _find_sections(sample)
     if len(body) < min(len(below), 3) and not _is_known_header(header):
         return 0  # A date at the top of a page is no table.
