@@ -8,7 +8,7 @@ Here a cell is quoted only if the quotes enclose all of it.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from core.tables.draft import Draft, Measure, Row, one_line
@@ -68,6 +68,14 @@ def read_spreadsheet(
     return _read_split(text, separator, dice, read_as)
 
 
+def read_cells(
+    rows: Iterable[Sequence[str]], dice: str | None = None, read_as: str | None = None
+) -> Draft:
+    """Rows that are known to be in columns, as those of a workbook are. Empty rows count."""
+    lines = [Line(number, list(map(one_line, row))) for number, row in enumerate(rows, start=1)]
+    return _read_lines([line for line in lines if line.filled], " | ", dice, read_as)
+
+
 def _read_export(lines: list[Line]) -> Draft | None:
     """Every column after the first is a result, whatever its header seems to say."""
     header, *body = lines or [NO_HEADER]
@@ -86,8 +94,11 @@ def _read_export(lines: list[Line]) -> Draft | None:
 
 
 def _read_split(text: str, separator: str, dice: str | None, read_as: str | None) -> Draft:
-    lines = list(_split_lines(text, separator))
     joint = " | " if separator in "\t|" else f"{separator} "
+    return _read_lines(list(_split_lines(text, separator)), joint, dice, read_as)
+
+
+def _read_lines(lines: list[Line], joint: str, dice: str | None, read_as: str | None) -> Draft:
     if all(len(line.filled) == 1 for line in lines):
         cells = {line.number: line.filled[0] for line in lines}
         texts = [cells.get(number + 1, "") for number in range(max(cells, default=0))]
@@ -97,7 +108,7 @@ def _read_split(text: str, separator: str, dice: str | None, read_as: str | None
     if is_in_doubt:
         start = _past_titles(lines)
         titles, header, body, below = lines[:start], NO_HEADER, lines[start:], []
-        is_likely = len(body) > 1 and _could_head(body[0])
+        is_likely = len(body) > 2 and _could_head(body[0])
         if read_as == Way.HEADER or (is_likely and read_as != Way.NO_HEADER):
             header, *body = body
     above = [Row(line.number, " ".join(line.filled)) for line in titles]
