@@ -99,6 +99,27 @@ def big_file(n: int) -> tuple[str, bytes]:
     return "big.csv", f"Name,Weight\n{ROWS}Last {n},1\n".encode()
 
 
+def doubtful_file(n: int) -> tuple[str, bytes]:
+    """It could have columns or be a list of phrases, and is small enough for a button to keep."""
+    return "words.txt", "".join(f"thing {n} no. {row},red,old\n" for row in range(700)).encode()
+
+
+def linked_file(n: int) -> tuple[str, bytes]:
+    lines = (
+        f"!import-table --t{each} --show\n!import-table-item --t{each} --{n} [[table:t{each // 2}x]] --1 --\n"
+        for each in range(150)
+    )
+    return "many.txt", "".join(lines).encode()
+
+
+def wide_file(n: int) -> tuple[str, bytes]:
+    rows = [[f"Part {chr(65 + column)}" for column in range(10)]]
+    rows += ([f"thing {row}"] * 10 for row in range(2_000))
+    return "wide.md", "\n".join(
+        f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * 10, *rows[1:]]
+    ).encode()
+
+
 def _filled(values: Any, n: int) -> list[Any]:
     return [value(n) if callable(value) else value for value in values]
 
@@ -234,6 +255,14 @@ SCENARIOS = (
     Scenario("/table import", slash("table import", "big", big_file), 250, bursts=1),
     Scenario("/table roll", slash("table roll", "t0"), 20, dice_table),
     Scenario("/table roll: unique", slash("table roll", "t0", 100, True), prepare=big_table),
+    Scenario("/table roll: several", slash("table roll", ",".join(["t0"] * 10)), 20, dice_table),
+    Scenario(
+        "/table roll: separately",
+        slash("table roll", "t0", 100, True, separately=True),
+        prepare=tables(1, wide_file),
+    ),
+    Scenario("/table import: all", slash("table import", "all", linked_file, all_tables=True), 20),
+    Scenario("/table edit: hidden", slash("table edit", "t0", hidden=False), prepare=big_table),
     Scenario("/table show", slash("table show", "t0"), 150, big_table, bursts=1),
     Scenario("/table list", slash("table list"), prepare=many_tables),
     Scenario("/table edit", slash("table edit", "t0"), prepare=big_table),
@@ -328,6 +357,8 @@ SCENARIOS = (
     Scenario("press table list", slash("table list"), prepare=many_tables),
     Scenario("press table delete", slash("table delete", "t0"), prepare=big_table),
     Scenario("press table reopen", form(unscaled)),
+    Scenario("press table reread", slash("table import", "words {}".format, doubtful_file), 20),
+    Scenario("press table all", slash("table import", "first", linked_file), 20),
     Scenario("press table scale", form(unscaled)),
     Scenario("submit table submit", form(lambda n: unscaled(n).replace("%", "")), 20),
 )

@@ -61,7 +61,7 @@ def main() -> None:
             for size in sizes:
                 title = f"{name} {size}"
                 database.write(tables.save, CALLER, title, pack(read_table(FORMATS[name](size))))
-                times.append(seconds(partial(database.read, tables.draw, CALLER.place, title), 500))
+                times.append(seconds(partial(database.read, tables.draw, CALLER, title), 500))
             report(f"Stored draw: {name}", *times)
 
 

@@ -1,13 +1,14 @@
 """/pick, and the commands that read a random table: roll, show, list and export."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from bot.commands.context import Chance, Context
 from bot.commands.declaring import Command, Face, Upload, on_press, option
 from bot.commands.secrecy import deliver
-from bot.commands.suggestions import table_names
+from bot.commands.suggestions import several_table_names, table_names
 from bot.replies import table_cards
 from bot.replies.buttons import (
     Audience,
@@ -22,7 +23,7 @@ from bot.replies.cards import Page, Reply
 from bot.replies.records import Record, draw_records, table_record
 from bot.work.allowance import expect
 from bot.work.jobs import is_short
-from core.callers import Place
+from core.callers import Caller
 from core.errors import DicestatError
 from core.expression import Pool
 from core.platonic import is_platonic
@@ -47,9 +48,10 @@ T = TypeVar("T")
 _SECONDS_AN_ENTRY, _SECONDS_A_BYTE = 3e-5, 1e-7
 
 NAME = "The table's name"
-FILE = "CSV, TSV, Markdown, a list, or Foundry's JSON"
+FILE = "CSV, a workbook, Markdown, a list, or an export from Foundry, Datasworn or Roll20"
 DICE = "The dice that its ranges are for, if the table does not say"
 SCALE = "Scale probabilities that do not add up to 100%"
+READ_AS = "The other way to read it, as the reply to a first reading names it"
 
 
 def _count() -> Any:
@@ -63,6 +65,14 @@ def _unique() -> Any:
 def _modifier() -> Any:
     within = (-MAX_MODIFIER, MAX_MODIFIER)
     return option("Added to the roll, for a table with ranges", default=0, within=within)
+
+
+def _column() -> Any:
+    return option("Draw from this column alone: its header or its number", default=None)
+
+
+def _separately() -> Any:
+    return option("Give each column a roll of its own", default=False)
 
 
 class Pick(Command, name="pick"):
@@ -81,7 +91,7 @@ class Pick(Command, name="pick"):
         await context.send(context.signed(reply), lambda: [record])
 
     def _picked(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
-        table = read_choices(self.choices, scale=self.scale)
+        table = replace(read_choices(self.choices, scale=self.scale), rolls_again=False)
         drawing = draw(table, platonic=platonic, randomizer=chance(), expect=expect)
         (drawn,) = draw_records(table, drawing)
         return table_cards.pick_reply(table, drawing), table_record(table) | drawn
@@ -95,44 +105,55 @@ async def pick_scaled(context: Context, pressed: PickScaled) -> None:
 class RollTable(Command, name="table roll"):
     """Draw from a table"""
 
-    name: str = option(NAME, suggest=table_names)
+    name: str = option(
+        "The table's name, or several with commas between", suggest=several_table_names
+    )
     count: int = _count()
     unique: bool = _unique()
     modifier: int = _modifier()
     private: bool = option(
         "Show it only to you, with a button to reveal it", default=False, only=Face.DISCORD
     )
+    column: str | None = _column()
+    separately: bool = _separately()
 
     async def run(self, context: Context) -> None:
-        place = context.caller.place
-        reply, dice = await context.read(self._drawn, place, context.chance(), context.platonic)
+        caller = context.caller
+        reply, dice = await context.read(self._drawn, caller, context.chance(), context.platonic)
         await deliver(context, reply, Audience(self.private), dice)
 
     def _drawn(
-        self, connection: Connection, place: Place, chance: Chance, platonic: bool
+        self, connection: Connection, caller: Caller, chance: Chance, platonic: bool
     ) -> tuple[Reply, str]:
-        name, drawing = tables.draw(
+        drawings = tables.draw(
             connection,
-            place,
+            caller,
             self.name,
             count=self.count,
             unique=self.unique,
             modifier=self.modifier,
+            column=self.column,
+            separately=self.separately,
             platonic=platonic,
             randomizer=chance(),
             expect=expect,
         )
-        options = DrawOptions(name, self.count, self.unique, self.modifier)
+        options = DrawOptions(
+            self.name, self.count, self.unique, self.modifier, self.column, self.separately
+        )
         again = Button("Again", DrawAgain(options, Audience(self.private)))
-        reply = table_cards.drawing_reply(name, drawing, self.modifier)._replace(buttons=(again,))
+        reply = table_cards.drawings_reply(drawings, self.modifier)._replace(buttons=(again,))
         # The rule needs to hear of only one die that it would bar.
-        barred = (spell(Pool(1, die)) for die in drawing.rolled if not is_platonic(die))
+        rolled = (die for _, drawing in drawings for die in drawing.rolled)
+        barred = (spell(Pool(1, die)) for die in rolled if not is_platonic(die))
         return reply, next(barred, "")
 
 
 @on_press(DrawAgain)
 async def draw_again(context: Context, pressed: DrawAgain) -> None:
-    await RollTable(*pressed.options, private=pressed.audience.private).answer(context)
+    name, count, unique, modifier, column, separately = pressed.options
+    private = pressed.audience.private
+    await RollTable(name, count, unique, modifier, private, column, separately).answer(context)
 
 
 class ShowTable(Command, name="table show"):
@@ -151,14 +172,15 @@ async def turn_table(context: Context, pressed: TablePage) -> None:
 
 
 async def _show(context: Context, name: str, page: int | None) -> None:
-    await context.send(await context.read(_page, context.caller.place, name, page))
+    await context.send(await context.read(_page, context.caller, name, page))
 
 
-def _page(connection: Connection, place: Place, name: str, number: int | None) -> Reply:
-    stored = tables.require(connection, place, name)
+def _page(connection: Connection, caller: Caller, name: str, number: int | None) -> Reply:
+    stored = tables.require(connection, caller, name)
     page = Page.of(stored.entries, table_cards.ENTRIES_A_PAGE, number)
     excerpt = tables.excerpt(connection, stored, page.places)
-    return table_cards.table_reply(stored.name, excerpt, page, in_full=number is None)
+    reply = table_cards.table_reply(stored.name, excerpt, page, in_full=number is None)
+    return reply._replace(private=bool(stored.hidden))
 
 
 class ListTables(Command, name="table list"):
@@ -176,7 +198,7 @@ async def turn_list(context: Context, pressed: TableListPage) -> None:
 
 
 async def _list(context: Context, page: int | None) -> None:
-    listed = await context.read(tables.listing, context.caller.place)
+    listed = await context.read(tables.listing, context.caller)
     await context.send(table_cards.listing_reply(listed, page))
 
 
@@ -187,18 +209,27 @@ class ExportTable(Command, name="table export"):
     name: str = option(NAME, suggest=table_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        stored, file = await context.read(
-            written_out, context.caller.place, self.name, export_table
-        )
+        stored, file = await context.read(written_out, context.caller, self.name, export_table)
         await context.send(table_cards.export_reply(stored.name, file))
 
 
 def written_out(
-    connection: Connection, place: Place, name: str, write: Callable[[Table], T]
+    connection: Connection, caller: Caller, name: str, write: Callable[[Table], T]
 ) -> tuple[tables.Stored, T]:
-    stored = tables.require(connection, place, name)
+    stored = tables.require(connection, caller, name)
     expect(stored.entries * _SECONDS_AN_ENTRY + stored.size * _SECONDS_A_BYTE)
-    return stored, write(tables.load(connection, place, name)[1])
+    return stored, write(tables.load(connection, stored))
+
+
+async def _read_file(command: "ShowFile | RollFile") -> Table:
+    table = read_table(
+        await command.file.read(),
+        dice=command.dice or None,
+        scale=command.scale,
+        filename=command.file.name,
+        read_as=command.read_as or None,
+    )
+    return replace(table, notes=(*table.notes, *table_cards.other_way_notes(table)))
 
 
 class ShowFile(Command, name="table show"):
@@ -207,9 +238,10 @@ class ShowFile(Command, name="table show"):
     file: Upload = option(FILE)
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
+    read_as: str | None = option(READ_AS, default=None)
 
     async def run(self, context: Context) -> None:
-        table = read_table(await self.file.read(), dice=self.dice or None, scale=self.scale)
+        table = await _read_file(self)
         reply = table_cards.table_reply(
             self.file.name, Excerpt.opening(table), Page.of(0, 1, None), in_full=True
         )
@@ -225,14 +257,19 @@ class RollFile(Command, name="table roll"):
     modifier: int = _modifier()
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
+    read_as: str | None = option(READ_AS, default=None)
+    column: str | None = _column()
+    separately: bool = _separately()
 
     async def run(self, context: Context) -> None:
-        table = read_table(await self.file.read(), dice=self.dice or None, scale=self.scale)
+        table = await _read_file(self)
         drawing = draw(
             table,
             count=self.count,
             unique=self.unique,
             modifier=self.modifier,
+            column=self.column,
+            separately=self.separately,
             platonic=context.platonic,
             randomizer=context.chance()(),
         )

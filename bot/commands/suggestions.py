@@ -176,8 +176,18 @@ async def _saved_names(context: Context, typed: str) -> AsyncIterator[dict[str, 
 
 
 async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
-    names = await context.read(tables.names, context.caller.place, typed, MOST_SUGGESTIONS)
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
     yield dict.fromkeys(names, "")
+
+
+async def _several_table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    """Names that hold all that was typed, and then ways to finish what follows the last comma."""
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
+    before, comma, last = typed.rpartition(",")
+    if comma:
+        more = await context.read(tables.names, context.caller, last, MOST_SUGGESTIONS)
+        names += (f"{before}, {name}" for name in more)
+    yield dict.fromkeys(names[:MOST_SUGGESTIONS], "")
 
 
 async def _game_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
@@ -194,3 +204,4 @@ contenders_being_typed = Suggester(
 )
 saved_names = Suggester(_saved_names)
 table_names = Suggester(_table_names, has_notes=False)
+several_table_names = Suggester(_several_table_names, has_notes=False)

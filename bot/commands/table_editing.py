@@ -1,9 +1,11 @@
 """How a table gets in and out of the store: by form or by file, and saved only if whole."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
-from bot.commands.consulting import DICE, FILE, NAME, SCALE, written_out
+from bot.commands.consulting import DICE, FILE, NAME, READ_AS, SCALE, written_out
 from bot.commands.context import Context
 from bot.commands.declaring import Command, Upload, on_press, option
 from bot.commands.suggestions import table_names
@@ -11,22 +13,46 @@ from bot.replies import table_cards
 from bot.replies.buttons import (
     Cancel,
     ConfirmDeletion,
+    ImportAllTables,
     ReopenTable,
+    RereadTable,
     ScaleTable,
     SubmitTable,
     TableDraft,
 )
-from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
-from core.errors import LimitError
+from bot.replies.cards import MAX_FORM_TEXT, File, fits_a_form, notice
+from bot.replies.table_cards import Reading
+from bot.work.allowance import expect
+from core.callers import Caller
+from core.errors import BusyError, DicestatError, LimitError
 from core.store import tables
-from core.store.table_rows import Packed, pack
-from core.store.tables import StaleError
-from core.tables import Excerpt, TableError, export_table, read_table, table_text
+from core.store.database import Connection
+from core.store.table_rows import pack
+from core.store.tables import Incoming, StaleError
+from core.tables import (
+    MAX_ENTRIES,
+    MAX_FILE_BYTES,
+    MAX_TABLES,
+    TOO_LARGE,
+    Excerpt,
+    Table,
+    TableError,
+    export_table,
+    read_table,
+    read_tables,
+    table_text,
+)
 from core.text import WINDOWS_1252, text_and_encoding
 
-# A larger file is not kept for the sake of a button. The option `scale` does the same.
+T = TypeVar("T")
+
+# A larger file is not kept for the sake of a button. An option does the same as each.
 _MOST_BYTES_BEHIND_A_BUTTON = 20_000
 _TRIES = 5
+# They are written in one transaction, for which every other writer waits.
+_MOST_ENTRIES_AT_ONCE = 2 * MAX_ENTRIES
+
+_HIDDEN = "Let only its author and moderators see it, draw from it or link to it"
 
 
 class CreateTable(Command, name="table create"):
@@ -35,27 +61,36 @@ class CreateTable(Command, name="table create"):
     private = True
     name: str = option(NAME)
     dice: str | None = option(DICE, default=None)
+    hidden: bool = option(_HIDDEN, default=False)
 
     async def run(self, context: Context) -> None:
         await context.read(tables.check_may_save, context.caller, self.name, 0, replace=False)
-        await context.open_form(table_cards.form(TableDraft(self.name, self.dice, replace=False)))
+        draft = TableDraft(self.name, self.dice, replace=False, hidden=self.hidden)
+        await context.open_form(table_cards.form(draft))
 
 
 class EditTable(Command, name="table edit"):
-    """Change a table in a form"""
+    """Change a table in a form, or hide it"""
 
     private = True
     name: str = option(NAME, suggest=table_names, phrase=True)
+    hidden: bool | None = option(
+        "Hide it from players, or stop hiding it. No form opens", default=None
+    )
 
     async def run(self, context: Context) -> None:
+        if self.hidden is not None:
+            name = await context.write(tables.set_hidden, context.caller, self.name, self.hidden)
+            await context.send(table_cards.hiding_reply(name, self.hidden))
+            return
         await context.read(tables.require_owner, context.caller, self.name)
-        stored, text = await context.read(written_out, context.caller.place, self.name, table_text)
+        stored, text = await context.read(written_out, context.caller, self.name, table_text)
         if not fits_a_form(text):
             raise LimitError(
                 f"{stored.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
                 "Use /table export, edit the file, and bring it back with /table import."
             )
-        draft = TableDraft(stored.name, None, True, text, stored.version)
+        draft = TableDraft(stored.name, None, True, text, stored.version, bool(stored.hidden))
         await context.open_form(table_cards.form(draft))
 
 
@@ -67,28 +102,43 @@ class ImportTable(Command, name="table import"):
     file: Upload = option(FILE)
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
+    hidden: bool = option(_HIDDEN, default=False)
+    read_as: str | None = option(READ_AS, default=None)
+    all_tables: bool = option("Save every table in the file, under its own name", default=False)
 
     async def run(self, context: Context) -> None:
-        size = self.file.size
-        await context.read(tables.check_may_save, context.caller, self.name, size, replace=True)
+        if self.file.size > MAX_FILE_BYTES:
+            raise LimitError(TOO_LARGE)
+        await context.read(tables.check_may_save, context.caller, self.name, 0, replace=True)
+        draft = TableDraft(
+            self.name,
+            self.dice,
+            replace=True,
+            hidden=self.hidden,
+            filename=self.file.name,
+            read_as=self.read_as or None,
+            scale=self.scale,
+            all_tables=self.all_tables,
+        )
         async with context.uploading():
             data = await self.file.read()
-            draft = TableDraft(self.name, self.dice, replace=True)
             if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON:
                 draft = draft._replace(text=await context.work(partial(_text_to_keep, data)))
-            await _save(context, draft, data, self.scale)
+            await _save(context, draft, data)
 
 
 def _text_to_keep(data: bytes) -> str:
-    """Kept as text, a file that is not Unicode would lose the warning about that."""
-    text, encoding = text_and_encoding(data)
+    """A workbook has none, and a file that is not Unicode would lose the warning about that."""
+    try:
+        text, encoding = text_and_encoding(data)
+    except DicestatError:
+        return ""
     return "" if encoding == WINDOWS_1252 else text
 
 
 @on_press(SubmitTable)
 async def submit(context: Context, pressed: SubmitTable) -> None:
-    draft = pressed.draft._replace(text=context.submitted or "")
-    await _save(context, draft, draft.text, scale=False)
+    await _save(context, pressed.draft._replace(text=context.submitted or ""))
 
 
 @on_press(ReopenTable)
@@ -98,34 +148,90 @@ async def reopen(context: Context, pressed: ReopenTable) -> None:
 
 @on_press(ScaleTable, in_place=True)
 async def save_scaled(context: Context, pressed: ScaleTable) -> None:
-    await _save(context, pressed.draft, pressed.draft.text, scale=True)
+    await _save(context, pressed.draft._replace(scale=True))
 
 
-async def _save(context: Context, draft: TableDraft, source: bytes | str, scale: bool) -> None:
+# These two leave the first reply in place, as it may hold the only copy of a replaced table.
+@on_press(RereadTable)
+async def reread(context: Context, pressed: RereadTable) -> None:
+    await _save(context, pressed.draft)
+
+
+@on_press(ImportAllTables)
+async def import_all(context: Context, pressed: ImportAllTables) -> None:
+    await _save(context, pressed.draft._replace(all_tables=True))
+
+
+async def _save(context: Context, draft: TableDraft, file: bytes | None = None) -> None:
     context.manner.remedies = lambda error: table_cards.draft_remedies(draft, error)
-    table, opening = await context.work(partial(_packed, source, draft.dice, scale))
+    incoming, reading = await context.work(partial(_packed, draft, file or draft.text))
     # An import replaces whatever is there, so it tries again if another gets in first.
     for _ in range(_TRIES - 1 if draft.replace and draft.version is None else 0):
         with suppress(StaleError):
-            return await _store(context, draft, table, opening)
-    return await _store(context, draft, table, opening)
+            return await _store(context, draft, incoming, reading)
+    return await _store(context, draft, incoming, reading)
 
 
-def _packed(source: bytes | str, dice: str | None, scale: bool) -> tuple[Packed, Excerpt]:
-    table = read_table(source, dice=dice, scale=scale)
-    return pack(table), Excerpt.opening(table, table_cards.ENTRIES_IN_A_PREVIEW)
+def _packed(draft: TableDraft, source: bytes | str) -> tuple[list[Incoming], Reading]:
+    taken, in_file = _read(draft, source)
+    if len(taken) > MAX_TABLES or sum(len(each.entries) for each in taken) > _MOST_ENTRIES_AT_ONCE:
+        raise LimitError(
+            f"One import takes up to {MAX_TABLES} tables, with {_MOST_ENTRIES_AT_ONCE:,} entries "
+            "in all. Split the file."
+        )
+    names = [each.name or draft.name for each in taken] if len(taken) > 1 else [draft.name]
+    incoming = [Incoming(name, pack(each)) for name, each in zip(names, taken, strict=True)]
+    openings = [Excerpt.opening(each, table_cards.ENTRIES_IN_A_PREVIEW) for each in taken]
+    other_way = next((each.other_way for each in taken if each.other_way), None)
+    return incoming, Reading(openings, other_way, in_file)
 
 
-async def _store(context: Context, draft: TableDraft, table: Packed, opening: Excerpt) -> None:
-    """The write takes only the version of which there is a copy to hand back."""
-    caller, old, copy = context.caller, None, None
-    await context.read(tables.check_may_save, caller, draft.name, 0, replace=draft.replace)
-    if draft.replace:
-        with suppress(TableError):
-            old, copy = await context.read(written_out, caller.place, draft.name, export_table)
-    replacing = draft.version or (old.version if old else None)
-    name = await context.write(tables.save, caller, draft.name, table, replacing=replacing)
-    await context.send(table_cards.saved_reply(name, opening, copy))
+def _read(draft: TableDraft, source: bytes | str) -> tuple[list[Table], int]:
+    """The tables to save, and how many the file holds."""
+
+    def read(reader: Callable[..., T]) -> T:
+        how = {"dice": draft.dice, "scale": draft.scale, "read_as": draft.read_as}
+        return reader(source, filename=draft.filename, **how)
+
+    try:
+        every = read(read_tables)
+    except TableError:
+        if draft.all_tables:
+            raise
+        # A fault in a later table does not keep the first from being saved.
+        every = []
+    return every if draft.all_tables or len(every) == 1 else [read(read_table)], len(every)
+
+
+async def _store(
+    context: Context, draft: TableDraft, incoming: list[Incoming], reading: Reading
+) -> None:
+    """The write takes only the versions of which there is a copy to hand back."""
+    caller, names = context.caller, [each.name for each in incoming]
+    versions, previous = await context.read(_giving_way, caller, names, replace=draft.replace)
+    incoming = [
+        each._replace(replacing=draft.version or versions.get(each.name)) for each in incoming
+    ]
+    saved = await context.write(tables.save_all, caller, incoming, hidden=draft.hidden)
+    notes: list[str] = []
+    if any(each.table.links for each in incoming):
+        # The table is saved by now, and must be reported as saved.
+        with suppress(BusyError):
+            notes = await context.read(tables.link_notes, caller, saved, expect)
+    await context.send(table_cards.saved_reply(draft, saved, reading, notes, previous))
+
+
+def _giving_way(
+    connection: Connection, caller: Caller, names: list[str], *, replace: bool
+) -> tuple[dict[str, int], File | None]:
+    """The version of each table that has one of these names, and a copy of them all."""
+    versions, exports = {}, {}
+    for name in names:
+        tables.check_may_save(connection, caller, name, 0, replace=replace)
+        if tables.find(connection, caller, name):
+            old, exports[name] = written_out(connection, caller, name, export_table)
+            versions[name] = old.version
+    return versions, table_cards.previous_file(exports, is_of_several=len(names) > 1)
 
 
 class DeleteTable(Command, name="table delete"):
@@ -135,8 +241,8 @@ class DeleteTable(Command, name="table delete"):
     name: str = option(NAME, suggest=table_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        name = await context.read(tables.require_owner, context.caller, self.name)
-        await context.send(table_cards.deletion_question(name))
+        stored = await context.read(tables.require_owner, context.caller, self.name)
+        await context.send(table_cards.deletion_question(stored.name))
 
 
 @on_press(ConfirmDeletion, in_place=True)

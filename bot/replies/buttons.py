@@ -217,6 +217,8 @@ class DrawOptions(NamedTuple):
     draws: int
     unique: bool
     modifier: int
+    column: str | None = None
+    separately: bool = False
 
 
 class DrawAgain(Payload, action="draw", choice="audience"):
@@ -245,6 +247,11 @@ class TableDraft(NamedTuple):
     replace: bool
     text: str = ""
     version: int | None = None
+    hidden: bool = False
+    filename: str = ""
+    read_as: str | None = None
+    scale: bool = False
+    all_tables: bool = False
 
 
 class SubmitTable(Payload, action="table submit"):
@@ -256,6 +263,14 @@ class ReopenTable(Payload, action="table reopen"):
 
 
 class ScaleTable(Payload, action="table scale"):
+    draft: TableDraft
+
+
+class RereadTable(Payload, action="table reread"):
+    draft: TableDraft
+
+
+class ImportAllTables(Payload, action="table all"):
     draft: TableDraft
 
 

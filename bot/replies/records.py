@@ -237,7 +237,13 @@ def flip_record(sides: Sequence[str]) -> Record:
 
 
 def table_record(table: Table) -> Record:
-    return {"entries": list(map(_entry, table.entries)), "dice": table.dice, "notes": table.notes}
+    record: Record = {
+        "entries": list(map(_entry, table.entries)),
+        "dice": table.dice,
+        "notes": table.notes,
+    }
+    extras = {"columns": table.columns, "overlaps": table.overlaps, "other_way": table.other_way}
+    return record | {key: value for key, value in extras.items() if value}
 
 
 def draw_records(table: Table, drawing: Drawing) -> list[Record]:
@@ -250,7 +256,12 @@ def draw_records(table: Table, drawing: Drawing) -> list[Record]:
 
 
 def _entry(entry: Entry) -> Record:
-    return {"text": entry.text, "chance": rational(entry.chance), "rolls": entry.rolls or None}
+    record: Record = {
+        "text": entry.text,
+        "chance": rational(entry.chance),
+        "rolls": entry.rolls or None,
+    }
+    return record | {"cells": entry.cells} if entry.cells else record
 
 
 def _naming(part: Part | Play) -> Record:

@@ -1,14 +1,19 @@
 """The replies to /pick and /table."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.charts.kinds import Label, Shares
 from bot.numbers import exact_chance, plural
 from bot.replies.buttons import (
     Button,
     ConfirmDeletion,
+    ImportAllTables,
     ReopenTable,
+    RereadTable,
     ScaleTable,
     SubmitTable,
     TableDraft,
@@ -29,10 +34,11 @@ from bot.replies.cards import (
     code,
     fits_a_form,
     line,
+    notice,
     question,
 )
 from core.errors import DicestatError
-from core.store.tables import Listed, StaleError
+from core.store.tables import StaleError, Stored
 from core.tables import MAX_FILE_BYTES, Draw, Drawing, Entry, Excerpt, Table, UnscaledError
 from core.text import shortened
 
@@ -43,6 +49,15 @@ ENTRIES_A_PAGE = 15
 TABLES_A_PAGE = 25
 _ROOM_FOR_AN_ENTRY = 200
 ENTRIES_IN_A_PREVIEW = 5
+_TABLES_IN_A_PREVIEW = 10
+
+
+class Reading(NamedTuple):
+    """How a file was read: the start of each table that was taken, and what else could be done."""
+
+    openings: list[Excerpt]
+    other_way: str | None
+    tables_in_file: int
 
 
 def pick_reply(choices: Table, drawing: Drawing) -> Reply:
@@ -57,6 +72,24 @@ def drawing_reply(name: str, drawing: Drawing, modifier: int, notes: Sequence[st
     dice = f" · {drawing.dice}{f'{modifier:+}' if modifier else ''}" if drawing.dice else ""
     body = tuple(map(_drawn, drawing.draws))
     return Reply((Card(name + dice, body, footer=" ".join((*notes, *drawing.notes))),))
+
+
+def drawings_reply(drawings: Sequence[tuple[str, Drawing]], modifier: int) -> Reply:
+    if len(drawings) == 1:
+        return drawing_reply(*drawings[0], modifier)
+    body = tuple(
+        _drawn(drawn, f"{name}: ") for name, drawing in drawings for drawn in drawing.draws
+    )
+    title = ", ".join(name for name, _ in drawings) + (f" · {modifier:+}" if modifier else "")
+    notes = dict.fromkeys(note for _, drawing in drawings for note in drawing.notes)
+    return Reply((Card(title, body, footer=" ".join(notes)),))
+
+
+def other_way_notes(table: Table) -> tuple[str, ...]:
+    """For a file that is read in the terminal."""
+    if not table.other_way:
+        return ()
+    return (f"To read it the other way, add --read-as {table.other_way}.",)
 
 
 def table_reply(name: str, table: Excerpt, page: Page, *, in_full: bool) -> Reply:
@@ -96,20 +129,74 @@ def draft_remedies(draft: TableDraft, error: DicestatError) -> tuple[Button, ...
     return tuple(buttons)
 
 
-def saved_reply(name: str, table: Excerpt, previous: bytes | None) -> Reply:
-    """`previous` is the export of the table that this one replaced, so that nothing is lost."""
-    body: list[Block] = [_entry(entry, 80) for entry in table.entries]
+def saved_reply(
+    draft: TableDraft,
+    saved: Sequence[Stored],
+    reading: Reading,
+    link_notes: Sequence[str],
+    previous: File | None,
+) -> Reply:
+    """`previous` holds what was replaced, so that nothing is lost. Buttons keep the `draft`."""
+    if len(saved) == 1:
+        title = f"{'Replaced' if previous else 'Saved'} {saved[0].name} · {_described(saved[0])}"
+        body = _preview(reading.openings[0])
+        footer = "The table as it was before is attached."
+    else:
+        title, body = f"Saved {len(saved)} tables", _previews(saved, reading.openings)
+        footer = "The tables that were replaced are attached, as they were before."
+    body += map(line, link_notes)
+    buttons = []
+    again = draft._replace(replace=True, version=None, hidden=any(each.hidden for each in saved))
+    if reading.other_way:
+        words = "To read it the other way, import it with "
+        body.append(line(words, code(f"read_as:{reading.other_way}")))
+        version = None if draft.all_tables else saved[0].version
+        reread = RereadTable(again._replace(read_as=reading.other_way, version=version))
+        buttons.append(Button("Read it the other way", reread))
+    if reading.tables_in_file > len(saved):
+        everything = f"all {reading.tables_in_file:,} tables"
+        words = f"To save {everything} under their own names, with their links, import it with "
+        body.append(line(words, code("all_tables:true")))
+        buttons.append(Button(f"Import {everything}", ImportAllTables(again)))
+    card = Card(title, tuple(body), footer=footer if previous else "", tone=Tone.GOOD)
+    files = (previous,) if previous else ()
+    return Reply((card,), files, buttons=tuple(buttons) if draft.text else ())
+
+
+def previous_file(exports: Mapping[str, bytes], *, is_of_several: bool) -> File | None:
+    if not exports:
+        return None
+    if not is_of_several:
+        return File("previous.csv", *exports.values())
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for number, (name, export) in enumerate(exports.items(), 1):
+            archive.writestr(f"{number}-{_file_stem(name)}.csv", export)
+    return File("previous.zip", packed.getvalue())
+
+
+def _preview(table: Excerpt) -> list[Block]:
+    body: list[Block] = [_entry(entry, 120) for entry in table.entries]
     if unshown := table.size - len(body):
         body.append(line(f"… and {unshown:,} more, which /table show lists."))
-    body += map(line, table.notes)
-    title = f"{'Saved' if previous is None else 'Replaced'} {name}"
-    footer = "" if previous is None else "The table as it was before is attached."
-    card = Card(f"{title} · {_size(table.size, table.dice)}", tuple(body), footer=footer)
-    files = () if previous is None else (File("previous.csv", previous),)
-    return Reply((card._replace(tone=Tone.GOOD),), files)
+    return [*body, *map(line, table.notes)]
 
 
-def listing_reply(tables: Sequence[Listed], page_number: int | None) -> Reply:
+def _previews(saved: Sequence[Stored], openings: Sequence[Excerpt]) -> list[Block]:
+    body: list[Block] = []
+    for stored, opening in zip(saved[:_TABLES_IN_A_PREVIEW], openings, strict=False):
+        body.append(line(bold(stored.name), f" {_described(stored)}"))
+        body += (_entry(entry, 50) for entry in opening.entries[:2])
+    if unshown := len(saved[_TABLES_IN_A_PREVIEW:]):
+        body.append(line(f"… and {unshown:,} more, which /table list names."))
+    notes = list(dict.fromkeys(note for opening in openings for note in opening.notes))
+    body += map(line, notes[:ENTRIES_IN_A_PREVIEW])
+    if notes[ENTRIES_IN_A_PREVIEW:]:
+        body.append(line("There are more notes, which /table show gives under each table."))
+    return body
+
+
+def listing_reply(tables: Sequence[Stored], page_number: int | None) -> Reply:
     if not tables:
         words = line(
             "None yet. Add one with ", code("/table create"), " or ", code("/table import")
@@ -117,7 +204,7 @@ def listing_reply(tables: Sequence[Listed], page_number: int | None) -> Reply:
         return Reply((Card("Tables", (words,)),))
     page = Page.of(len(tables), TABLES_A_PAGE, page_number)
     shown = [tables[place] for place in page.places]
-    body = tuple(line(bold(each.name), f" {_size(each.entries, each.dice)}") for each in shown)
+    body = tuple(line(bold(each.name), f" {_described(each)}") for each in shown)
     card = Card(plural(len(tables), "table"), body, footer=page.caption)
     return Reply((card,), buttons=page.buttons(TableListPage))
 
@@ -127,8 +214,18 @@ def export_reply(name: str, exported: bytes) -> Reply:
     return Reply((card,), (File(f"{_file_stem(name)}.csv", exported),))
 
 
+def hiding_reply(name: str, hidden: bool) -> Reply:
+    if hidden:
+        return notice(f"{name} is hidden. Only its author and moderators can see or draw from it.")
+    return notice(f"{name} is not hidden. Everyone here can see it and draw from it.")
+
+
 def deletion_question(name: str) -> Reply:
     return question(f"Delete the table {name}?", "", Button("Delete", ConfirmDeletion(name)))
+
+
+def _described(stored: Stored) -> str:
+    return _size(stored.entries, stored.dice) + (" · hidden" if stored.hidden else "")
 
 
 def _size(entries: int, dice: str | None) -> str:
@@ -140,10 +237,12 @@ def _entry(entry: Entry, room: int) -> Line:
     return line(*rolls, f"{shortened(entry.text, room)} · ", bold(exact_chance(entry.chance)))
 
 
-def _drawn(drawn: Draw) -> Line:
+def _drawn(drawn: Draw, *before: str) -> Line:
     total = () if drawn.total is None else (f"[{drawn.total}] ",)
     return line(
-        *total, *(each if isinstance(each, str) else bold(each.text) for each in drawn.pieces)
+        *before,
+        *total,
+        *(each if isinstance(each, str) else bold(each.text) for each in drawn.pieces),
     )
 
 

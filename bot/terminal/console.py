@@ -100,7 +100,7 @@ def _command(sitting: Sitting, typed: str, *, is_dice: bool) -> Command:
         stored = []
         if sitting.has_stored_anything:
             with suppress(DicestatError):
-                stored = finish(sitting.read(tables.listing, sitting.caller.place))
+                stored = finish(sitting.read(tables.listing, sitting.caller))
         return read_command(typed, [table.name for table in stored])
     if is_dice or _LOOKS_LIKE_DICE.search(typed) or _is_a_check(typed):
         return Stats(typed)

@@ -85,7 +85,8 @@ def _add(commands: Any, command: type[Command], positional: str | None, *extras:
             settings["type"] = int if option.kind is int else str
             settings["default"] = None if option.is_required else option.default
         if option.name != positional:
-            parser.add_argument(f"--{option.name}", required=option.is_required, **settings)
+            flag = "--" + option.name.replace("_", "-")
+            parser.add_argument(flag, required=option.is_required, **settings)
         elif option.phrase:
             parser.add_argument(option.name, nargs="+", **settings)
         else:

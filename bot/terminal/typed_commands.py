@@ -84,6 +84,15 @@ def _first_word(text: str) -> tuple[str, str]:
     return first, rest
 
 
+def _first_value(text: str) -> tuple[str, str]:
+    """A word, or several with commas between them."""
+    value, rest = _first_word(text)
+    while value.endswith(",") and rest:
+        more, rest = _first_word(rest)
+        value += f" {more}"
+    return value, rest
+
+
 def _names_a_file(rest: str, table_names: Sequence[str]) -> bool:
     if re.search(r"(?i)(?:^|\s)file\s*[:=]", rest):
         return True
@@ -106,7 +115,7 @@ def _split(rest: str, options: Sequence[Option]) -> dict[str, str] | None:
         return None
     for option in options:
         if unnamed.strip() and option.name not in given:
-            value, unnamed = (unnamed.strip(), "") if option.phrase else _first_word(unnamed)
+            value, unnamed = (unnamed.strip(), "") if option.phrase else _first_value(unnamed)
             given[option.name] = value
     return None if unnamed.strip() else given
 

@@ -113,5 +113,11 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             state TEXT NOT NULL,
             PRIMARY KEY (place, channel_id)
         )""",
+        "ALTER TABLE tables ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN headers TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE tables ADD COLUMN overlaps INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN rolls_again INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE table_entries ADD COLUMN cells TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE table_slots ADD COLUMN others TEXT NOT NULL DEFAULT '[]'",
     ),
 )

@@ -32,28 +32,31 @@ class Packed(NamedTuple):
     links: set[str]
     columns: tuple[object, ...]  # of `tables`, from `entries` on
     entries: list[tuple[object, ...]]
-    slots: list[tuple[str, int]]
+    slots: list[tuple[str, int, str]]
 
 
 def pack(table: Table) -> Packed:
     size, links, layout = len(export_table(table)), linked_keys(table), lay_out(table)
-    details = map(_as_json, (layout.odds, layout.gaps, table.notes, sorted(links)))
+    details = map(_as_json, (layout.odds, layout.gaps, table.notes, sorted(links), table.columns))
     entries: list[tuple[object, ...]] = [
-        (position, e.text, str(e.chance), e.weight, _as_json(e.spans), _as_json(reach))
+        (position, e.text, str(e.chance), e.weight, *map(_as_json, (e.spans, reach, e.cells)))
         for position, (e, reach) in enumerate(zip(table.entries, layout.reaches, strict=True))
     ]
-    slots = [(_sortable(start), position) for start, position in layout.slots()]
-    return Packed(size, links, (len(entries), size, table.dice, *details), entries, slots)
+    slots = [
+        (_sortable(start), first, _as_json(others)) for start, first, *others in layout.slots()
+    ]
+    columns = (len(entries), size, table.dice, *details, table.overlaps, table.rolls_again)
+    return Packed(size, links, columns, entries, slots)
 
 
 def write_contents(connection: Connection, table_id: int, table: Packed) -> None:
     connection.executemany(
-        "INSERT INTO table_entries (table_id, position, text, chance, weight, spans, reach)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO table_entries (table_id, position, text, chance, weight, spans, reach, cells)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         ((table_id, *entry) for entry in table.entries),
     )
     connection.executemany(
-        "INSERT INTO table_slots (table_id, start, position) VALUES (?, ?, ?)",
+        "INSERT INTO table_slots (table_id, start, position, others) VALUES (?, ?, ?, ?)",
         ((table_id, *slot) for slot in table.slots),
     )
 
@@ -63,7 +66,7 @@ def read_excerpt(connection: Connection, table_id: int, places: range) -> Excerp
         "SELECT entries, dice, notes FROM tables WHERE id = ?", (table_id,)
     ).fetchone()
     rows = connection.execute(
-        "SELECT text, chance, weight, spans FROM table_entries"
+        "SELECT text, chance, weight, spans, cells FROM table_entries"
         " WHERE table_id = ? AND position >= ? AND position < ? ORDER BY position",
         (table_id, places.start, places.stop),
     )
@@ -73,27 +76,47 @@ def read_excerpt(connection: Connection, table_id: int, places: range) -> Excerp
 
 def read_contents(connection: Connection, table_id: int) -> Table:
     _, dice, notes, _, entries = read_excerpt(connection, table_id, range(MAX_ENTRIES))
-    (odds,) = connection.execute("SELECT odds FROM tables WHERE id = ?", (table_id,)).fetchone()
-    return Table(entries, dice, notes, _odds(odds) if dice else None)
+    odds, headers, overlaps, rolls_again = connection.execute(
+        "SELECT odds, headers, overlaps, rolls_again FROM tables WHERE id = ?", (table_id,)
+    ).fetchone()
+    return Table(
+        entries,
+        dice,
+        notes,
+        _odds(odds) if dice else None,
+        tuple(json.loads(headers)),
+        bool(overlaps),
+        rolls_again=bool(rolls_again),
+    )
 
 
 def read_source(connection: Connection, table_id: int) -> Source:
-    def find(total: int) -> Placed:
+    def placed(position: int) -> Placed:
         *entry, reach = connection.execute(
-            "SELECT text, chance, weight, spans, reach FROM table_entries"
-            " WHERE table_id = :id AND position = (SELECT position FROM table_slots"
-            " WHERE table_id = :id AND start <= :total ORDER BY start DESC LIMIT 1)",
-            {"id": table_id, "total": _sortable(total)},
+            "SELECT text, chance, weight, spans, cells, reach FROM table_entries"
+            " WHERE table_id = ? AND position = ?",
+            (table_id, position),
         ).fetchone()
         return Placed(_entry(*entry), _spans(reach))
 
-    dice, odds, gaps = connection.execute(
-        "SELECT dice, odds, gaps FROM tables WHERE id = ?", (table_id,)
+    def find(total: int) -> Placed:
+        first, others = connection.execute(
+            "SELECT position, others FROM table_slots"
+            " WHERE table_id = ? AND start <= ? ORDER BY start DESC LIMIT 1",
+            (table_id, _sortable(total)),
+        ).fetchone()
+        return Placed.together([placed(position) for position in (first, *json.loads(others))])
+
+    dice, odds, gaps, headers, rolls_again = connection.execute(
+        "SELECT dice, odds, gaps, headers, rolls_again FROM tables WHERE id = ?", (table_id,)
     ).fetchone()
-    return Source(dice, _odds(odds), _spans(gaps), find)
+    columns = tuple(json.loads(headers))
+    return Source(dice, _odds(odds), _spans(gaps), find, columns, bool(rolls_again))
 
 
 def _as_json(value: object) -> str:
+    if value in ((), []):
+        return "[]"
     plain = asdict(value) if isinstance(value, Odds) else value
     return json.dumps(plain, separators=(",", ":"))
 
@@ -104,8 +127,8 @@ def _sortable(total: int) -> str:
     return f"{len(digits):02}:{digits}" if total >= 0 else f"-{ENDLESS + total:019}"
 
 
-def _entry(text: str, chance: str, weight: str, spans: str) -> Entry:
-    return Entry(text, Fraction(chance), _spans(spans), weight)
+def _entry(text: str, chance: str, weight: str, spans: str, cells: str) -> Entry:
+    return Entry(text, Fraction(chance), _spans(spans), weight, tuple(json.loads(cells)))
 
 
 def _spans(stored: str) -> tuple[Span, ...]:

@@ -1,21 +1,27 @@
-"""The random tables of each place. Their links never form a cycle."""
+"""The random tables of each place. The links that can be followed never form a cycle.
+
+To all but its author and the moderators, a hidden table is one that does not exist, except that
+its name is taken. Every read goes through `_visible` or `find`, which see to that.
+"""
 
 import json
 from collections import deque
+from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from core.callers import Caller, Place
+from core.callers import Caller
 from core.errors import LimitError, NotAllowedError
 from core.randomizers import Randomizer
 from core.store.table_rows import Packed, read_contents, read_excerpt, read_source, write_contents
 from core.tables import (
-    MAX_FILE_BYTES,
+    MAX_DRAWS,
+    MAX_LINK_DEPTH,
     MAX_NAME,
     MAX_PLACE_BYTES,
     MAX_TABLES,
-    TOO_LARGE,
     Drawer,
     Drawing,
     Excerpt,
@@ -29,11 +35,10 @@ from core.tables import (
     some_of,
 )
 
+MAX_TABLES_A_DRAW = 10
 
-class Listed(NamedTuple):
-    name: str
-    entries: int
-    dice: str | None
+_SEEN = "place = :place AND (NOT hidden OR author_id = :user OR :is_moderator)"
+_STORED = "id, name, author_id, bytes, entries, dice, hidden"
 
 
 class Stored(NamedTuple):
@@ -44,6 +49,16 @@ class Stored(NamedTuple):
     author_id: int
     size: int
     entries: int
+    dice: str | None
+    hidden: bool
+
+
+class Incoming(NamedTuple):
+    """A table to save, and the version that is to give way to it."""
+
+    name: str
+    table: Packed
+    replacing: int | None = None
 
 
 class StaleError(TableError):
@@ -57,45 +72,57 @@ def save(
     table: Packed,
     *,
     replacing: int | None = None,
-) -> str:
-    """Returns the stored name. A table that is replaced keeps its author, and its spelling.
+    hidden: bool = False,
+) -> Stored:
+    """A table that is replaced keeps its author and its spelling, and stays hidden if it was.
 
     Only the version named by `replacing` gives way, so whoever has a copy of that has lost nothing.
     """
     check_may_save(connection, caller, name, table.size, replace=True)
-    old = find(connection, caller.place, name)
+    old = find(connection, caller, name)
     if (old and old.version) != replacing:
         raise StaleError(f"Nothing was saved, because {quoted(name)} has changed in the meantime.")
     name = old.name if old else checked_name(name)
-    _refuse_cycle(connection, caller.place, name, table.links)
+    _refuse_cycle(connection, caller, name, table.links)
+    author_id = caller.user_id
     if old:
         connection.execute("DELETE FROM tables WHERE id = ?", (old.version,))
-    author_id = old.author_id if old else caller.user_id
+        author_id, hidden = old.author_id, hidden or old.hidden
     added = connection.execute(
-        "INSERT INTO tables"
-        " (place, key, name, author_id, entries, bytes, dice, odds, gaps, notes, links)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (caller.place, name_key(name), name, author_id, *table.columns),
+        "INSERT INTO tables (place, key, name, author_id, hidden,"
+        " entries, bytes, dice, odds, gaps, notes, links, headers, overlaps, rolls_again)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (caller.place, name_key(name), name, author_id, hidden, *table.columns),
     )
     assert added.lastrowid is not None
     write_contents(connection, added.lastrowid, table)
-    return name
+    return require(connection, caller, name)
+
+
+def save_all(
+    connection: Connection, caller: Caller, incoming: Sequence[Incoming], *, hidden: bool
+) -> list[Stored]:
+    return [
+        save(connection, caller, name, table, replacing=replacing, hidden=hidden)
+        for name, table, replacing in incoming
+    ]
 
 
 def check_may_save(
     connection: Connection, caller: Caller, name: str, size_bytes: int, *, replace: bool
 ) -> None:
     """Raise what `save` would, as far as a name and a size can tell."""
-    old = find(connection, caller.place, checked_name(name))
+    old = find(connection, caller, checked_name(name))
     if old and not replace:
         raise TableError(f"There is already a table named {quoted(old.name)}.")
     if old:
         _require_right(caller, old)
-    if size_bytes > MAX_FILE_BYTES:
-        raise LimitError(TOO_LARGE)
-    count, used = connection.execute(
-        "SELECT count(*), total(bytes) FROM tables WHERE place = ?", (caller.place,)
+    count, used, is_taken = connection.execute(
+        "SELECT count(*), total(bytes), max(key = ?) FROM tables WHERE place = ?",
+        (name_key(name), caller.place),
     ).fetchone()
+    if is_taken and not old:
+        raise NotAllowedError(f"The name {quoted(name)} cannot be used here. Choose another.")
     if not old and count >= MAX_TABLES:
         raise LimitError(f"There are {MAX_TABLES} tables here, which is the limit. Delete one.")
     if used - (old.size if old else 0) + size_bytes > MAX_PLACE_BYTES:
@@ -104,85 +131,172 @@ def check_may_save(
         )
 
 
-def load(connection: Connection, place: Place, name: str) -> tuple[str, Table]:
-    stored = require(connection, place, name)
-    return stored.name, read_contents(connection, stored.version)
+def set_hidden(connection: Connection, caller: Caller, name: str, hidden: bool) -> str:
+    stored = require_owner(connection, caller, name)
+    if not hidden:
+        _refuse_cycle(connection, caller, stored.name, _links(connection, stored))
+    connection.execute("UPDATE tables SET hidden = ? WHERE id = ?", (hidden, stored.version))
+    return stored.name
+
+
+def load(connection: Connection, stored: Stored) -> Table:
+    return read_contents(connection, stored.version)
 
 
 def excerpt(connection: Connection, stored: Stored, places: range) -> Excerpt:
     return read_excerpt(connection, stored.version, places)
 
 
-def require_owner(connection: Connection, caller: Caller, name: str) -> str:
-    """The stored name of a table that the caller may change."""
-    stored = require(connection, caller.place, name)
+def require_owner(connection: Connection, caller: Caller, name: str) -> Stored:
+    """A table that the caller may change."""
+    stored = require(connection, caller, name)
     _require_right(caller, stored)
-    return stored.name
+    return stored
 
 
 def delete(connection: Connection, caller: Caller, name: str) -> str:
-    name = require_owner(connection, caller, name)
-    connection.execute(
-        "DELETE FROM tables WHERE place = ? AND key = ?", (caller.place, name_key(name))
-    )
-    return name
+    stored = require_owner(connection, caller, name)
+    connection.execute("DELETE FROM tables WHERE id = ?", (stored.version,))
+    return stored.name
 
 
-def listing(connection: Connection, place: Place) -> list[Listed]:
-    rows = connection.execute(
-        "SELECT name, entries, dice FROM tables WHERE place = ? ORDER BY key", (place,)
-    )
-    return [Listed(*row) for row in rows]
+def listing(connection: Connection, caller: Caller) -> list[Stored]:
+    return list(_visible(connection, caller).values())
 
 
-def names(connection: Connection, place: Place, typed: str, limit: int) -> list[str]:
+def names(connection: Connection, caller: Caller, typed: str, limit: int) -> list[str]:
     """Names that hold what was typed, with those that start with it first."""
     rows = connection.execute(
-        "SELECT name FROM tables WHERE place = :place AND instr(key, :typed)"
+        f"SELECT name FROM tables WHERE {_SEEN} AND instr(key, :typed)"
         " ORDER BY instr(key, :typed) > 1, key LIMIT :limit",
-        {"place": place, "typed": name_key(typed), "limit": limit},
+        _seen_by(caller, typed=name_key(typed), limit=limit),
     )
     return [name for (name,) in rows]
 
 
 def draw(
     connection: Connection,
-    place: Place,
+    caller: Caller,
     name: str,
     *,
     count: int = 1,
     unique: bool = False,
     modifier: int = 0,
+    column: str | None = None,
+    separately: bool = False,
     platonic: bool = False,
     randomizer: Randomizer | None = None,
     expect: Expect | None = None,
-) -> tuple[str, Drawing]:
-    def lookup(linked_name: str) -> Source | None:
-        linked = find(connection, place, linked_name)
-        return read_source(connection, linked.version) if linked else None
+) -> list[tuple[str, Drawing]]:
+    """From the table of that name, or else from each of several with commas between them."""
+    contents = cache(partial(read_source, connection))
 
-    stored = require(connection, place, name)
-    source = read_source(connection, stored.version)
-    drawer = Drawer(lookup, platonic, randomizer, expect)
-    return stored.name, drawer.draw(source, count=count, unique=unique, modifier=modifier)
+    def source(stored: Stored, linkers: frozenset[int]) -> Source:
+        lookup = partial(follow, linkers | {stored.author_id})
+        return contents(stored.version)._replace(lookup=lookup)
+
+    def follow(linkers: frozenset[int], linked_name: str) -> Source | None:
+        linked = find(connection, caller, linked_name)
+        # Or a player's table would show a secret as soon as the game master drew from it.
+        if not linked or (linked.hidden and linkers - {linked.author_id, caller.user_id}):
+            return None
+        return source(linked, linkers)
+
+    wanted = _each_named(connection, caller, name)
+    if len(wanted) > 1 and count * len(wanted) > MAX_DRAWS:
+        raise LimitError(f"These come to more than {MAX_DRAWS} draws.")
+    drawer = Drawer(lambda name: None, platonic, randomizer, expect)
+    drawn = partial(
+        drawer.draw,
+        count=count,
+        unique=unique,
+        modifier=modifier,
+        column=column,
+        separately=separately,
+    )
+    return [(stored.name, drawn(source(stored, frozenset()))) for stored in wanted]
 
 
-def find(connection: Connection, place: Place, name: str) -> Stored | None:
+def link_notes(
+    connection: Connection, caller: Caller, saved: Sequence[Stored], expect: Expect
+) -> list[str]:
+    """What keeps the links of these tables from working, as things stand."""
+    known = _visible(connection, caller)
+
+    @cache
+    def links(stored: Stored) -> set[str]:
+        expect(0)
+        return _links(connection, stored)
+
+    missing, barred = set(), set()
+    for stored in saved:
+        for key in links(stored):
+            if key not in known:
+                missing.add(key)
+            elif known[key].hidden and not stored.hidden:
+                barred.add(key)
+    reached = set(saved)
+    for _ in range(MAX_LINK_DEPTH + 1):
+        expect(0)
+        reached = {known[key] for stored in reached for key in known.keys() & links(stored)}
+    faults = (
+        ("Links lead nowhere until there is a table named", missing),
+        ("Other players' draws will not follow the links to the hidden", barred),
+    )
+    notes = [
+        f"{why} {some_of([quoted(key) for key in sorted(keys)])}." for why, keys in faults if keys
+    ]
+    if reached:
+        notes.append(f"Some links go more than {MAX_LINK_DEPTH} deep, which a draw refuses.")
+    return notes
+
+
+def find(connection: Connection, caller: Caller, name: str) -> Stored | None:
     row = connection.execute(
-        "SELECT id, name, author_id, bytes, entries FROM tables WHERE place = ? AND key = ?",
-        (place, name_key(name)),
+        f"SELECT {_STORED} FROM tables WHERE {_SEEN} AND key = :key",
+        _seen_by(caller, key=name_key(name)),
     ).fetchone()
     return Stored(*row) if row else None
 
 
-def require(connection: Connection, place: Place, name: str) -> Stored:
-    if stored := find(connection, place, name):
+def require(connection: Connection, caller: Caller, name: str) -> Stored:
+    if stored := find(connection, caller, name):
         return stored
-    known = dict(connection.execute("SELECT key, name FROM tables WHERE place = ?", (place,)))
-    close = [known[key] for key in get_close_matches(name_key(name)[:MAX_NAME], known)]
-    near = list(dict.fromkeys(close + names(connection, place, name, 3)))[:3]
+    known = _visible(connection, caller)
+    close = [known[key].name for key in get_close_matches(name_key(name)[:MAX_NAME], known)]
+    near = list(dict.fromkeys(close + names(connection, caller, name, 3)))[:3]
     hint = f" Did you mean {' or '.join(map(quoted, near))}?" if near else ""
     raise TableError(f"There is no table named {quoted(name)} here.{hint}")
+
+
+def _each_named(connection: Connection, caller: Caller, typed: str) -> list[Stored]:
+    if stored := find(connection, caller, typed):
+        return [stored]
+    parts = [part.strip() for part in typed.split(",") if part.strip()] or [typed]
+    if len(parts) > MAX_TABLES_A_DRAW:
+        raise LimitError(f"One draw can be from {MAX_TABLES_A_DRAW} tables at most.")
+    return [require(connection, caller, part) for part in parts]
+
+
+def _seen_by(caller: Caller, **more: object) -> dict[str, object]:
+    return {
+        "place": caller.place,
+        "user": caller.user_id,
+        "is_moderator": caller.is_moderator,
+        **more,
+    }
+
+
+def _visible(connection: Connection, caller: Caller) -> dict[str, Stored]:
+    rows = connection.execute(
+        f"SELECT key, {_STORED} FROM tables WHERE {_SEEN} ORDER BY key", _seen_by(caller)
+    )
+    return {key: Stored(*row) for key, *row in rows}
+
+
+def _links(connection: Connection, stored: Stored) -> set[str]:
+    row = connection.execute("SELECT links FROM tables WHERE id = ?", (stored.version,)).fetchone()
+    return set(json.loads(row[0])) if row else set()
 
 
 def _require_right(caller: Caller, stored: Stored) -> None:
@@ -192,10 +306,9 @@ def _require_right(caller: Caller, stored: Stored) -> None:
         )
 
 
-def _refuse_cycle(connection: Connection, place: Place, name: str, links: set[str]) -> None:
+def _refuse_cycle(connection: Connection, caller: Caller, name: str, links: set[str]) -> None:
     own = name_key(name)
-    rows = connection.execute("SELECT key, name FROM tables WHERE place = ?", (place,))
-    unvisited = {key: stored_name for key, stored_name in rows if key != own}
+    unvisited = _visible(connection, caller) if links else {}
     queue: deque[tuple[set[str], list[str]]] = deque([(links, [])])
     while queue:
         links, path = queue.popleft()
@@ -203,7 +316,5 @@ def _refuse_cycle(connection: Connection, place: Place, name: str, links: set[st
             route = f" through {some_of(path)}" if path else ""
             raise TableError(f"{quoted(name)} would lead back to itself{route}, which is a cycle.")
         for key in sorted(links & unvisited.keys()):
-            (onward,) = connection.execute(
-                "SELECT links FROM tables WHERE place = ? AND key = ?", (place, key)
-            ).fetchone()
-            queue.append((set(json.loads(onward)), [*path, quoted(unvisited.pop(key))]))
+            onward = unvisited.pop(key)
+            queue.append((_links(connection, onward), [*path, quoted(onward.name)]))

@@ -6,15 +6,17 @@ a `table`, and from there to a `drawing`. Each limit stands in the module that i
 """
 
 from core.tables.draft import MAX_ENTRIES
-from core.tables.drawing import MAX_DRAWS, MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Result, draw
+from core.tables.drawing import MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Result, draw
 from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.import_export import (
     MAX_FILE_BYTES,
     TOO_LARGE,
     read_choices,
     read_table,
+    read_tables,
     table_text,
 )
+from core.tables.links import MAX_DRAWS, MAX_LINK_DEPTH
 from core.tables.spans import ENDLESS, Span
 from core.tables.table import (
     MAX_NAME,
@@ -49,6 +51,7 @@ __all__ = [
     "MAX_DRAWS",
     "MAX_ENTRIES",
     "MAX_FILE_BYTES",
+    "MAX_LINK_DEPTH",
     "MAX_MODIFIER",
     "MAX_NAME",
     "MAX_PLACE_BYTES",
@@ -84,6 +87,7 @@ __all__ = [
     "quoted",
     "read_choices",
     "read_table",
+    "read_tables",
     "some_of",
     "sums_to_one",
     "table_text",

@@ -12,6 +12,7 @@ from math import lcm
 
 from core.tables.draft import Draft, Measure, Row, check_count, one_line
 from core.tables.errors import TableError, UnscaledError, numbered, quoted, some_of
+from core.tables.links import link_faults
 from core.tables.spans import ENDLESS, Span, merged
 from core.tables.table import Entry, Odds, Table, lay_out, under_headers
 from core.tables.table_dice import count_dice, infer_dice
@@ -33,6 +34,7 @@ def build_table(draft: Draft, dice: str | None, scale: bool) -> Table:
     """`dice` outrank any that the draft names."""
     _check_rows(draft)
     draft.note("Skipped, as not part of the table", draft.skipped)
+    draft.notes += link_faults(row.text for row in draft.rows)
     named = dice or draft.dice
     if named and not draft.rows[0].spans:
         _number_by_dice(draft, named, insist=bool(dice))
@@ -89,10 +91,11 @@ def _number_by_dice(draft: Draft, dice: str, *, insist: bool) -> None:
 def _ranged_table(draft: Draft, dice: str | None) -> Table:
     rows = [row._replace(spans=_checked_spans(draft, row)) for row in draft.rows]
     rows = _with_zero_on_top(rows, dice)
-    _refuse_overlaps(draft, rows)
+    overlaps = _check_overlaps(draft, rows)
     shown, odds = _choose_dice(draft, rows, dice)
     tickets = [sum(map(odds.tickets_in, row.spans)) for row in rows]
-    if not (covered := sum(tickets)):
+    covered = sum(map(odds.tickets_in, merged(span for row in rows for span in row.spans)))
+    if not covered:
         raise TableError(
             f"No range can come up on {shown}, which rolls {odds.lowest} to {odds.highest}."
         )
@@ -102,13 +105,20 @@ def _ranged_table(draft: Draft, dice: str | None) -> Table:
         Entry(row.text, Fraction(count, covered), row.spans, cells=row.cells)
         for row, count in zip(rows, tickets, strict=True)
     )
-    gaps = lay_out(Table(entries, shown, odds=odds)).gaps
+    layout = lay_out(Table(entries, shown, odds=odds))
+    if overlaps:
+        most = max(len(positions) for _, *positions in layout.slots())
+        draft.notes.append(
+            f"The ranges overlap, so a roll gives every entry that covers it, up to {most}. "
+            "Each chance is that of being among them."
+        )
+    gaps = layout.gaps
     if len(gaps) > MAX_GAPS:
         raise TableError(f"The ranges leave {len(gaps):,} gaps, and the limit is {MAX_GAPS:,}.")
     if gaps:
         listed = some_of([gap.show() for gap in gaps])
         draft.notes.append(f"No entry covers {listed}: a roll in a gap is rolled again.")
-    return Table(entries, shown, tuple(draft.notes), odds)
+    return Table(entries, shown, tuple(draft.notes), odds, overlaps=overlaps)
 
 
 def _checked_spans(draft: Draft, row: Row) -> tuple[Span, ...]:
@@ -141,15 +151,19 @@ def _with_zero_on_top(rows: list[Row], dice: str | None) -> list[Row]:
     return [row._replace(spans=(Span(top, top),)) if row.spans == _ZERO else row for row in rows]
 
 
-def _refuse_overlaps(draft: Draft, rows: list[Row]) -> None:
+def _check_overlaps(draft: Draft, rows: list[Row]) -> bool:
+    """Whether any ranges overlap. They are refused unless that is meant."""
     ordered = sorted((span, row.number) for row in rows for span in row.spans)
     for (first, one), (second, other) in pairwise(ordered):
         if second.low <= first.high:
+            if draft.overlaps:
+                return True
             shared = Span(second.low, min(first.high, second.high))
             raise TableError(
                 f"The ranges {first.show()} ({draft.unit} {one}) and {second.show()} "
                 f"({draft.unit} {other}) overlap: both cover {shared.show()}."
             )
+    return False
 
 
 def _choose_dice(draft: Draft, rows: list[Row], dice: str | None) -> tuple[str, Odds]:

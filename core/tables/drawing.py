@@ -6,8 +6,11 @@ One budget covers the whole drawing, so it ends soon whatever the tables hold.
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice
-from typing import TypeAlias
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from math import prod
+from typing import NamedTuple, TypeAlias
 
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.expression import Die, Part, only_part, pools
@@ -16,23 +19,32 @@ from core.parser.size import DiceAllowance
 from core.randomizers import Randomizer, SystemRandomizer
 from core.roller import roll_once, rolling_seconds
 from core.tables.errors import TableError, quoted, some_of
+from core.tables.links import AGAIN, LINK, MAX_DRAWS, MAX_LINK_DEPTH, times_in
 from core.tables.spans import Span, merged
-from core.tables.table import LINK, Entry, Odds, Source, Table, name_key, source_of
+from core.tables.table import (
+    CELL_BREAK,
+    NOTHING,
+    Entry,
+    Placed,
+    Source,
+    Table,
+    name_key,
+    source_of,
+    under_headers,
+)
 from core.tables.table_dice import MENTION, by_digits, is_plain
 from core.tables.weighted_choice import Roller
 
-MAX_DRAWS = 100
 MAX_MODIFIER = 1_000_000
 # For a whole drawing. A step is a draw from a linked table, or dice inside an entry.
 MAX_STEPS = 1_000
-MAX_LINK_DEPTH = 20
 MAX_DRAWN_CHARACTERS = 100_000
 # Of different dice in one drawing. Intricate dice are slow to read.
 MAX_DICE_CHARACTERS = 5_000
 
 _ACTIVE = re.compile(
     rf"{LINK.pattern}|\[\[(?P<inline>(?:[^\[\]]|\[[^\[\]]{{0,50}}+\]){{1,200}}+)\]\]"
-    rf"|{MENTION.pattern}",
+    rf"|(?P<again>{AGAIN.pattern})|{MENTION.pattern}",
     re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
@@ -54,7 +66,11 @@ Piece: TypeAlias = str | Result
 
 @dataclass(frozen=True, slots=True)
 class Draw:
-    """`total` is the roll of the table's dice with the modifier, or None for weights."""
+    """`total` is the roll of the table's dice with the modifier, or None for weights.
+
+    A roll that gives several entries makes a draw of each. Columns that are rolled separately make
+    one draw, with no total, of an entry that is put together from their cells.
+    """
 
     entry: Entry
     total: int | None
@@ -84,14 +100,36 @@ def draw(
     platonic: bool = False,
     randomizer: Randomizer | None = None,
     expect: Expect | None = None,
+    column: str | None = None,
+    separately: bool = False,
 ) -> Drawing:
     """Draw from a table on its own, whose links lead nowhere."""
     drawer = Drawer(lambda name: None, platonic, randomizer, expect)
-    return drawer.draw(source_of(table), count=count, unique=unique, modifier=modifier)
+    return drawer.draw(
+        source_of(table),
+        count=count,
+        unique=unique,
+        modifier=modifier,
+        column=column,
+        separately=separately,
+    )
+
+
+class _Spot(NamedTuple):
+    """Where some text was drawn: from which table, which column if only one, and by what links."""
+
+    deck: "_Deck"
+    column: int | None = None
+    path: tuple[str, ...] = ()
+
+    def cells(self, entry: Entry) -> list[tuple[str, str]]:
+        """Those that are shown, each after its header."""
+        cells = list(zip(self.deck.source.columns, entry.cells, strict=True)) or [("", entry.text)]
+        return cells if self.column is None else [cells[self.column]]
 
 
 class Drawer:
-    """Makes one drawing. `lookup` finds a linked table by its name."""
+    """Makes drawings, which share one budget. `lookup` finds a linked table by its name."""
 
     def __init__(
         self,
@@ -104,7 +142,6 @@ class Drawer:
         self._lookup = lookup
         self._platonic = platonic
         self._randomizer = SystemRandomizer() if randomizer is None else randomizer
-        self._linked: dict[str, Iterator[tuple[Entry, int]] | None] = {}
         self._left_alone: dict[str, list[str]] = {}
         self._dice = DiceAllowance()
         self._parts: dict[str, Part] = {}
@@ -113,38 +150,84 @@ class Drawer:
         self._steps = 0
         self._characters = 0
 
-    def draw(self, source: Source, *, count: int, unique: bool, modifier: int) -> Drawing:
+    def draw(
+        self,
+        source: Source,
+        *,
+        count: int,
+        unique: bool,
+        modifier: int,
+        column: str | None = None,
+        separately: bool = False,
+    ) -> Drawing:
+        """`column` is the only one to show. `separately` gives each column a roll of its own."""
         _check_request(source, count, modifier)
-        stream = _picks(source, self._randomizer, modifier=modifier, unique=unique)
-        picked = []
-        for pick in islice(stream, count):
+        self._left_alone = {}
+        spots = [
+            _Spot(_Deck(source, self._randomizer, modifier, unique), place)
+            for place in _columns_to_roll(source, column, separately)
+        ]
+        picks = [self._pick(spot.deck, count) for spot in spots]
+        picked = [
+            (entry, total) for each in picks for found, total in each for entry in found.entries
+        ]
+        if len(spots) > 1:
+            draws = [
+                self._mixed(spots, [found for found, _ in row]) for row in zip(*picks, strict=True)
+            ]
+        else:
+            draws = [
+                Draw(entry, total if source.dice else None, _joined(self._show(entry, spots[0])))
+                for entry, total in picked
+            ]
+        notes = [f"{why}: {some_of(texts)}." for why, texts in self._left_alone.items()]
+        if source.dice:
+            notes += _strays(picked)
+        return Drawing(tuple(draws), tuple(notes), source.dice, tuple(self._rolled))
+
+    def _pick(self, deck: "_Deck", count: int) -> list[tuple[Placed, int]]:
+        picked: list[tuple[Placed, int]] = []
+        while len(picked) < count and deck.tickets:
             self._expect(0)
-            picked.append(pick)
+            picked.append(deck.pick())
         if not picked:
-            raise TableError(f"With a modifier of {modifier:+}, every roll lands in a gap.")
+            raise TableError(f"With a modifier of {deck.modifier:+}, every roll lands in a gap.")
         if len(picked) < count:
             raise TableError(
                 f"{count} draws without repeats are too many: only {len(picked)} can come up."
             )
-        draws = tuple(
-            Draw(entry, total if source.dice else None, _joined(self._expand(entry.text, ())))
-            for entry, total in picked
-        )
-        notes = [f"{why}: {some_of(texts)}." for why, texts in self._left_alone.items()]
-        if source.dice:
-            notes += _strays(picked)
-        return Drawing(draws, tuple(notes), source.dice, tuple(self._rolled))
+        return picked
 
-    def _expand(self, text: str, path: tuple[str, ...]) -> Iterator[Piece]:
-        self._characters += len(text)
+    def _mixed(self, spots: list[_Spot], row: list[Placed]) -> Draw:
+        """One cell from each of several rolls."""
+        cells = tuple(
+            ", ".join(filter(None, (entry.cells[place] for entry in found.entries)))
+            for place, found in enumerate(row)
+        )
+        chance = prod((found.entry.chance for found in row), start=Fraction(1))
+        entry = Entry(under_headers(spots[0].deck.source.columns, cells), chance, cells=cells)
+        shown = (self._show(entry, spot) for spot, cell in zip(spots, cells, strict=True) if cell)
+        return Draw(entry, None, _joined(_listed(shown, CELL_BREAK)))
+
+    def _show(self, entry: Entry, spot: _Spot) -> Iterator[Piece]:
+        shown = (self._cell(header, cell, spot) for header, cell in spot.cells(entry) if cell)
+        return _listed(shown, CELL_BREAK)
+
+    def _cell(self, header: str, text: str, spot: _Spot) -> Iterator[Piece]:
+        self._characters += len(header) + len(text)
         if self._characters > MAX_DRAWN_CHARACTERS:
             raise LimitError(f"These draws come to more than {MAX_DRAWN_CHARACTERS:,} characters.")
+        self._expect(0)
+        if header:
+            yield f"{header}: "
         at = 0
         for found in _ACTIVE.finditer(text):
             yield text[at : found.start()]
             at = found.end()
             if found["name"]:
-                yield from self._follow(found["name"].strip(), path)
+                yield from self._follow(found["name"].strip(), found["times"] or "1", spot)
+            elif found["again"] and spot.deck.source.rolls_again:
+                yield from self._roll_again(found[0], spot)
             elif found["inline"]:
                 yield self._roll(found["inline"]) or found[0]
             elif found["dice"] and (result := self._roll(_THOUSANDS.sub("", found[0]))):
@@ -153,22 +236,57 @@ class Drawer:
                 yield found[0]
         yield text[at:]
 
-    def _follow(self, name: str, path: tuple[str, ...]) -> Iterator[Piece]:
+    def _follow(self, name: str, times: str, spot: _Spot) -> Iterator[Piece]:
         self._step()
-        key = name_key(name)
-        if key in path:
-            raise TableError(f"The table {quoted(name)} leads back to itself.")
-        if len(path) == MAX_LINK_DEPTH:
-            raise LimitError(f"These tables link more than {MAX_LINK_DEPTH} deep.")
-        if key not in self._linked:
-            source = self._lookup(name)
-            self._linked[key] = _picks(source, self._randomizer) if source else None
-        if stream := self._linked[key]:
-            entry, _ = next(stream)
-            yield from self._expand(entry.text, (*path, key))
-        else:
+        key, linked = name_key(name), spot.deck.linked
+        if key not in linked:
+            source = (spot.deck.source.lookup or self._lookup)(name)
+            linked[key] = _Deck(source, self._randomizer) if source else None
+        if (deck := linked[key]) is None:
             self._leave("Not drawn from, because there is no such table here", name)
             yield name
+            return
+        if key in spot.path:
+            raise TableError(f"The table {quoted(name)} leads back to itself.")
+        if len(spot.path) == MAX_LINK_DEPTH:
+            raise LimitError(f"These tables link more than {MAX_LINK_DEPTH} deep.")
+        if (count := self._count(times)) is None:
+            yield f"{times} {name}"
+            return
+        self._step(max(count - 1, 0))
+        onward = _Spot(deck, None, (*spot.path, key))
+        entries = (entry for _ in range(count) for entry in deck.pick()[0].entries)
+        yield from _listed((self._show(entry, onward) for entry in entries), ", ")
+
+    def _roll_again(self, words: str, spot: _Spot) -> Iterator[Piece]:
+        """The further rolls pass over every entry that asks for more, so they always end."""
+        yield words
+        if (count := self._count(times_in(words))) is None:
+            return
+        deck, further = spot.deck.further, list[Placed]()
+        while len(further) < count and deck.tickets:
+            self._step()
+            found, _ = deck.pick()
+            if any(AGAIN.search(cell) for each in found.entries for _, cell in spot.cells(each)):
+                deck.withdraw(found)
+            else:
+                further.append(found)
+        if len(further) < count:
+            self._leave("Cut short, because no other entry is left to draw", words)
+        yield " ("
+        yield from _listed(
+            (self._show(each, spot) for found in further for each in found.entries), "; "
+        )
+        yield ")"
+
+    def _count(self, times: str) -> int | None:
+        """None if its dice cannot be rolled."""
+        result = Result(times) if times.isdecimal() else self._roll(times)
+        if result is None:
+            return None
+        if int(result.text) > MAX_DRAWS:
+            raise LimitError(f"An entry can ask for {MAX_DRAWS} draws at most.")
+        return int(result.text)
 
     def _roll(self, dice: str) -> Result | None:
         self._step()
@@ -198,9 +316,9 @@ class Drawer:
             self._parts[dice] = only_part(parse(by_digits(dice) or dice, platonic=self._platonic))
         return self._parts[dice]
 
-    def _step(self) -> None:
+    def _step(self, steps: int = 1) -> None:
         self._expect(0)
-        self._steps += 1
+        self._steps += steps
         if self._steps > MAX_STEPS:
             raise LimitError(
                 f"These draws multiply too far: the limit is {MAX_STEPS:,} rolls and "
@@ -220,6 +338,34 @@ def _check_request(source: Source, count: int, modifier: int) -> None:
         raise LimitError(f"A modifier must be within ±{MAX_MODIFIER:,}.")
     if modifier and source.dice is None:
         raise TableError("This table has weights and no ranges, so there is no roll to modify.")
+
+
+def _columns_to_roll(source: Source, column: str | None, separately: bool) -> list[int | None]:
+    """The column that each roll is for. None is a whole entry."""
+    if not (column or separately):
+        return [None]
+    if not source.columns:
+        raise TableError("This table has only one column, so leave out column and separately.")
+    if not column:
+        return list(range(len(source.columns)))
+    for place, header in enumerate(source.columns):
+        if name_key(header) == name_key(column):
+            return [place]
+    if column in (numbers := [str(place + 1) for place in range(len(source.columns))]):
+        return [numbers.index(column)]
+    headers = some_of([quoted(header) for header in source.columns])
+    raise TableError(f"There is no column {quoted(column)}. Give its number, or one of {headers}.")
+
+
+def _listed(items: Iterable[Iterable[Piece]], between: str) -> Iterator[Piece]:
+    is_first = True
+    for item in items:
+        if not is_first:
+            yield between
+        yield from item
+        is_first = False
+    if is_first:
+        yield NOTHING
 
 
 def _strays(picked: list[tuple[Entry, int]]) -> list[str]:
@@ -245,43 +391,50 @@ def _joined(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
     return tuple(joined)
 
 
-class _Remaining:
-    """The distribution of a modified roll, given that it avoids some totals."""
+class _Deck:
+    """A table being drawn from: the distribution of its modified roll, less some totals.
 
-    def __init__(self, odds: Odds, modifier: int) -> None:
-        self.tickets = odds.tickets
-        self._odds = odds
-        self._modifier = modifier
+    Gaps, and entries already drawn, lose their tickets beforehand. That gives the same chances as
+    rolling again, with one call on the randomizer however little of the table is left.
+    """
+
+    def __init__(
+        self, source: Source, randomizer: Randomizer, modifier: int = 0, unique: bool = False
+    ) -> None:
+        self.source = source
+        self.modifier = modifier
+        self.tickets = source.odds.tickets
+        self.linked: dict[str, _Deck | None] = {}
+        self._randomizer = randomizer
+        self._unique = unique
         self._withdrawn: tuple[Span, ...] = ()
+        self._avoid(source.gaps)
 
-    def avoid(self, totals: Iterable[Span]) -> None:
-        below, modifier = self._odds.tickets_below, self._modifier
-        runs = [Span(below(low - modifier), below(high + 1 - modifier) - 1) for low, high in totals]
-        self._withdrawn = merged([*self._withdrawn, *(run for run in runs if run.low <= run.high)])
-        self.tickets = self._odds.tickets - sum(high + 1 - low for low, high in self._withdrawn)
+    def pick(self) -> tuple[Placed, int]:
+        total = Roller(self, self._randomizer).roll()
+        found = self.source.find(total)
+        if self._unique:
+            self.withdraw(found)
+        return found, total
+
+    def withdraw(self, found: Placed) -> None:
+        self._avoid(found.reach)
+
+    @cached_property
+    def further(self) -> "_Deck":
+        """For the rolls that an entry asks for. What they withdraw must not be lost to others."""
+        return self if self._unique else _Deck(self.source, self._randomizer, self.modifier)
 
     def item_at(self, ticket: int, /) -> int:
         for low, high in self._withdrawn:
             if ticket < low:
                 break
             ticket += high + 1 - low
-        return self._odds.item_at(ticket) + self._modifier
+        return self.source.odds.item_at(ticket) + self.modifier
 
-
-def _picks(
-    source: Source, randomizer: Randomizer, *, modifier: int = 0, unique: bool = False
-) -> Iterator[tuple[Entry, int]]:
-    """Each entry with the total that led to it, for as long as any can come up.
-
-    Gaps, and entries already drawn, lose their tickets beforehand. That gives the same chances as
-    rolling again, with one call on the randomizer however little of the table is left.
-    """
-    remaining = _Remaining(source.odds, modifier)
-    remaining.avoid(source.gaps)
-    roller = Roller(remaining, randomizer)
-    while remaining.tickets:
-        total = roller.roll()
-        entry, reach = source.find(total)
-        yield entry, total
-        if unique:
-            remaining.avoid(reach)
+    def _avoid(self, totals: Iterable[Span]) -> None:
+        odds, modifier = self.source.odds, self.modifier
+        below = odds.tickets_below
+        runs = [Span(below(low - modifier), below(high + 1 - modifier) - 1) for low, high in totals]
+        self._withdrawn = merged([*self._withdrawn, *(run for run in runs if run.low <= run.high)])
+        self.tickets = odds.tickets - sum(high + 1 - low for low, high in self._withdrawn)

@@ -1,13 +1,13 @@
 """A table that has been read, the name it is saved under, and which entry each total leads to.
 
-Its chances add up to 1, and its ranges do not overlap. Once it is laid out, every whole number is
-either in a gap or in the reach of exactly one entry. A table of weights is laid out as one large
-die, so that both kinds are stored and drawn from in the same way.
+Once it is laid out, every whole number is either in a gap or in the reach of an entry: of exactly
+one, so that the chances add up to 1, unless the table `overlaps`. A table of weights is laid out as
+one large die, so that both kinds are stored and drawn from in the same way.
 """
 
-import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -15,6 +15,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from core.tables.errors import TableError
+from core.tables.links import LINK
 from core.tables.spans import ENDLESS, Span, merged
 from core.tables.weighted_choice import whole_numbers
 
@@ -22,11 +23,11 @@ from core.tables.weighted_choice import whole_numbers
 MAX_TABLES = 200
 MAX_PLACE_BYTES = 20 * 2**20
 MAX_NAME = 50
+# Entries that one total gives. A draw reads them all.
+MAX_OVERLAP = 25
 
 CELL_BREAK = " · "
 NOTHING = "—"
-
-LINK = re.compile(r"\[\[ ?table ?:(?P<name>[^\[\]]{1,200}+)\]\]", re.IGNORECASE)
 
 # Persian, Indic scripts and emoji need these two. Other invisible characters only deceive.
 _JOINERS = "\u200c\u200d"
@@ -96,6 +97,7 @@ class Table:
     overlaps: bool = False  # so that a roll gives every entry that covers it
     name: str = field(default="", compare=False)  # if its file gives it one
     other_way: str | None = field(default=None, compare=False)
+    rolls_again: bool = field(default=True, compare=False)  # whether "Roll twice" is obeyed
 
 
 def under_headers(columns: Sequence[str], cells: Sequence[str]) -> str:
@@ -108,19 +110,35 @@ def under_headers(columns: Sequence[str], cells: Sequence[str]) -> str:
 
 
 class Placed(NamedTuple):
-    """An entry, and every total that leads to it."""
+    """An entry, any `others` that the same total gives, and every total that leads to one."""
 
     entry: Entry
     reach: tuple[Span, ...]
+    others: tuple[Entry, ...] = ()
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (self.entry, *self.others)
+
+    @classmethod
+    def together(cls, each: Sequence["Placed"]) -> "Placed":
+        first, *others = (placed.entry for placed in each)
+        return cls(first, merged(span for placed in each for span in placed.reach), tuple(others))
 
 
 class Source(NamedTuple):
-    """All that a draw needs of a table. `find` is never asked about a gap."""
+    """All that a draw needs of a table. `find` is never asked about a gap.
+
+    `lookup` finds the tables that this one links to, if that depends on who wrote the link.
+    """
 
     dice: str | None
     odds: Odds
     gaps: tuple[Span, ...]
     find: Callable[[int], Placed]
+    columns: tuple[str, ...] = ()
+    rolls_again: bool = True
+    lookup: "Callable[[str], Source | None] | None" = None
 
 
 class Layout(NamedTuple):
@@ -128,11 +146,21 @@ class Layout(NamedTuple):
     gaps: tuple[Span, ...]
     reaches: list[tuple[Span, ...]]  # one for each entry
 
-    def slots(self) -> list[tuple[int, int]]:
-        """The lowest total of each range, rising, with the position of its entry."""
-        return sorted(
-            (span.low, position) for position, reach in enumerate(self.reaches) for span in reach
-        )
+    def slots(self) -> list[tuple[int, ...]]:
+        """Each total at which the result changes, rising, with the positions of its entries."""
+        changes: defaultdict[int, set[int]] = defaultdict(set)
+        for position, reach in enumerate(self.reaches):
+            for span in reach:
+                changes[span.low].add(position)
+                changes[span.high + 1].add(position)
+        slots, covering = [], set[int]()
+        for total in sorted(changes):
+            covering ^= changes[total]
+            if len(covering) > MAX_OVERLAP:
+                raise TableError(f"One roll would give more than {MAX_OVERLAP} entries at once.")
+            if covering:
+                slots.append((total, *sorted(covering)))
+        return slots
 
 
 def lay_out(table: Table) -> Layout:
@@ -148,25 +176,35 @@ def source_of(table: Table) -> Source:
     slots = layout.slots()
 
     def find(total: int) -> Placed:
-        _, position = slots[bisect_right(slots, total, key=lambda slot: slot[0]) - 1]
-        return Placed(table.entries[position], layout.reaches[position])
+        _, *places = slots[bisect_right(slots, total, key=lambda slot: slot[0]) - 1]
+        return Placed.together([Placed(table.entries[at], layout.reaches[at]) for at in places])
 
-    return Source(table.dice, layout.odds, layout.gaps, find)
+    return Source(table.dice, layout.odds, layout.gaps, find, table.columns, table.rolls_again)
 
 
 def _by_ranges(entries: Sequence[Entry], odds: Odds) -> Layout:
-    reaches = [list(entry.spans) for entry in entries]
-    owned = sorted((span, place) for place, entry in enumerate(entries) for span in entry.spans)
-    (first, lowest_entry), (last, highest_entry) = owned[0], owned[-1]
-    bottom, top = min(first.low, odds.lowest), max(last.high, odds.highest)
-    gaps = [Span(bottom, first.low - 1), Span(last.high + 1, top)]
-    reaches[lowest_entry].append(Span(-ENDLESS, bottom - 1))
-    reaches[highest_entry].append(Span(top + 1, ENDLESS))
-    for (before, place), (after, _) in pairwise(owned):
+    covered = merged(span for entry in entries for span in entry.spans)
+    first, last = covered[0].low, covered[-1].high
+    bottom, top = min(first, odds.lowest), max(last, odds.highest)
+    gaps = [Span(bottom, first - 1), Span(last + 1, top)]
+    # What a range takes on besides, by the total at which it starts or ends.
+    below, above = {first: Span(-ENDLESS, bottom - 1)}, {last: Span(top + 1, ENDLESS)}
+    for before, after in pairwise(covered):
         between = Span(before.high + 1, after.low - 1)
         # Totals that the dice skip, such as 17 to 20 on a d66, are no fault of the table.
-        is_skipped = odds.lowest < between.low < odds.highest and not odds.tickets_in(between)
-        (reaches[place] if is_skipped else gaps).append(between)
+        if odds.lowest < between.low < odds.highest and not odds.tickets_in(between):
+            above[before.high] = between
+        else:
+            gaps.append(between)
+    reaches = [
+        [
+            each
+            for span in entry.spans
+            for each in (span, below.get(span.low), above.get(span.high))
+            if each
+        ]
+        for entry in entries
+    ]
     return Layout(odds, _tidied(gaps), [_tidied(reach) for reach in reaches])
 
 

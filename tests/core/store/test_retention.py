@@ -43,7 +43,7 @@ def test_a_forgotten_user_leaves_no_trace_on_disk(database, tmp_path):
     assert database.read(saved_rolls.usable, Caller(BOB, 10)) == {
         "sword": Entry("sword", Formula("1d20+7"))
     }
-    assert len(database.read(tables.listing, server_place(10))) == 2
+    assert len(database.read(tables.listing, Caller(1, 10))) == 2
 
 
 def test_a_forgotten_witness_is_struck_from_the_secrets_of_others(database):

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from functools import partial
@@ -6,13 +7,16 @@ import pytest
 
 from core.callers import Caller
 from core.errors import LimitError, NotAllowedError
+from core.randomizers import SeededRandomizer
 from core.store import migrations, tables
 from core.store.table_rows import pack
 from core.tables import MAX_TABLES, TableError, draw, read_choices, read_table
+from core.tables.building import build_table
+from core.tables.draft import Draft, Row
+from core.tables.spans import Span
 from tests.support.enumeration import Scripted, every_result
 
 AUTHOR, MEMBER, MODERATOR = Caller(1, 9), Caller(2, 9), Caller(3, 9, is_moderator=True)
-PLACE = AUTHOR.place
 
 
 @pytest.fixture
@@ -25,14 +29,21 @@ def db():
         yield connection
 
 
-def save(db, name, text="a\nb", caller=AUTHOR, replace=False):
+def save(db, name, text="a\nb", caller=AUTHOR, replace=False, hidden=False):
     tables.check_may_save(db, caller, name, 0, replace=replace)
-    old = tables.find(db, caller.place, name)
-    return tables.save(db, caller, name, pack(read_table(text)), replacing=old and old.version)
+    old = tables.find(db, caller, name)
+    packed = pack(read_table(text))
+    return tables.save(db, caller, name, packed, replacing=old and old.version, hidden=hidden).name
 
 
-def drawn(db, name, **options):
-    return tables.draw(db, PLACE, name, **options)[1]
+def load(db, name):
+    stored = tables.require(db, AUTHOR, name)
+    return stored.name, tables.load(db, stored)
+
+
+def drawn(db, name, caller=AUTHOR, **options):
+    ((_, drawing),) = tables.draw(db, caller, name, **options)
+    return drawing
 
 
 @pytest.mark.parametrize(
@@ -46,7 +57,7 @@ def drawn(db, name, **options):
 def test_a_stored_table_is_the_same_and_draws_the_same(db, text, options):
     table = read_table(text)
     save(db, "T", text)
-    name, loaded = tables.load(db, PLACE, "t")
+    name, loaded = load(db, "t")
     assert (name, loaded, loaded.notes) == ("T", table, table.notes)
     stored = every_result(lambda randomizer: drawn(db, "t", randomizer=randomizer, **options))
     assert stored == every_result(lambda randomizer: draw(table, randomizer=randomizer, **options))
@@ -72,7 +83,7 @@ def test_a_draw_does_not_scan_the_entries(db):
 
 def test_names_ignore_case_in_any_script(db):
     save(db, " Straße  ΩΣ ")
-    assert tables.load(db, PLACE, "ＳＴＲＡＳＳＥ ως")[0] == "Straße ΩΣ"
+    assert load(db, "ＳＴＲＡＳＳＥ ως")[0] == "Straße ΩΣ"
     with pytest.raises(TableError, match="already"):
         save(db, "strasse ως")
 
@@ -90,7 +101,7 @@ def test_only_the_author_or_a_moderator_changes_a_table(db):
     with pytest.raises(NotAllowedError):
         tables.delete(db, MEMBER, "loot")
     assert save(db, "loot", "1-3 x\n4 y", MODERATOR, replace=True) == "Loot"
-    assert tables.listing(db, PLACE) == [("Loot", 2, "1d4")]
+    assert [(t.name, t.entries, t.dice) for t in tables.listing(db, AUTHOR)] == [("Loot", 2, "1d4")]
     assert tables.delete(db, AUTHOR, "LOOT") == "Loot"
     for child in ("table_entries", "table_slots"):
         assert db.execute(f"SELECT count(*) FROM {child}").fetchone() == (0,)
@@ -101,15 +112,15 @@ def test_places_are_apart(db):
     save(db, "chest", "[[table:loot]]")
     assert drawn(db, "chest").draws[0].text == "loot"
     with pytest.raises(TableError, match="no table named"):
-        tables.load(db, PLACE, "loot")
+        load(db, "loot")
 
 
 def test_finding_names(db):
     for name in ("Weather", "bad weather", "100% loot"):
         save(db, name)
-    assert tables.names(db, PLACE, "WEA", 25) == ["Weather", "bad weather"]
-    assert tables.names(db, PLACE, "%", 25) == ["100% loot"]
-    assert tables.names(db, PLACE, "", 2) == ["100% loot", "bad weather"]
+    assert tables.names(db, AUTHOR, "WEA", 25) == ["Weather", "bad weather"]
+    assert tables.names(db, AUTHOR, "%", 25) == ["100% loot"]
+    assert tables.names(db, AUTHOR, "", 2) == ["100% loot", "bad weather"]
     with pytest.raises(TableError, match="Did you mean “Weather”"):
         tables.require_owner(db, AUTHOR, "wether")
 
@@ -155,12 +166,12 @@ def test_draws_that_go_too_far(db, links, depth, cause):
 
 def test_only_the_version_that_was_read_is_replaced(db):
     save(db, "loot", "Gold\nIron")
-    opened = tables.require(db, PLACE, "loot").version
+    opened = tables.require(db, AUTHOR, "loot").version
     save(db, "loot", "Gems\nDust", replace=True)
     for version in (opened, None):
         with pytest.raises(tables.StaleError):
             tables.save(db, AUTHOR, "loot", pack(read_table("Late")), replacing=version)
-    assert tables.load(db, PLACE, "loot")[1].entries[0].text == "Gems"
+    assert load(db, "loot")[1].entries[0].text == "Gems"
 
 
 def test_a_page_reads_only_its_rows(db):
@@ -168,9 +179,93 @@ def test_a_page_reads_only_its_rows(db):
         save(db, "t", "\n".join(f"thing {n}" for n in range(entries)), replace=True)
         steps = []
         db.set_progress_handler(lambda: steps.append(1), 1)
-        page = tables.excerpt(db, tables.require(db, PLACE, "t"), range(15, 30))
+        page = tables.excerpt(db, tables.require(db, AUTHOR, "t"), range(15, 30))
         db.set_progress_handler(None, 1)
         assert [entry.text for entry in page.entries] == [f"thing {n}" for n in range(15, 30)]
         return len(steps)
 
     assert steps_for_a_page(2000) == steps_for_a_page(50)
+
+
+def test_cells_and_overlaps_are_stored(db):
+    rows = [Row(1, "", (Span(1, 3),), cells=("a", "")), Row(2, "", (Span(2, 4),), cells=("b", "c"))]
+    table = build_table(Draft(rows, "d4", columns=("X", "Y"), overlaps=True), None, False)
+    tables.save(db, AUTHOR, "t", pack(table))
+    assert load(db, "t")[1] == table
+    texts = [[each.text for each in drawn(db, "t", randomizer=Scripted(n)).draws] for n in range(4)]
+    both = ["X: a", "X: b · Y: c"]
+    assert texts == [both[:1], both, both, both[1:]]
+
+
+def test_a_link_draws_as_often_as_its_dice_say(db):
+    save(db, "loot", "Gold\nGems")
+    save(db, "chest", "[[1d4 table:loot]] and [[2 table:loot]]")
+    text = drawn(db, "chest", randomizer=SeededRandomizer(1)).draws[0].text
+    assert re.fullmatch(r"(Gold|Gems)(, (Gold|Gems)){0,3} and (Gold|Gems), (Gold|Gems)", text)
+    save(db, "one", "x")
+    save(db, "many", "[[1d4 table:one]]")
+    texts = {
+        each.text for each in drawn(db, "many", count=100, randomizer=SeededRandomizer(1)).draws
+    }
+    assert texts == {"x", "x, x", "x, x, x", "x, x, x, x"}
+
+
+def test_commas_name_several_tables_unless_one_has_that_name(db):
+    save(db, "action", "Seek")
+    save(db, "theme", "Ruin")
+    assert [name for name, _ in tables.draw(db, MEMBER, "Theme , action")] == ["theme", "action"]
+    save(db, "action, theme", "Both")
+    assert drawn(db, "action, theme").draws[0].text == "Both"
+
+
+def test_a_hidden_table_is_one_that_does_not_exist(db):
+    def seen():
+        refusals = []
+        for name in ("secret", "secrets", "secret, secret"):
+            with pytest.raises(TableError) as refused:
+                tables.draw(db, MEMBER, name)
+            refusals.append(refused.value.message)
+        return refusals, tables.listing(db, MEMBER), tables.names(db, MEMBER, "", 25)
+
+    before = seen()
+    save(db, "secret", "Vampire", hidden=True)
+    save(db, "secret", "Duke", caller=MODERATOR, replace=True)
+    assert seen() == before
+    assert [drawn(db, "secret", who).draws[0].text for who in (AUTHOR, MODERATOR)] == ["Duke"] * 2
+    with pytest.raises(NotAllowedError):
+        save(db, "secret", caller=MEMBER, replace=True)
+    tables.set_hidden(db, AUTHOR, "secret", False)
+    assert drawn(db, "secret", MEMBER).draws[0].text == "Duke"
+
+
+def test_a_link_to_a_hidden_table_needs_both_its_writer_and_its_drawer(db):
+    save(db, "secret", "Vampire")
+    save(db, "own", "[[table:secret]]")
+    save(db, "direct", "[[table:secret]]", caller=MEMBER)
+    save(db, "roundabout", "[[table:own]]", caller=MEMBER)
+    save(db, "lured", "[[table:direct]]")
+    tables.set_hidden(db, AUTHOR, "secret", True)
+    shown = {
+        (name, who)
+        for name in ("own", "direct", "roundabout", "lured")
+        for who in (AUTHOR, MEMBER, MODERATOR)
+        if drawn(db, name, who).draws[0].text == "Vampire"
+    }
+    assert shown == {("own", AUTHOR), ("own", MODERATOR)}
+
+
+def test_a_cycle_through_a_hidden_table_is_refused_only_when_it_is_shown(db):
+    save(db, "secret", "[[table:mine]]", hidden=True)
+    save(db, "mine", "[[table:secret]]", caller=MEMBER)
+    assert drawn(db, "secret").draws[0].text == "secret"
+    with pytest.raises(TableError, match="cycle"):
+        tables.set_hidden(db, AUTHOR, "secret", False)
+
+
+def test_links_that_lead_nowhere_are_reported(db):
+    save(db, "secret", hidden=True)
+    save(db, "gems")
+    save(db, "t", "[[table:gems]] [[table:secret]] [[2 table:lost]]", caller=MEMBER)
+    saved = [tables.require(db, MEMBER, "t")]
+    (note,) = tables.link_notes(db, MEMBER, saved, lambda seconds: None)
+    assert note.endswith("“lost” and “secret”.")

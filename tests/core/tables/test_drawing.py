@@ -4,7 +4,10 @@ import pytest
 
 from core.errors import LimitError
 from core.tables import MAX_DRAWS, Result, TableError, draw, read_choices, read_table
+from core.tables.building import build_table
+from core.tables.draft import Draft, Row
 from core.tables.drawing import Drawer
+from core.tables.spans import Span
 from core.tables.table import source_of
 from tests.support.enumeration import Scripted, every_result, showing
 
@@ -142,3 +145,62 @@ def test_the_dice_of_one_drawing_are_bounded_in_length_but_may_repeat():
     table = read_table("\n".join(f"Roll {entry(number)}" for number in range(100)))
     with pytest.raises(LimitError, match="dice in these draws"):
         draw(table, count=100, unique=True)
+
+
+def with_columns(columns, *rows):
+    rows = [Row(number, "", cells=cells) for number, cells in enumerate(rows, 1)]
+    return build_table(Draft(rows, columns=columns), None, False)
+
+
+def overlapping(dice, **ranges):
+    rows = [Row(1, text, (Span(*ends),)) for text, ends in ranges.items()]
+    return build_table(Draft(rows, dice, overlaps=True), None, False)
+
+
+def test_each_filled_cell_is_under_its_header_whose_dice_are_not_rolled():
+    coins = with_columns(("CP", "SP", "d6 gems"), ("[[3d1]]", "—", "ruby"))
+    assert tally(coins) == {"CP: 3 · d6 gems: ruby": "1"}
+
+
+def test_one_column_and_each_on_its_own_roll():
+    people = with_columns(("Name", "Want"), ("Al", "gold"), ("Bo", ""))
+    assert tally(people, column="want") == tally(people, column="2") == {"gold": "1/2", "—": "1/2"}
+    mixed = ("Name: Al", "Name: Bo", "Name: Al · Want: gold", "Name: Bo · Want: gold")
+    assert tally(people, separately=True) == dict.fromkeys(mixed, "1/4")
+    with pytest.raises(TableError, match="“Name” and “Want”"):
+        draw(people, column="Trait")
+
+
+def test_overlapping_ranges_give_every_entry_that_matches():
+    table = overlapping("d6", a=(1, 4), b=(2, 2), c=(4, 5))
+    assert [str(entry.chance) for entry in table.entries] == ["4/5", "1/5", "2/5"]
+    assert tally(table) == {"a": "2/5", "a b": "1/5", "a c": "1/5", "c": "1/5"}
+    with pytest.raises(TableError, match="at once"):
+        overlapping("d2", **{f"e{n}": (1, 2) for n in range(26)})
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Roll twice on this table.", "Roll twice on this table (x; x)."),
+        ("Roll twice", "Roll twice (x; x)"),
+        ("Roll 3d1 times on this table", "Roll 3d1 times on this table (x; x; x)"),
+        ("Fog, and roll again on this table", "Fog, and roll again on this table (x)"),
+        ("Roll twice more, ignoring this", "Roll twice more (x; x), ignoring this"),
+        ("Roll twice and take the higher", "Roll twice and take the higher"),
+        ("Roll on this table each turn", "Roll on this table each turn"),
+    ],
+)
+def test_an_entry_that_asks_for_more_rolls(words, expected):
+    assert tally(read_table(f"d2\n1: x\n2: {words}")) == {"x": "1/2", expected: "1/2"}
+
+
+def test_rolling_again_ends_when_nothing_else_can_come_up():
+    assert "no other entry" in draw(read_table("Roll twice on this table")).notes[0]
+
+
+@pytest.mark.parametrize(
+    "link", ["[[lots table:a]]", "[[table: ]]", "[[20d6 table:a]]", "[[table:a"]
+)
+def test_a_link_that_can_never_work_is_noted_on_reading(link):
+    assert link in read_table(f"Gold\nA chest of {link}").notes[0]

@@ -1,0 +1,58 @@
+"""What in an entry asks for more draws: a link to another table, or words about its own."""
+
+import re
+from collections.abc import Iterable
+
+from core.tables.errors import quoted, some_of
+
+MAX_DRAWS = 100
+MAX_LINK_DEPTH = 20
+
+_TIMES = r"(?:\d{0,4}+d[1-9]\d{0,3}+(?: ?[-+] ?\d{1,4}+)?|\d{1,4}+)"
+LINK = re.compile(
+    rf"\[\[ ?(?:(?P<times>{_TIMES}) ?[x×]? ?)?table ?:(?P<name>[^\[\]]{{1,200}}+)\]\]",
+    re.IGNORECASE,
+)
+_MEANT_AS_A_LINK = re.compile(r"\[\[[^\[\]:]{0,50}?\btable ?:[^\[\]]{0,200}+\]{0,2}", re.IGNORECASE)
+
+_IN_WORDS = {"again": 1, "once": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
+_HOW_OFTEN = rf"(?:once|twice|thrice|(?:two|three|four|{_TIMES})(?: more)? times)(?: more| again)?"
+_HERE = r"on (?:this|the same) (?:table|chart|list)\b"
+# "Roll twice and take the higher" is about some other roll, so bare words must be the whole entry.
+AGAIN = re.compile(
+    rf"\b(?:re-?)?roll (?:(?:(?:again )?{_HOW_OFTEN}|again) {_HERE}|{_HERE} {_HOW_OFTEN})"
+    rf"|^(?:re-?)?roll (?:again )?{_HOW_OFTEN}(?=[.!]?$|[,;]? \(?(?:and )?(?:ignor|combin))",
+    re.IGNORECASE,
+)
+_COUNT = re.compile(rf"\b(?:{_TIMES}|{'|'.join(_IN_WORDS)})\b", re.IGNORECASE)
+
+
+def times_in(words: str) -> str:
+    """The number or the dice in words that `AGAIN` matched."""
+    counts = [str(_IN_WORDS.get(word.casefold(), word)) for word in _COUNT.findall(words)]
+    return next((count for count in counts if count != "1"), "1")
+
+
+def link_faults(texts: Iterable[str]) -> list[str]:
+    """Notes on links that cannot work, whatever other tables there are."""
+    unreadable, excessive = {}, {}
+    for text in texts:
+        for meant in _MEANT_AS_A_LINK.findall(text):
+            link = LINK.fullmatch(meant)
+            if not (link and link["name"].strip()):
+                unreadable[meant] = quoted(meant)
+            elif link["times"] and _most(link["times"]) > MAX_DRAWS:
+                excessive[meant] = quoted(meant)
+    faults = (
+        ("Not a link, which is written [[table:loot]] or [[1d4 table:loot]]", unreadable),
+        (f"A link draws {MAX_DRAWS} times at most, and these can ask for more", excessive),
+    )
+    return [f"{why}: {some_of(list(links.values()))}." for why, links in faults if links]
+
+
+def _most(times: str) -> int:
+    count, is_dice, rest = times.lower().replace(" ", "").partition("d")
+    if not is_dice:
+        return int(count)
+    sides, *bonus = map(int, re.findall(r"[-+]?\d+", rest))
+    return int(count or 1) * sides + sum(bonus)
