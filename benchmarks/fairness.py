@@ -106,7 +106,8 @@ def doubtful_file(n: int) -> tuple[str, bytes]:
 
 def linked_file(n: int) -> tuple[str, bytes]:
     lines = (
-        f"!import-table --t{each} --show\n!import-table-item --t{each} --{n} [[table:t{each // 2}x]] --1 --\n"
+        f"!import-table --t{each} --show\n"
+        f"!import-table-item --t{each} --{n} [[table:t{each + 1}]] --1 --\n"
         for each in range(150)
     )
     return "many.txt", "".join(lines).encode()

@@ -21,6 +21,7 @@ from core.tables import (
     MAX_LINK_DEPTH,
     MAX_NAME,
     MAX_PLACE_BYTES,
+    MAX_TABLE_BYTES,
     MAX_TABLES,
     Drawer,
     Drawing,
@@ -117,6 +118,8 @@ def check_may_save(
         raise TableError(f"There is already a table named {quoted(old.name)}.")
     if old:
         _require_right(caller, old)
+    if size_bytes > MAX_TABLE_BYTES:
+        raise LimitError(f"This is too large: a table can be {MAX_TABLE_BYTES >> 20} MB at most.")
     count, used, is_taken = connection.execute(
         "SELECT count(*), total(bytes), max(key = ?) FROM tables WHERE place = ?",
         (name_key(name), caller.place),

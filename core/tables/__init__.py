@@ -10,6 +10,7 @@ from core.tables.drawing import MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Res
 from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.import_export import (
     MAX_FILE_BYTES,
+    MAX_TABLE_BYTES,
     TOO_LARGE,
     read_choices,
     read_table,
@@ -56,6 +57,7 @@ __all__ = [
     "MAX_NAME",
     "MAX_PLACE_BYTES",
     "MAX_TABLES",
+    "MAX_TABLE_BYTES",
     "TOO_LARGE",
     "Distribution",
     "Draw",

@@ -192,7 +192,9 @@ def test_cells_and_overlaps_are_stored(db):
     table = build_table(Draft(rows, "d4", columns=("X", "Y"), overlaps=True), None, False)
     tables.save(db, AUTHOR, "t", pack(table))
     assert load(db, "t")[1] == table
-    texts = [[each.text for each in drawn(db, "t", randomizer=Scripted(n)).draws] for n in range(4)]
+    texts = [
+        [each.text for each in drawn(db, "t", randomizer=Scripted([n])).draws] for n in range(4)
+    ]
     both = ["X: a", "X: b · Y: c"]
     assert texts == [both[:1], both, both, both[1:]]
 

@@ -164,7 +164,11 @@ def test_each_filled_cell_is_under_its_header_whose_dice_are_not_rolled():
 
 def test_one_column_and_each_on_its_own_roll():
     people = with_columns(("Name", "Want"), ("Al", "gold"), ("Bo", ""))
-    assert tally(people, column="want") == tally(people, column="2") == {"gold": "1/2", "—": "1/2"}
+    assert (
+        tally(people, column="want")
+        == tally(people, column="2")
+        == {"Want: gold": "1/2", "—": "1/2"}
+    )
     mixed = ("Name: Al", "Name: Bo", "Name: Al · Want: gold", "Name: Bo · Want: gold")
     assert tally(people, separately=True) == dict.fromkeys(mixed, "1/4")
     with pytest.raises(TableError, match="“Name” and “Want”"):
@@ -174,7 +178,7 @@ def test_one_column_and_each_on_its_own_roll():
 def test_overlapping_ranges_give_every_entry_that_matches():
     table = overlapping("d6", a=(1, 4), b=(2, 2), c=(4, 5))
     assert [str(entry.chance) for entry in table.entries] == ["4/5", "1/5", "2/5"]
-    assert tally(table) == {"a": "2/5", "a b": "1/5", "a c": "1/5", "c": "1/5"}
+    assert tally(table) == {"a": "2/5", "ab": "1/5", "ac": "1/5", "c": "1/5"}
     with pytest.raises(TableError, match="at once"):
         overlapping("d2", **{f"e{n}": (1, 2) for n in range(26)})
 
