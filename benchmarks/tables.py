@@ -33,6 +33,7 @@ def foundry(entries: int) -> str:
 
 FORMATS: dict[str, Callable[[int], str]] = {
     "CSV of weights": partial(lines, "Name,Weight\n", '"A strange thing, no. {n}",{n}'),
+    "CSV of words": partial(lines, "calm,rough,dire\n", 'Sun {n},"Rain, then hail",Wreck {n}'),
     "Markdown": partial(lines, "Roll | Result\n-|-\n", "{low}-{high} | A strange thing, no. {n}"),
     "Pasted text": partial(lines, "", "{low}-{high} A strange thing,\nno. {n}"),
     "Foundry": foundry,
