@@ -14,7 +14,9 @@ from core.tables.formats.plain_list import is_marked, read_plain
 from core.tables.formats.spreadsheet import read_spreadsheet
 from core.tables.table import MAX_NAME, MAX_TABLES, name_key
 
-_HEADING = re.compile(r"#{1,6} ")
+_HEADING = re.compile(r"#{1,6} |\*\*[^*|]++\*\*$")
+_FIRST_ROLL = re.compile(r"0*1\b")
+_SENTENCE = re.compile(r"[A-Z].{0,200}[.!?]")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ROW = re.compile(r"[-−–+(]?\d++(?![dD]\d)|.*(?:\||\t|\S[,;]\S)")
 _DICE_IN_NAME = re.compile(r"\((?:roll )?\d*d[\d%f]\w*\)|^\d*d[\d%f]\d*\b|[\[\]]", re.IGNORECASE)
@@ -78,7 +80,7 @@ def _sections(lines: list[str]) -> Iterator[Section]:
     for at, after in pairwise(filled):
         line, following = lines[at], lines[after]
         is_apart = at == filled[0] or not lines[at - 1].strip(",;\t")
-        is_title = is_apart and _is_title(line)
+        is_title = (is_apart or bool(_FIRST_ROLL.match(following))) and _is_title(line)
         is_announced = line.endswith(":") or _is_row(following) or headers.names_rolls(following)
         is_header = is_rule(following) or (_is_row(line) and _starts_with_dice(line))
         if _HEADING.match(line) or (is_title and _UNDERLINE.fullmatch(following)):
@@ -94,7 +96,10 @@ def _sections(lines: list[str]) -> Iterator[Section]:
             has_rows |= _is_row(line)
     for start, end in pairwise([*starts, len(lines)]):
         body = [line for line in lines[start:end] if line and line != starts[start]]
-        is_list = bool(starts[start]) and all(map(_is_title, body))
+        # Prose has empty lines between its paragraphs, or breaks its lines in mid-sentence.
+        is_unbroken = "\n".join(body) in "\n".join(lines[start:end])
+        are_sentences = is_unbroken and all(map(_SENTENCE.fullmatch, body))
+        is_list = bool(starts[start]) and (are_sentences or all(map(_is_title, body)))
         if len(body) > 1 and (is_list or sum(map(_is_row, body)) > 1):
             name = _DICE_IN_NAME.sub("", without_markdown(starts[start].strip("#,;\t ")))
             yield Section(name.strip(" :-–")[: MAX_NAME - 4].strip(), start, end)

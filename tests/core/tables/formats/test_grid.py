@@ -121,6 +121,8 @@ def test_ranges_that_became_dates(header, dates):
         "# Book\n\nRoll at dawn.\n\n## Omens (d2)\n\nd2|Omen\n-|-\n1|Crows\n2|[[Loot]]\n\n"
         "## Loot\n\nSearch first\n\nd4|Find\n-|-\n1-3|Tin\n4|Gold\n\n## End\n\nGo home.",
         "Omens\n1. Crows\n2. [[table:Loot]]\n\nLoot (d4)\n1-3 Tin\n4 Gold",
+        "Omens\n1. Crows\n2. [[Loot]]\nLoot\n1-3 Tin\n4 Gold",
+        "# All\n**Omens**\n\nd2|A\n-|-\n1|Crows\n2|[[Loot]]\n\n**Loot**\n\n1-3 Tin\n4 Gold",
         "Omens\n=====\n1. Crows\n2. [it](#loot)\n\nLoot\n====\n1-3 Tin\n4 Gold",
         "Omens,\nd2,Omen\n1,Crows\n2,[[Loot]]\n,\nLoot,\nd4,Find\n1-3,Tin\n4,Gold",
     ],
