@@ -1,7 +1,6 @@
 """Users' text: reading it from files as editors and spreadsheets save it, and cutting it short."""
 
 import math
-import re
 
 from core.errors import DicestatError
 
@@ -11,7 +10,7 @@ WINDOWS_1252 = "cp1252"
 _NARROW = ["utf_8", "utf_16", WINDOWS_1252]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 # Two returns come from writing Windows line ends through a Windows text file.
-_LINE_END = re.compile(r"\r\r\n|\r\n?|[\x85\u2028\u2029]")
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 _DOS_END_OF_FILE = "\x1a"
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, a document or an archive",
@@ -50,7 +49,9 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
 
 
 def with_unix_line_ends(text: str) -> str:
-    return _LINE_END.sub("\n", text)
+    for end in _LINE_ENDS:
+        text = text.replace(end, "\n")
+    return text
 
 
 def shortened(text: str, most: int) -> str:

@@ -1,31 +1,42 @@
-"""A file or pasted text to a table, and back. The format is told by the content.
+"""A file or pasted text to a table, and back. The format is told by the content, then the name.
 
 Whatever is written here reads back as the same table.
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from core.errors import DicestatError
 from core.tables.building import build_table
-from core.tables.draft import Draft
-from core.tables.errors import TableError
+from core.tables.draft import MAX_ENTRIES, Draft
+from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.formats.choices import draft_of_choices
-from core.tables.formats.foundry import read_json
-from core.tables.formats.markdown_table import read_markdown
-from core.tables.formats.numbered_list import read_numbered
-from core.tables.formats.plain_list import read_plain
-from core.tables.formats.spreadsheet import read_spreadsheet
+from core.tables.formats.contents import Found
+from core.tables.formats.datasworn import find_datasworn
+from core.tables.formats.foreign import refuse_foreign
+from core.tables.formats.foundry import cells_of_records, find_foundry
+from core.tables.formats.json_file import read_json
+from core.tables.formats.roll20 import find_roll20
+from core.tables.formats.spreadsheet import read_cells
+from core.tables.formats.text_file import read_text, read_texts
+from core.tables.formats.workbook import find_sheets, is_workbook
 from core.tables.table import Table
 from core.tables.writing import as_csv, export_table, plain_forms
 from core.text import WINDOWS_1252, text_and_encoding, with_unix_line_ends
 
-MAX_FILE_BYTES = 2**20
+MAX_FILE_BYTES = 8 * 2**20
 # What is stored: the size of a table's export. The store checks this, and not the size of a file.
 MAX_TABLE_BYTES = 2**20
 TOO_LARGE = "This is too large: the limit for a table is 1 MB."
 # Room for a full table whose entries are wrapped, or spaced out with empty lines.
 MAX_LINES = 100_000
+MAX_ENTRIES_A_FILE = 5 * MAX_ENTRIES
+# Text is nearly all entries, so more than this, padding aside, could not be stored.
+_MOST_TEXT = 2 * MAX_TABLE_BYTES
+_MOST_FAULTS_TOLD = 5
 
 _NOT_UNICODE = (
     "This file is not Unicode, so it was read as Windows-1252. If any letters look wrong, "
@@ -43,8 +54,28 @@ def read_tables(
     filename: str = "",
     read_as: str | None = None,
 ) -> list[Table]:
-    """Every table in a file."""
-    return [read_table(source, dice=dice, scale=scale, filename=filename, read_as=read_as)]
+    """Every table in a file. One that cannot be read is named in a note on the first."""
+    dice = (dice or "").strip() or None
+    found, notes = _contents(source, dice, filename, read_as, read_texts)
+    tables, faults, entries = list[Table](), list[tuple[str, TableError]](), 0
+    for name, read in found:
+        try:
+            draft = read()
+            entries += len(draft.rows)
+            tables.append(_built(draft, name, dice, scale))
+        except UnscaledError:
+            raise
+        except TableError as error:
+            faults.append((name, error))
+        if entries > MAX_ENTRIES_A_FILE:
+            raise TableError(f"This file has more than {MAX_ENTRIES_A_FILE:,} entries in all.")
+    if not tables:
+        raise faults[0][1]
+    told, untold = faults[:_MOST_FAULTS_TOLD], faults[_MOST_FAULTS_TOLD:]
+    notes += [f"{quoted(name)} was skipped. {error.message}" for name, error in told]
+    if untold:
+        notes.append(f"Also skipped: {some_of([quoted(name) for name, _ in untold])}.")
+    return [replace(tables[0], notes=(*notes, *tables[0].notes)), *tables[1:]]
 
 
 def read_table(
@@ -57,23 +88,56 @@ def read_table(
 ) -> Table:
     """Read every row, or raise `TableError`. `scale` accepts probabilities of any sum."""
     dice = (dice or "").strip() or None
-    text, notes = _text_of(source)
-    text = _WRAPPING.sub("", text)
-    draft = read_json(text) or _read_lines(text, dice)
+    (first, *others), notes = _contents(
+        source, dice, filename, read_as, lambda *given: [read_text(*given)]
+    )
+    if others:
+        notes.append(
+            f"This file has {len(others) + 1:,} tables. Only the first was read, "
+            f"and not {some_of([quoted(other.name) for other in others])}."
+        )
+    draft = first.read()
     draft.notes[:0] = notes
-    return _exportable(build_table(draft, dice, scale))
+    return _built(draft, first.name, dice, scale)
 
 
 def read_choices(text: str, *, scale: bool = False) -> Table:
     """Choices typed on one line, such as `sunny: 1/9, rain: 8/9`."""
     text, _ = _text_of(text)
-    return _exportable(build_table(draft_of_choices(text), None, scale))
+    _check_text(text)
+    return _built(draft_of_choices(text), "", None, scale)
+
+
+def _contents(
+    source: bytes | str,
+    dice: str | None,
+    filename: str,
+    read_as: str | None,
+    read_plain_text: Callable[[str, str | None, str, str | None], list[Draft]],
+) -> tuple[list[Found], list[str]]:
+    """At least one table, and the notes that are about the whole file."""
+    if len(source) > MAX_FILE_BYTES:
+        raise TableError("This is too large: the limit for a file is 8 MB.")
+    if isinstance(source, bytes) and is_workbook(source):
+        return find_sheets(source, dice, read_as)
+    text, notes = _text_of(source)
+    text = _WRAPPING.sub("", text)
+    if "!import-table" in text and text.count("\n") < MAX_LINES and (found := find_roll20(text)):
+        return found, notes
+    if parsed := read_json(text):
+        data, where = parsed
+        found = find_datasworn(data)
+        if not found and (cells := cells_of_records(data)):
+            found = [Found("", partial(read_cells, cells, dice, read_as))]
+        return found or find_foundry(data), notes + where
+    refuse_foreign(text, filename)
+    _check_text(text)
+    drafts = read_plain_text(text, dice, filename, read_as)
+    return [Found(draft.name, partial(replace, draft)) for draft in drafts], notes
 
 
 def _text_of(source: bytes | str) -> tuple[str, list[str]]:
     """The text, and a note if its letters are in doubt."""
-    if len(source) > MAX_FILE_BYTES:
-        raise TableError(TOO_LARGE)
     if isinstance(source, str):
         return with_unix_line_ends(source.lstrip("\ufeff")), []
     try:
@@ -83,22 +147,19 @@ def _text_of(source: bytes | str) -> tuple[str, list[str]]:
     return text, [_NOT_UNICODE] if encoding == WINDOWS_1252 else []
 
 
-def _exportable(table: Table) -> Table:
-    if len(export_table(table)) > MAX_FILE_BYTES:
+def _check_text(text: str) -> None:
+    if text.count("\n") >= MAX_LINES:
+        raise TableError(f"This has more than {MAX_LINES:,} lines.")
+    if len(text) - 2 * text.count("  ") > _MOST_TEXT:
+        raise TableError(TOO_LARGE)
+
+
+def _built(draft: Draft, name: str, dice: str | None, scale: bool) -> Table:
+    draft.name = name
+    table = build_table(draft, dice, scale)
+    if len(export_table(table)) > MAX_TABLE_BYTES:
         raise TableError("This table would be over 1 MB as an export, and could not come back.")
     return table
-
-
-def _read_lines(text: str, dice: str | None) -> Draft:
-    lines = text.split("\n")
-    if len(lines) > MAX_LINES:
-        raise TableError(f"This has more than {MAX_LINES:,} lines.")
-    return (
-        read_markdown(lines, dice)
-        or read_spreadsheet(text, dice)
-        or read_numbered(lines, dice)
-        or read_plain(lines)
-    )
 
 
 def table_text(table: Table) -> str:

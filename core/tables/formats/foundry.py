@@ -1,103 +1,110 @@
-"""JSON: a roll table exported by Foundry VTT 9 to 13, or a simple list. Ranges outrank weights."""
+"""Roll tables exported by Foundry VTT 9 to 13, and simple JSON lists. Ranges outrank weights."""
 
-import json
 import re
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from core.tables.draft import Draft, Measure, Row, check_count, without_html
-from core.tables.errors import TableError, numbered
+from core.tables.errors import TableError
+from core.tables.formats.contents import Found, distinct_names, link_to
+from core.tables.formats.json_file import Record, field, records
 from core.tables.spans import Span, read_spans
-from core.tables.table import checked_name
 
-_OPENING = re.compile(r'\A\s*+(?=[{\[])|(?=(?:\[\s*+)?\{\s*+")')
-_RESULTS = re.compile(r'(?<!")"results" ?: ?\[')
-_SURELY_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.?)*+"?)|,(?=\s*+[\]}])')
-_YAML_RESULTS = re.compile(r"^results:\n *+- \w++:", re.MULTILINE)
 _TEXT_FIELDS = ("name", "text", "result", "content", "item", "label")
-# Numbers stay text, so that 0.1 is exact and a million digits cost nothing.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
+_RESULT_FIELDS = {*_TEXT_FIELDS, "description", "weight", "id"}
+_FOUNDRY_FIELDS = {"_id", "range", "drawn", "img", "flags", "collection", "documentCollection"}
+_LONGEST_MARKUP = 100_000
 
-_DOCUMENT = re.compile(r"[@&](\w{1,20})\[([^\[\]]{1,200}+)\](?:\{([^{}]{1,200}+)\})?")
-_ROLL = re.compile(
-    r"\[\[/[a-z]{1,12} ((?:[^\[\]]|\[[^\[\]]{0,50}+\]){1,200}+)\]\](?:\{([^{}]{1,200}+)\})?"
-)
+_LABEL = r"(?:\{([^{}]{1,200}+)\})?"
+_NESTED = r"((?:[^\[\]]|\[[^\[\]]{0,50}+\]){1,200}+)"
+_DOCUMENT = re.compile(rf"[@&](\w{{1,20}})\[{_NESTED}\]{_LABEL}")
+_ROLL = re.compile(rf"\[\[/([a-z]{{1,12}}) {_NESTED}\]\]{_LABEL}")
+_ROLL_COMMANDS = ("r", "roll", "gmr", "gmroll", "br", "blindroll")
+_DAMAGE = re.compile(r"((?:[^,\[\]]){1,200}+)(?:\[([^\[\]]*+)\])?")
+_PLAIN_DICE = re.compile(r"\(?(\d*+d\d++(?: ?[-+*] ?\d*+d?\d++)*+)\)?")
+_ID = re.compile(r"(?![A-Z][a-z]++$)[A-Za-z0-9]{16}")
+# Before version 11, only a compendium's name tells that it holds tables.
+_OF_TABLES = re.compile(r"(?:\b|_|roll|rollable|random)tables?(?![a-z])", re.IGNORECASE)
 
 
-def read_json(text: str) -> Draft | None:
-    if _YAML_RESULTS.search(text):
-        raise TableError("This is Foundry's YAML. Export the table from Foundry as JSON instead.")
-    opening = _OPENING.search(text)
-    if opening is None:
+def find_foundry(data: Any) -> list[Found]:
+    tables = _tables(data)
+    names = distinct_names([field(table, "name") for table in tables])
+    by_id = {field(table, "_id"): name for table, name in zip(tables, names, strict=True)}
+    by_id.pop("", None)
+    return [
+        Found(name, partial(_draft, table, by_id))
+        for table, name in zip(tables, names, strict=True)
+    ]
+
+
+def cells_of_records(data: Any) -> list[list[str]] | None:
+    """A list of records with keys of their own, as rows under a header."""
+    if isinstance(data, dict):
+        data = data.get("results", data.get("entries"))
+    rows = records(data)
+    keys = dict.fromkeys(key for row in rows for key in row if key != "id")
+    is_flat = not any(isinstance(value, list | dict) for row in rows for value in row.values())
+    is_known = keys.keys() <= _RESULT_FIELDS | {"type"} or keys.keys() & _FOUNDRY_FIELDS
+    if is_known or not is_flat or len(rows) < len(data) or len(keys) > 50:
         return None
-    start = opening.end()
-    # Amid other text, only an export is known for certain.
-    is_alone = not text[:start].strip()
-    if not is_alone and not _RESULTS.search(text, start):
-        return None
-    # JSON that was edited by hand often has a comma after its last item.
-    text = text[:start] + _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or " ", text[start:])
-    try:
-        data, end = _DECODER.raw_decode(text, start)
-    except RecursionError:
-        raise TableError("This JSON is nested too deeply to be a table.") from None
-    except json.JSONDecodeError as error:
-        if _SURELY_JSON.match(text, start):
-            raise TableError(f"Line {error.lineno}: this JSON is broken. {error.msg}.") from None
-        return None
-    if text[end:].strip() and not _SURELY_JSON.match(text, start):
-        return None
-    draft = Draft(measure=Measure.WEIGHT, unit="result")
-    if not is_alone or text[end:].strip():
-        lines = range(text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 2)
-        draft.notes.append(f"The table was read from {numbered('line', lines)}.")
-    results = _results(data, draft)
+    check_count(len(rows))
+    return [list(keys), *([field(row, key) for key in keys] for row in rows)]
+
+
+def _tables(data: Any) -> list[Record]:
+    if isinstance(data, dict):
+        if isinstance(data.get("results", data.get("entries")), list):
+            return [data]
+        listed = data.get("tables", data.get("items"))  # an adventure, or a compendium
+    else:
+        listed = data
+    if tables := [each for each in records(listed) if isinstance(each.get("results"), list)]:
+        return tables
+    if isinstance(data, list):
+        return [{"results": data}]
+    raise TableError(
+        "This JSON has no list of results, so it is neither a Foundry roll table nor a Datasworn "
+        "oracle. Save the table as CSV."
+    )
+
+
+def _draft(table: Record, names: dict[str, str]) -> Draft:
+    results = table.get("results", table.get("entries"))
     check_count(len(results))
-    draft.rows = [_row(draft, number, result) for number, result in enumerate(results, start=1)]
+    draft = Draft(dice=field(table, "formula") or None, measure=Measure.WEIGHT, unit="result")
+    draft.overlaps = True
+    source = field(table, "_stats", "compendiumSource") or field(table, "flags", "core", "sourceId")
+    markup = _Markup(names, ".".join(source.split(".")[1:3]))
+    unnamed = []
+    for number, result in enumerate(results, start=1):
+        markup.lacks_a_name = False
+        draft.rows.append(_row(draft, number, result, markup))
+        if markup.lacks_a_name:
+            unnamed.append(number)
     if any(row.spans for row in draft.rows):
         for row in draft.rows:
             if not row.spans:
                 raise draft.refusal(row.number, "it has no range, although others have.")
+    draft.note("A link has no label, and the file does not name what it leads to", unnamed)
+    if table.get("replacement") is False:
+        draft.notes.append(
+            "Foundry draws from this table without replacement. That is not kept: "
+            "here an entry can come up again in a later draw."
+        )
     return draft
 
 
-def _results(data: Any, draft: Draft) -> list[Any]:
-    if isinstance(data, list):
-        if not (data and isinstance(data[0], dict) and "results" in data[0]):
-            return data
-        if len(data) > 1:
-            draft.notes.append(f"This file has {len(data):,} tables. Only the first was read.")
-        data = data[0]
-    results = data.get("results", data.get("entries"))
-    if not isinstance(results, list):
-        raise TableError("This JSON has no list of results, so it is not a Foundry roll table.")
-    draft.dice = _field(data, "formula") or None
-    return results
-
-
-def _row(draft: Draft, number: int, result: Any) -> Row:
+def _row(draft: Draft, number: int, result: Any, markup: "_Markup") -> Row:
     if isinstance(result, str):
-        return Row(number, _without_markup(result))
+        return Row(number, markup.plain(result))
     if not isinstance(result, dict):
         raise draft.refusal(number, "it is neither text nor a result with text.")
-    return Row(number, _text(result), _spans(draft, number, result), _field(result, "weight"))
+    return Row(number, markup.text(result), _spans(draft, number, result), field(result, "weight"))
 
 
-def _text(result: dict[str, Any]) -> str:
-    """Up to version 12 it is in `text`. From 13 it is in `name`, `description` or both."""
-    given = (_field(result, key) for key in _TEXT_FIELDS)
-    name = _without_markup(next(filter(None, given), ""))
-    description = _without_markup(_field(result, "description"))
-    target = (_field(result, key) for key in ("collection", "documentCollection", "documentUuid"))
-    is_text = _field(result, "type") in ("0", "text")
-    if name and not is_text and any("rolltable" in each.lower() for each in target):
-        name = _link_to(name)
-    if description.startswith(name) or not description:
-        return description or name
-    return f"{name}: {description}"
-
-
-def _spans(draft: Draft, number: int, result: dict[str, Any]) -> tuple[Span, ...]:
+def _spans(draft: Draft, number: int, result: Record) -> tuple[Span, ...]:
     given = result.get("range")
     if given in (None, [], [None, None]):
         return ()
@@ -108,32 +115,75 @@ def _spans(draft: Draft, number: int, result: dict[str, Any]) -> tuple[Span, ...
     raise draft.refusal(number, "its range is not two whole numbers.")
 
 
-def _field(record: dict[str, Any], key: str) -> str:
-    value = record.get(key)
-    return value.strip() if isinstance(value, str) else ""
+@dataclass
+class _Markup:
+    """Turns Foundry's links and rolls into ours."""
+
+    names: dict[str, str]  # of the file's tables, by id
+    compendium: str  # that this table came from, and so one of tables
+    lacks_a_name: bool = False
+
+    def text(self, result: Record) -> str:
+        """Up to version 12 it is in `text`. From 13 it is in `name`, `description` or both."""
+        name = self.plain(next(filter(None, (field(result, key) for key in _TEXT_FIELDS)), ""))
+        description = self.plain(field(result, "description"))
+        keys = ("collection", "documentCollection", "resultId", "documentId")
+        target = field(result, "documentUuid") or ".".join(
+            filter(None, (field(result, key) for key in keys))
+        )
+        if target and field(result, "type") not in ("0", "text") and (name or not description):
+            name = self._link(target, name)
+        if description.startswith(name) or not description:
+            return description or name
+        return f"{name}: {description}"
+
+    def plain(self, text: str) -> str:
+        if len(text) > _LONGEST_MARKUP:
+            return text  # It is refused later, for its length.
+        return _ROLL.sub(_roll, _DOCUMENT.sub(self._document, without_html(text)))
+
+    def _document(self, found: re.Match[str]) -> str:
+        kind, target, label = found.groups(default="")
+        if kind == "Damage":
+            return _damage(target, label)
+        target = target.partition("#")[0]
+        last = target.rpartition(".")[2]
+        is_id = _ID.fullmatch(last) or (kind == "UUID" and not target.startswith("Compendium."))
+        if kind == "RollTable" and not is_id:
+            return link_to(label or target)
+        if kind not in ("UUID", "Compendium", "RollTable") and not is_id:
+            return label or last
+        path = target if kind == "UUID" else f"{kind}.{target}"
+        return self._link(path, label or ("" if is_id else last))
+
+    def _link(self, target: str, label: str) -> str:
+        place, _, last = target.rpartition(".")
+        if last in self.names:
+            return link_to(self.names[last])
+        kind = place.rpartition(".")[2]
+        if not label:
+            self.lacks_a_name = True
+            return f"(unnamed {kind or 'document'})"
+        is_beside = self.compendium and place.endswith(self.compendium)
+        return link_to(label) if is_beside or _OF_TABLES.search(f"{kind}.{last}") else label
 
 
-def _without_markup(text: str) -> str:
-    return _ROLL.sub(_roll, _DOCUMENT.sub(_document, without_html(text)))
-
-
-def _link_to(name: str) -> str:
-    """A link, or the bare name if no table could be saved under it."""
-    try:
-        return f"[[table:{checked_name(name)}]]"
-    except TableError:
-        return name
-
-
-def _document(found: re.Match[str]) -> str:
-    kind, target, label = found.groups()
-    name = label or (target if kind == "RollTable" else target.rpartition(".")[2])
-    return _link_to(name) if kind == "RollTable" or (label and "RollTable." in target) else name
+def _damage(formula: str, label: str) -> str:
+    """`(2d6+4)[fire],1d6[persistent,acid]`. What depends on a character stays as it is written."""
+    if re.search(r"d\d", label) or (label and "@" in formula):
+        return label
+    parts = []
+    for amount, kinds in _DAMAGE.findall(formula.partition("|")[0]):
+        dice = _PLAIN_DICE.fullmatch(amount.strip())
+        words = "" if label else kinds.replace(",", " ")
+        parts.append(f"{f'[[{dice[1]}]]' if dice else amount} {words}".strip())
+    return f"{' + '.join(parts)} {label}".strip()
 
 
 def _roll(found: re.Match[str]) -> str:
-    formula, label = found[1].partition("#")[0].strip(), found[2]
-    if not found[0].startswith(("[[/r ", "[[/roll ", "[[/gmr", "[[/br ", "[[/blindroll ")):
+    command, formula, label = found.groups()
+    formula = formula.partition("#")[0].strip()
+    if command not in _ROLL_COMMANDS:
         return label or formula
     # A label such as "2d4 days" holds the dice itself, and is rolled as any entry is.
     if label and re.search(r"d\d", label):

@@ -60,12 +60,13 @@ def test_a_file_that_is_not_unicode_gets_a_note():
         (b" \n", "no entries"),
         (b"PK\x03\x04 sheet", "workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "not plain text"),
-        (b"x" * (MAX_FILE_BYTES + 1), "1 MB"),
+        (b"x" * (MAX_FILE_BYTES + 1), "8 MB"),
+        (b"x" * MAX_FILE_BYTES, "1 MB"),
         (b"x\n" * (MAX_ENTRIES + 1), "too many entries"),
         (b"x" * 10_001, "Line 1.*longer"),
         (("é" * 9_000 + "\n").encode("cp1252") * 60, "as an export"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(source, cause):
     with pytest.raises(TableError, match=cause):

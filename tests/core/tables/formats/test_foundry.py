@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from core.tables import TableError, read_table
-from tests.support.tables import notes, read
+from core.tables import TableError, read_table, read_tables
+from tests.support.tables import chances, notes, read, summary
 
 
 def export(*results, formula=""):
@@ -50,6 +50,17 @@ def test_weights_without_ranges():
         ({"type": 1, "collection": "RollTable", "text": "Gems"}, "[[table:Gems]]"),
         ({"type": "document", "documentUuid": "RollTable.x1", "name": "Gems"}, "[[table:Gems]]"),
         ({"type": "pack", "documentCollection": "world.items", "text": "Axe"}, "Axe"),
+        ({"type": 2, "collection": "mod.loot-tables", "text": "Gems"}, "[[table:Gems]]"),
+        ({"type": 2, "collection": "mod.vegetables", "text": "Leek"}, "Leek"),
+        ({"text": "@Compendium[mod.tables.x1]{Gems}"}, "[[table:Gems]]"),
+        ({"text": "@UUID[Compendium.mod.loot.RollTable.x1]{Gems}"}, "[[table:Gems]]"),
+        ({"text": "@UUID[Compendium.mod.spells.Item.Sleep]"}, "Sleep"),
+        ({"text": "@Damage[2d6[fire]] damage"}, "[[2d6]] fire damage"),
+        (
+            {"text": "@Damage[(1d4+2)[persistent,acid],3[cold]]"},
+            "[[1d4+2]] persistent acid + 3 cold",
+        ),
+        ({"text": "@Damage[(@actor.level)d4[fire]]{a burn}"}, "a burn"),
     ],
 )
 def test_text(result, text):
@@ -73,3 +84,39 @@ def test_text(result, text):
 def test_refusals(text, cause):
     with pytest.raises(TableError, match=cause):
         read_table(text)
+
+
+def test_overlapping_ranges_each_have_their_own_chance():
+    ranges = {"a": [1, 2], "b": [2, 2], "c": [3, 4]}
+    text = export(*({"text": key, "range": ends} for key, ends in ranges.items()), formula="1d4")
+    assert chances(read_table(text)) == ["1/2", "1/4", "1/2"]
+
+
+def test_a_link_with_no_label_is_reported():
+    text = export("Rope", "A @UUID[Compendium.mod.gear.Item.aB3dE6gH9jK2mN5p]")
+    assert read(text) == "1/2 Rope | 1/2 A (unnamed Item)"
+    assert "no label" in notes(text)
+    assert "result 2" in notes(text)
+
+
+def test_drawing_without_replacement_is_reported():
+    assert "without replacement" in notes('{"replacement": false, "results": ["a"]}')
+    assert notes('{"replacement": true, "results": ["a"]}') == ""
+
+
+@pytest.mark.parametrize("form", ["[{},{}]", "{}\n{}\n"])
+def test_several_tables_link_by_id(form):
+    text = form.format(
+        json.dumps({"_id": "a1", "name": "Loot", "results": ["@UUID[RollTable.b2]"]}),
+        json.dumps({"_id": "b2", "name": "Loot [rare]", "results": ["Ruby"]}),
+    )
+    assert [(table.name, summary(table)) for table in read_tables(text)] == [
+        ("Loot", "1 [[table:Loot (rare)]]"),
+        ("Loot (rare)", "1 Ruby"),
+    ]
+    assert "Loot (rare)" in notes(text)
+
+
+def test_records_with_keys_of_their_own_are_columns():
+    text = '[{"roll": "1-3", "text": "Rats"}, {"roll": 4, "text": "Orcs"}]'
+    assert read(text) == "1d4 | 1-3 Rats | 4 Orcs"

@@ -1,0 +1,100 @@
+"""Excel and OpenDocument workbooks. Each sheet is a table."""
+
+import json
+import subprocess
+import sys
+from functools import cache, partial
+
+from core.tables.draft import Draft
+from core.tables.errors import TableError, quoted, some_of
+from core.tables.formats import workbook_cells
+from core.tables.formats.columns import is_key
+from core.tables.formats.contents import Found, distinct_names
+from core.tables.formats.headers import names_rolls
+from core.tables.formats.spreadsheet import read_cells
+from core.tables.formats.workbook_cells import MAX_CELLS, MAX_UNPACKED_BYTES, Cell
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MOST_SECONDS = 10
+
+_TOO_LARGE = (
+    f"This workbook is too large: the limits are {MAX_UNPACKED_BYTES // 2**20} MB unpacked and "
+    f"{MAX_CELLS:,} cells, counting the empty ones between. Copy the table to a new workbook."
+)
+_FAILURES = {
+    workbook_cells.LOCKED: "This workbook has a password. Save a copy without one.",
+    workbook_cells.UNREADABLE: (
+        "This file is a document, an archive or a damaged workbook. Save the table as XLSX or CSV."
+    ),
+}
+_BARE_NUMBERS = "In an XLS file, a percentage is read as its number: 25% is 0.25."
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def find_sheets(
+    data: bytes, dice: str | None, read_as: str | None
+) -> tuple[list[Found], list[str]]:
+    """The sheets that are neither empty nor hidden, and any notes."""
+    sheets = _sheets(data)
+    filled = {name: rows for name, rows in sheets if rows and any(map(any, rows))}
+    if not filled:
+        raise TableError("There are no entries here: every sheet is empty or hidden.")
+    notes = []
+    if hidden := [quoted(name) for name, rows in sheets if rows is None]:
+        notes.append(f"Hidden sheets were left out: {some_of(hidden)}.")
+    cells = (cell for rows in filled.values() for row in rows for cell in row)
+    if data.startswith(_OLD_EXCEL) and any(cell[:2] == "0." for cell in cells):
+        notes.append(_BARE_NUMBERS)
+    pairs = zip(distinct_names(list(filled)), filled.values(), strict=True)
+    return [Found(name, partial(_draft, rows, dice, read_as)) for name, rows in pairs], notes
+
+
+def _sheets(data: bytes) -> list[tuple[str, list[list[Cell]] | None]]:
+    command = [sys.executable, "-P", workbook_cells.__file__]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_MOST_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise TableError(_TOO_LARGE) from None
+    if done.returncode == 1:  # Python's own, as when the library is not installed or it panics
+        raise TableError("This workbook could not be opened. Save the table as CSV.")
+    if done.returncode:
+        raise TableError(_FAILURES.get(done.returncode, _TOO_LARGE))
+    return [(name, rows) for name, rows in json.loads(done.stdout)]
+
+
+def _draft(rows: list[list[Cell]], dice: str | None, read_as: str | None) -> Draft:
+    _refuse_dates_for_ranges(rows)
+    shown = [[_shown(cell) for cell in row] for row in rows]
+    return read_cells(shown, dice, read_as)
+
+
+def _shown(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else "{}-{:02}-{:02}".format(*cell)
+
+
+def _refuse_dates_for_ranges(rows: list[list[Cell]]) -> None:
+    """A date beside an entry was once a range, if it comes first or stands among rolls."""
+    dates = [
+        (number, column, cell)
+        for number, row in enumerate(rows, start=1)
+        if sum(map(bool, row)) > 1
+        for column, cell in enumerate(row)
+        if isinstance(cell, list)
+    ]
+
+    @cache
+    def holds_rolls(column: int) -> bool:
+        texts = (cell for row in rows if row and isinstance(cell := row[column], str))
+        return any(is_key(text) or names_rolls(text) for text in texts if text)
+
+    for number, column, cell in dates:
+        if column == 0 or holds_rolls(column):
+            low, high = sorted(cell[1:])
+            raise TableError(
+                f"Row {number}: the spreadsheet seems to have turned a range such as "
+                f"{low}-{high} into the date {_shown(cell)}. Format the column as text and "
+                f"type the range again, or write “{low} to {high}”."
+            )
