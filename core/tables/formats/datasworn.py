@@ -22,8 +22,7 @@ _LONGEST_MARKUP = 100_000
 class _Oracle(NamedTuple):
     """`parts` is one rollable, or several that stand side by side and share their rolls."""
 
-    name: str
-    group: str
+    path: tuple[str, ...]  # the names of its collections, and its own
     parts: list[Record]
 
 
@@ -31,11 +30,11 @@ def find_datasworn(data: Any) -> list[Found]:
     # A ruleset's own oracles come before those inside its moves and truths.
     if isinstance(data, dict) and "oracles" in data:
         data = {"oracles": None} | data
-    oracles = list(_oracles(data, "", 0))
-    uses = Counter(oracle.name for oracle in oracles)
-    names = distinct_names(
-        [name if uses[name] == 1 else f"{group} {name}" for name, group, _ in oracles]
-    )
+    oracles = list(_oracles(data, (), 0))
+    # Of a path, as much is used as tells it from the others.
+    endings = [[" ".join(path[-size:]) for size in (1, 2, 3)] for path, _ in oracles]
+    uses = Counter(ending for each in endings for ending in set(each))
+    names = distinct_names([min(each, key=uses.__getitem__) for each in endings])
     pairs = list(zip(oracles, names, strict=True))
     by_id = {_id(oracle.parts[0]): name for oracle, name in pairs if len(oracle.parts) == 1}
     return [Found(name, partial(_draft, oracle.parts, by_id)) for oracle, name in pairs]
@@ -45,17 +44,18 @@ def _id(record: Record) -> str:
     return field(record, "_id") or field(record, "id")
 
 
-def _oracles(node: Any, group: str, depth: int) -> Iterator[_Oracle]:
+def _oracles(node: Any, path: tuple[str, ...], depth: int) -> Iterator[_Oracle]:
     if depth > _DEEPEST or not isinstance(node, dict | list):
         return
-    name = field(node, "name")
+    if name := field(node, "name")[:200].removesuffix(" Oracles"):
+        path += (name,)
     if _is_rollable(node) and isinstance(node, dict):
-        yield _Oracle(name or group, group if name else "", [node])
+        yield _Oracle(path, [node])
         return
     if isinstance(node, dict) and (columns := _side_by_side(node)):
-        yield _Oracle(name, group, columns)
+        yield _Oracle(path, columns)
     for child in node.values() if isinstance(node, dict) else node:
-        yield from _oracles(child, name.removesuffix(" Oracles") or group, depth + 1)
+        yield from _oracles(child, path, depth + 1)
 
 
 def _is_rollable(node: Any) -> bool:

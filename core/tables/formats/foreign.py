@@ -43,7 +43,8 @@ _FORMATS = (
     (
         "source code",
         "py js mjs ts lua rb php java cs c h cpp go rs sh ps1 sql css",
-        r"#!/|#include [<\"]|<\?php|import [\w.]++;?$|(?:from [\w.]++ import|import .* from) ['\"\w]"
+        r"#!/|#include [<\"]|<\?php|import [\w.]++;?$"
+        r"|(?:from [\w.]++ import|import .* from) ['\"\w]"
         r"|(?:export )?(?:const|let|var|local) \w++(?:: \S++)? ?=|(?:def|function|fn|func) \w++\("
         r"|export default |module\.exports|return \{|(?:INSERT INTO|CREATE TABLE) ",
     ),

@@ -71,7 +71,7 @@ def _tables(data: Any) -> list[Record]:
 
 
 def _draft(table: Record, names: dict[str, str]) -> Draft:
-    results = table.get("results", table.get("entries"))
+    results = table["results"] if "results" in table else table["entries"]
     check_count(len(results))
     draft = Draft(dice=field(table, "formula") or None, measure=Measure.WEIGHT, unit="result")
     draft.overlaps = True
