@@ -34,14 +34,15 @@ TOO_LARGE = "This is too large: the limit for a table is 1 MB."
 # Room for a full table whose entries are wrapped, or spaced out with empty lines.
 MAX_LINES = 100_000
 MAX_ENTRIES_A_FILE = 5 * MAX_ENTRIES
-# Text is nearly all entries, so more than this, padding aside, could not be stored.
 _MOST_TEXT = 2 * MAX_TABLE_BYTES
+_MOST_CELLS = 250_000
 _MOST_FAULTS_TOLD = 5
 
 _NOT_UNICODE = (
     "This file is not Unicode, so it was read as Windows-1252. If any letters look wrong, "
     "choose UTF-8 under Save As (in Excel, “CSV UTF-8”) and import it again."
 )
+_PADDING = re.compile(" {8,}")
 # Code fences and terminal colours come along with pasted text. Lines keep their numbers.
 _WRAPPING = re.compile(r"^```\w*+[ \t]*+$|\x1b\[[\d;]*+m", re.MULTILINE)
 
@@ -104,8 +105,7 @@ def read_table(
 def read_choices(text: str, *, scale: bool = False) -> Table:
     """Choices typed on one line, such as `sunny: 1/9, rain: 8/9`."""
     text, _ = _text_of(text)
-    _check_text(text)
-    return _built(draft_of_choices(text), "", None, scale)
+    return _built(draft_of_choices(_within_limits(text)), "", None, scale)
 
 
 def _contents(
@@ -126,13 +126,12 @@ def _contents(
         return found, notes
     if parsed := read_json(text):
         data, where = parsed
-        found = find_datasworn(data)
+        found = find_datasworn(data) if '"rows"' in text else []
         if not found and (cells := cells_of_records(data)):
             found = [Found("", partial(read_cells, cells, dice, read_as))]
         return found or find_foundry(data), notes + where
     refuse_foreign(text, filename)
-    _check_text(text)
-    drafts = read_plain_text(text, dice, filename, read_as)
+    drafts = read_plain_text(_within_limits(text), dice, filename, read_as)
     return [Found(draft.name, partial(replace, draft)) for draft in drafts], notes
 
 
@@ -147,11 +146,15 @@ def _text_of(source: bytes | str) -> tuple[str, list[str]]:
     return text, [_NOT_UNICODE] if encoding == WINDOWS_1252 else []
 
 
-def _check_text(text: str) -> None:
+def _within_limits(text: str) -> str:
+    """Text over the size of a table may only be so for its padding, or for holding several."""
     if text.count("\n") >= MAX_LINES:
         raise TableError(f"This has more than {MAX_LINES:,} lines.")
-    if len(text) - 2 * text.count("  ") > _MOST_TEXT:
-        raise TableError(TOO_LARGE)
+    if len(text) > MAX_TABLE_BYTES:
+        text = _PADDING.sub("  ", text)
+        if len(text) > _MOST_TEXT or sum(map(text.count, ",;|\t")) > _MOST_CELLS:
+            raise TableError(TOO_LARGE)
+    return text
 
 
 def _built(draft: Draft, name: str, dice: str | None, scale: bool) -> Table:
