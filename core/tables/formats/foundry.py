@@ -22,7 +22,7 @@ _DOCUMENT = re.compile(rf"[@&](\w{{1,20}})\[{_NESTED}\]{_LABEL}")
 _ROLL = re.compile(rf"\[\[/([a-z]{{1,12}}) {_NESTED}\]\]{_LABEL}")
 _ROLL_COMMANDS = ("r", "roll", "gmr", "gmroll", "br", "blindroll")
 _DAMAGE = re.compile(r"((?:[^,\[\]]){1,200}+)(?:\[([^\[\]]*+)\])?")
-_PLAIN_DICE = re.compile(r"\(?(\d*+d\d++(?: ?[-+*] ?\d*+d?\d++)*+)\)?")
+_PLAIN_DICE = re.compile(r"\(?(\d*+d\d++(?: ?[-+*] ?(?:\d*+d)?\d++)*+)\)?")
 _ID = re.compile(r"(?![A-Z][a-z]++$)[A-Za-z0-9]{16}")
 # Before version 11, only a compendium's name tells that it holds tables.
 _OF_TABLES = re.compile(r"(?:\b|_|roll|rollable|random)tables?(?![a-z])", re.IGNORECASE)

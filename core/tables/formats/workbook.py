@@ -12,19 +12,21 @@ from core.tables.formats.columns import is_key
 from core.tables.formats.contents import Found, distinct_names
 from core.tables.formats.headers import names_rolls
 from core.tables.formats.spreadsheet import read_cells
-from core.tables.formats.workbook_cells import MAX_CELLS, MAX_UNPACKED_BYTES, Cell
+from core.tables.formats.workbook_cells import MAX_CELLS, MAX_CHARACTERS, MAX_UNPACKED_BYTES, Cell
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_SECONDS = 10
 
 _TOO_LARGE = (
-    f"This workbook is too large: the limits are {MAX_UNPACKED_BYTES // 2**20} MB unpacked and "
+    f"This workbook is too large: the limits are {MAX_UNPACKED_BYTES // 2**20} MB unpacked, "
+    f"{MAX_CHARACTERS // 2**20} MB of text and "
     f"{MAX_CELLS:,} cells, counting the empty ones between. Copy the table to a new workbook."
 )
 _FAILURES = {
     workbook_cells.LOCKED: "This workbook has a password. Save a copy without one.",
     workbook_cells.UNREADABLE: (
-        "This file is a document, an archive or a damaged workbook. Save the table as XLSX or CSV."
+        "This file is a document, an archive, or a workbook that is damaged or far too large. "
+        "Copy the table to a new workbook, or save it as CSV."
     ),
 }
 _BARE_NUMBERS = "In an XLS file, a percentage is read as its number: 25% is 0.25."
