@@ -38,7 +38,9 @@ _FORMATS = (
     (
         "reStructuredText",
         "rst",
-        r"\.\. (?:[\w-]++::|_.*:)| *+={2,}+(?: ++={2,}+)++ *+$| *+\+(?:={2,}+\+){2,}+ *+$",
+        r"\.\. (?:[\w-]++::|_.*:)| *+\+(?:={2,}+\+){2,}+ *+$"
+        # A simple table whose rows are numbered is read as a numbered list.
+        r"|(?P<rule> *+={2,}+(?: ++={2,}+)++ *+\n).*+\n(?P=rule) *+[^\d\s]",
     ),
     (
         "source code",
@@ -57,7 +59,7 @@ _FORMATS = (
         "a Perchance generator",
         "perchance",
         r"\$?output *+(?:=|\n++[ \t])|\w++ ?= ?\{import:"
-        r"|(?!d\d)[a-z]\w*+\n(?:[ \t]++[^\s\d*+•-].*+\n){2}"
+        r"|(?<![^\n]\n)(?!d\d)[a-z]\w*+\n(?:[ \t]++[^\s\d*+•-].*+\n){2}"
         r"|(?:[ \t]++\S.*\^[\d.]++\n){2}",
     ),
     ("an Inspiration Pad generator", "ipt", r"(?i:table): ?\w.*+\n(?s:.){0,2000}?\[@\w"),
@@ -80,7 +82,10 @@ _LONGEST_LINE = 500
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n(?=\s*+\S)", re.DOTALL)
 _MARKDOWN_RULE = re.compile(r"^ *+\|? *+:?-++:? *+\|[-:| ]*+$", re.MULTILINE)
 # Whatever its file is called, this means the same as a plain list.
-_FLAT_LIST = re.compile(r"(?:(?:---|# .*+|- \w[^:#\n]*+|(?:- )?\w[^:#\n]*+: [\d.]++|)\n)++")
+_FLAT_LIST = re.compile(
+    r"(?:(?:---|# .*+|- \w[^:#\n]*+|(?:- )?\w[^:#\n]*+: [\d.]++|)\n)++"
+    r"|(?:(?:name|title): .*+\n++)?\w++:\n( *+- )\w[^:#\n]*+\n(?:\1\w[^:#\n]*+\n++)++"
+)
 
 
 def refuse_foreign(text: str, filename: str) -> None:

@@ -41,7 +41,7 @@ def find_foundry(data: Any) -> list[Found]:
 
 def cells_of_records(data: Any) -> list[list[str]] | None:
     """A list of records with keys of their own, as rows under a header."""
-    if isinstance(data, dict):
+    if isinstance(data, dict) and "formula" not in data:
         data = data.get("results", data.get("entries"))
     rows = records(data)
     keys = dict.fromkeys(key for row in rows for key in row if key != "id")
