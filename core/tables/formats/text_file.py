@@ -8,11 +8,12 @@ from typing import NamedTuple
 from core.tables.draft import Draft, without_markdown
 from core.tables.errors import TableError, quoted
 from core.tables.formats import headers
+from core.tables.formats.contents import distinct_names
 from core.tables.formats.markdown_table import is_rule, read_markdown
 from core.tables.formats.numbered_list import read_numbered
 from core.tables.formats.plain_list import is_marked, read_plain
 from core.tables.formats.spreadsheet import read_spreadsheet
-from core.tables.table import MAX_NAME, MAX_TABLES, name_key
+from core.tables.table import MAX_TABLES, name_key
 
 _HEADING = re.compile(r"#{1,6} |\*\*[^*|]++\*\*$")
 _FIRST_ROLL = re.compile(r"0*1\b")
@@ -50,7 +51,7 @@ def read_texts(
         raise TableError(f"This holds more than {MAX_TABLES} tables.")
     if len(sections) < 2:
         return [read_text(text, dice, filename, read_as)]
-    names = _distinct([section.name for section in sections])
+    names = distinct_names([section.name for section in sections])
     lines = _linked(text, names).split("\n")
     drafts, faults = list[Draft](), []
     for name, (_, start, end) in zip(names, sections, strict=True):
@@ -102,7 +103,7 @@ def _sections(lines: list[str]) -> Iterator[Section]:
         is_list = bool(starts[start]) and (are_sentences or all(map(_is_title, body)))
         if len(body) > 1 and (is_list or sum(map(_is_row, body)) > 1):
             name = _DICE_IN_NAME.sub("", without_markdown(starts[start].strip("#,;\t ")))
-            yield Section(name.strip(" :-–")[: MAX_NAME - 4].strip(), start, end)
+            yield Section(name.strip(" :-–"), start, end)
 
 
 def _is_row(line: str) -> bool:
@@ -125,16 +126,6 @@ def _goes_on(earlier: Draft, later: Draft) -> bool:
         return False
     is_alike = later.columns == earlier.columns and later.dice in (None, earlier.dice)
     return is_alike and after[0].spans[0].low > before[0].spans[-1].high
-
-
-def _distinct(names: list[str]) -> list[str]:
-    taken: dict[str, str] = {}
-    for name in names:
-        stem = name or "Table"
-        choices = (stem if count == 1 else f"{stem} {count}" for count in range(1, len(names) + 2))
-        free = next(choice for choice in choices if name_key(choice) not in taken)
-        taken[name_key(free)] = free
-    return list(taken.values())
 
 
 def _linked(text: str, names: list[str]) -> str:
