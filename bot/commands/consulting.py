@@ -36,6 +36,7 @@ from core.tables import (
     Excerpt,
     Table,
     UnscaledError,
+    Way,
     draw,
     export_table,
     read_choices,
@@ -51,7 +52,11 @@ NAME = "The table's name"
 FILE = "CSV, a workbook, Markdown, a list, or an export from Foundry, Datasworn or Roll20"
 DICE = "The dice that its ranges are for, if the table does not say"
 SCALE = "Scale probabilities that do not add up to 100%"
-READ_AS = "The other way to read it, as the reply to a first reading names it"
+
+
+def read_as_option() -> Any:
+    help = "The other way to read it, as the reply to a first reading names it"
+    return option(help, default=None, choices=[way.value for way in Way])
 
 
 def _count() -> Any:
@@ -238,7 +243,7 @@ class ShowFile(Command, name="table show"):
     file: Upload = option(FILE)
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
-    read_as: str | None = option(READ_AS, default=None)
+    read_as: str | None = read_as_option()
 
     async def run(self, context: Context) -> None:
         table = await _read_file(self)
@@ -257,7 +262,7 @@ class RollFile(Command, name="table roll"):
     modifier: int = _modifier()
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
-    read_as: str | None = option(READ_AS, default=None)
+    read_as: str | None = read_as_option()
     column: str | None = _column()
     separately: bool = _separately()
 

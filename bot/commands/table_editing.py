@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from bot.commands.consulting import DICE, FILE, NAME, READ_AS, SCALE, written_out
+from bot.commands.consulting import DICE, FILE, NAME, SCALE, read_as_option, written_out
 from bot.commands.context import Context
 from bot.commands.declaring import Command, Upload, on_press, option
 from bot.commands.suggestions import table_names
@@ -103,7 +103,7 @@ class ImportTable(Command, name="table import"):
     dice: str | None = option(DICE, default=None)
     scale: bool = option(SCALE, default=False)
     hidden: bool = option(_HIDDEN, default=False)
-    read_as: str | None = option(READ_AS, default=None)
+    read_as: str | None = read_as_option()
     all_tables: bool = option("Save every table in the file, under its own name", default=False)
 
     async def run(self, context: Context) -> None:

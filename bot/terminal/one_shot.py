@@ -84,6 +84,7 @@ def _add(commands: Any, command: type[Command], positional: str | None, *extras:
         else:
             settings["type"] = int if option.kind is int else str
             settings["default"] = None if option.is_required else option.default
+            settings["choices"] = option.choices or None
         if option.name != positional:
             flag = "--" + option.name.replace("_", "-")
             parser.add_argument(flag, required=option.is_required, **settings)

@@ -8,6 +8,7 @@ a `table`, and from there to a `drawing`. Each limit stands in the module that i
 from core.tables.draft import MAX_ENTRIES
 from core.tables.drawing import MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Result, draw
 from core.tables.errors import TableError, UnscaledError, quoted, some_of
+from core.tables.formats.columns import Way
 from core.tables.import_export import (
     MAX_FILE_BYTES,
     MAX_TABLE_BYTES,
@@ -77,6 +78,7 @@ __all__ = [
     "TableError",
     "UnscaledError",
     "Validator",
+    "Way",
     "Weighted",
     "checked_name",
     "die",

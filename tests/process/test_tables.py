@@ -70,3 +70,39 @@ async def test_a_long_table_is_paged_and_too_long_for_a_form(serving):
         assert (last.ephemeral, "Room number 1000" in last.text) == (True, True)
         assert "Page 1 of" in first.text
         assert "/table export" in (await discord.slash("table edit", "rooms")).text
+
+
+async def test_a_hidden_table_and_its_old_buttons(serving):
+    plots = "".join(f"The duke has plot {n}x\n" for n in range(40)).encode()
+    async with serving(settle=0) as discord:
+        await discord.slash("table import", "secret", ("plots.txt", plots))
+        page = await discord.slash("table show", "secret", until=lambda reply: reply.files)
+        drawn = await discord.slash("table roll", "secret")
+        await discord.slash("table edit", "secret", hidden=True)
+        for reply, label in ((page, page.buttons[-1]["label"]), (drawn, "Again")):
+            assert "no table" in (await discord.click(reply, label, user=OTHER)).text
+        for reply in (
+            await discord.click(page, page.buttons[-1]["label"]),
+            await discord.slash("table show", "secret", user=MOD),
+        ):
+            assert ("duke" in reply.text, reply.ephemeral) == (True, True)
+        await discord.submit(await discord.slash("table edit", "secret"), "Duke\nDuchess")
+        assert "secret" not in (await discord.slash("table list", user=OTHER)).text
+        assert (await discord.autocomplete("table roll", "a, s", user=OTHER)).choices == []
+        assert not (await discord.slash("table roll", "secret")).ephemeral
+
+
+async def test_an_import_offers_the_other_way_and_the_other_tables(serving):
+    people = b"name,want\nAl,gold\nBo,fame\n"
+    linked = b"# Chest\n|d2|Item|\n|-|-|\n|1-2|[[2 table:gems]]|\n\n"
+    linked += b"# Gems\n|d2|Gem|\n|-|-|\n|1-2|Opal|"
+    async with serving(settle=0) as discord:
+        saved = await discord.slash("table import", "people", ("people.csv", people))
+        assert "2 entries" in saved.text
+        assert "3 entries" in (await discord.click(saved, "Read it the other way")).text
+
+        saved = await discord.slash("table import", "chest", ("loot.md", linked), hidden=True)
+        assert "“gems”" in saved.text
+        assert "previous.zip" in (await discord.click(saved, "Import all 2 tables")).files
+        assert "Opal, Opal" in (await discord.slash("table roll", "chest")).text
+        assert "Gems" not in (await discord.slash("table list", user=OTHER)).text
