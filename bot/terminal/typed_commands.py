@@ -131,4 +131,6 @@ def _value(text: str, option: Option) -> object:
         if not re.fullmatch(r"[+-]?[0-9]{1,18}", text):
             raise DicestatError(f"The option {option.name} takes a whole number.")
         return int(text)
+    if option.choices and not option.phrase and text not in option.choices:
+        raise DicestatError(f"The option {option.name} takes one of: {', '.join(option.choices)}.")
     return text

@@ -93,11 +93,11 @@ async def test_a_hidden_table_and_its_old_buttons(serving):
 
 
 async def test_an_import_offers_the_other_way_and_the_other_tables(serving):
-    people = b"name,want\nAl,gold\nBo,fame\n"
+    seas = b"calm,rough\nA breeze rises.,Hail falls.\nGulls follow.,Fog rolls in.\n"
     linked = b"# Chest\n|d2|Item|\n|-|-|\n|1-2|[[2 table:gems]]|\n\n"
     linked += b"# Gems\n|d2|Gem|\n|-|-|\n|1-2|Opal|"
     async with serving(settle=0) as discord:
-        saved = await discord.slash("table import", "people", ("people.csv", people))
+        saved = await discord.slash("table import", "seas", ("seas.csv", seas))
         assert "2 entries" in saved.text
         assert "3 entries" in (await discord.click(saved, "Read it the other way")).text
 
