@@ -148,12 +148,12 @@ def _text_of(source: bytes | str) -> tuple[str, list[str]]:
 
 def _within_limits(text: str) -> str:
     """Text over the size of a table may only be so for its padding, or for holding several."""
-    if text.count("\n") >= MAX_LINES:
-        raise TableError(f"This has more than {MAX_LINES:,} lines.")
     if len(text) > MAX_TABLE_BYTES:
         text = _PADDING.sub("  ", text)
-        if len(text) > _MOST_TEXT or sum(map(text.count, ",;|\t")) > _MOST_CELLS:
+        if len(text) > _MOST_TEXT or sum(map(text.count, ",;|\t\n")) > _MOST_CELLS:
             raise TableError(TOO_LARGE)
+    if text.count("\n") >= MAX_LINES:
+        raise TableError(f"This has more than {MAX_LINES:,} lines.")
     return text
 
 
