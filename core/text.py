@@ -5,7 +5,7 @@ import math
 from core.errors import DicestatError
 
 WINDOWS_1252 = "cp1252"
-# Only the wide encodings have zero bytes. Offered one for a short Western file, the library takes
+# Only the wide encodings have many zero bytes. Offered one for a short Western file, the library takes
 # it for Chinese.
 _NARROW = ["utf_8", "utf_16", WINDOWS_1252]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
@@ -33,7 +33,7 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
             raise DicestatError(f"This file is {kind}, not plain text. Save it as CSV or text.")
     # A table is not prose. With a sample of one byte and no threshold, what counts is whether the
     # bytes are valid, and not how the text looks: by its looks, UTF-8's `€20` is `â‚¬20`.
-    is_wide = b"\0" in data
+    is_wide = data.count(0) > len(data) / 20
     found = from_bytes(
         data,
         cp_isolation=_WIDE if is_wide else _NARROW,

@@ -157,3 +157,8 @@ def test_a_spreadsheet_finds_no_formula_and_no_date():
 )
 def test_text_for_editing_is_as_a_person_writes_it(text):
     assert table_text(read_table(text)) == text
+
+
+def test_a_stray_zero_byte_is_not_taken_for_utf_16():
+    with pytest.raises(TableError, match="not plain text"):
+        read_table(b"Goblins in the mist\nWolves on the\0 road\nA dragon!")
