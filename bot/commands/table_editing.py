@@ -33,7 +33,6 @@ from core.tables import (
     MAX_ENTRIES,
     MAX_FILE_BYTES,
     MAX_TABLES,
-    TOO_LARGE,
     Excerpt,
     Table,
     TableError,
@@ -108,7 +107,7 @@ class ImportTable(Command, name="table import"):
 
     async def run(self, context: Context) -> None:
         if self.file.size > MAX_FILE_BYTES:
-            raise LimitError(TOO_LARGE)
+            raise LimitError(f"This file is too large: the limit is {MAX_FILE_BYTES >> 20} MB.")
         await context.read(tables.check_may_save, context.caller, self.name, 0, replace=True)
         draft = TableDraft(
             self.name,
