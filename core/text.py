@@ -5,8 +5,8 @@ import math
 from core.errors import DicestatError
 
 WINDOWS_1252 = "cp1252"
-# Only the wide encodings have many zero bytes. Offered one for a short Western file, the library takes
-# it for Chinese.
+# Only the wide encodings have many zero bytes. Offered one for a short Western file, the library
+# takes it for Chinese.
 _NARROW = ["utf_8", "utf_16", WINDOWS_1252]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 # Two returns come from writing Windows line ends through a Windows text file.

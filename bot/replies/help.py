@@ -157,13 +157,14 @@ TOPICS = {
         (
             ("/pick left, right", "an even choice, with nothing saved"),
             ("/table create name:loot", "paste a table from a book or a web page"),
-            ("/table import name:loot file:…", "CSV, Markdown, a list, or Foundry's JSON"),
+            ("/table import name:loot file:…", "CSV, a workbook, Markdown, a list, or JSON"),
             ("/table roll name:loot count:3", "draw from it"),
             ("/table show name:loot", "each entry's exact chance"),
         ),
         (
             "An entry is a range and its text (1-3 Goblins), or text and a weight (Goblins: 3).",
-            "Dice in an entry are rolled, and [[table:gems]] draws from another table.",
+            "Dice in an entry are rolled, and [[1d4 table:gems]] draws from another table.",
+            "A table keeps all its columns. With hidden, only you and moderators can see it.",
         ),
     ),
     "limits": Topic(
