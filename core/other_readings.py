@@ -61,7 +61,10 @@ _STRICT_SIGN = re.compile(
 )
 _SIGNED_DIE = re.compile(r"\A([+-])\s*d(%|[0-9]+)(?![0-9a-z!])", re.IGNORECASE)
 _CRIT = re.compile(r"\s*(?<![a-z])crit\b", re.IGNORECASE)
-_LAST_TIMES = re.compile(r"\s+[x×]\s*([0-9]+)\Z", re.IGNORECASE)
+_LAST_TIMES = re.compile(r"\s+[x×]\s*([0-9]+)(?=(?:\s+[a-z]+)*\Z)", re.IGNORECASE)
+_EDGE = r"(?:with\s+)?(?:adv|dis|disadv|(?:dis)?advantage)"
+_EDGE_LAST = re.compile(rf"(?<=\S)\s+({_EDGE})\b(?!.*\bvs\b)", re.IGNORECASE)
+_EDGE_AS_LABEL = re.compile(rf"\[\s*({_EDGE})\s*\]", re.IGNORECASE)
 _X_AND_NUMBER = re.compile(r"[0-9]x[0-9]", re.IGNORECASE)
 
 # A die, the comments that ask for a count of it, that count, and who counts so.
@@ -282,6 +285,25 @@ def _times_as_repeat(roll: _Roll) -> Iterator[Reading]:
             yield Reading(spell(replace(once, repeats=times)), why)
 
 
+def _their_advantage(roll: _Roll) -> Iterator[Reading]:
+    if roll.part.target and (found := _EDGE_LAST.search(roll.typed)):
+        plain = roll.edited(_EDGE_LAST, "")
+        if plain.target and plain.expression != roll.part.expression:
+            theirs = only_part(parse(f"{spell(plain.target.against)} {found[1]}")).expression
+            other = replace(plain, goal=replace(plain.target, against=theirs))
+            why = f"Here {found[1]} is for the first roll, but it could be for the second."
+            yield Reading(spell(other), why)
+
+
+def _label_as_advantage(roll: _Roll) -> Iterator[Reading]:
+    if found := _EDGE_AS_LABEL.search(roll.typed):
+        plain = only_part(parse(_EDGE_AS_LABEL.sub("", roll.typed), saved=roll.saved))
+        if all(pool.count == 1 for pool in pools(plain.expression) if pool.die == D20):
+            dice = only_part(parse(f"{spell(plain.expression)} {found[1]}")).expression
+            why = "Words in square brackets are only a label, and change no dice."
+            yield Reading(spell(replace(roll.part, expression=dice)), why)
+
+
 def _signed_die(roll: _Roll) -> Iterator[Reading]:
     if found := _SIGNED_DIE.match(roll.typed):
         sign, size = found.groups()
@@ -360,6 +382,8 @@ def _action_roll(roll: _Roll) -> Iterator[Reading]:
 # Likeliest first, where several fit the same roll.
 _RULES = (
     _times_as_repeat,
+    _their_advantage,
+    _label_as_advantage,
     _signed_die,
     _inclusive_signs,
     _explosion_as_count,

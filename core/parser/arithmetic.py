@@ -94,6 +94,7 @@ _REPEAT = re.compile(
     ))""",
     re.VERBOSE,
 )
+_TIMES = re.compile(rf"\s*x\s*[0-9]++(?!\.[0-9]|{DIE})")
 _OPEN = re.compile(r"\s*\(")
 _AFTER_MEMBER = re.compile(r"\s*([,)}])")
 
@@ -115,6 +116,7 @@ class Arithmetic:
         self._depth = 0
         self._brackets = 0
         self._copied = 0
+        self._is_in_strike = False
         # The names that `let` has given in this part, those that can be used here, and so far were.
         self._given: set[str] = set()
         self._visible: dict[str, Expression] = {}
@@ -125,7 +127,11 @@ class Arithmetic:
         return bool(self._given)
 
     def open_part(self) -> None:
-        self._given, self._used = set(), set()
+        self._given, self._used, self._is_in_strike = set(), set(), False
+
+    def open_strike(self) -> None:
+        """From here on `x2` is no product, but is left to be asked about as a likely repeat."""
+        self._is_in_strike = True
 
     def read_sum(self, standing: Standing) -> Expression:
         terms: list[Expression] = []
@@ -197,6 +203,9 @@ class Arithmetic:
             joint = cursor.peek(_JOINT)
             if joint and joint[3]:
                 raise cursor.refusal("A term takes one label.", *joint.span())
+        if joint and joint[2] == "x" and not self._brackets and cursor.peek(_TIMES):
+            is_in_strike = self._is_in_strike or (self._names and self._names.has_strike)
+            return value, None if is_in_strike else joint
         return value, joint
 
     def _signed(

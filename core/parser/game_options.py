@@ -39,7 +39,8 @@ def _words(game: type[Game[Any]]) -> tuple[re.Pattern[str], dict[str, Option]]:
         for word in (option.name, *option.aliases)
     }
     choices = "|".join(map(re.escape, sorted(named, key=len, reverse=True))) or "(?!)"
-    return re.compile(rf"\s*({choices}){WORD_END}(?:(?<=vs)\.|[:=](?=\s*[0-9]))?"), named
+    word = rf"\s*(?:with\s+)?({choices}){WORD_END}(?:(?<=vs)\.|[:=](?=\s*[0-9]))?"
+    return re.compile(word), named
 
 
 def with_form(message: str, game: type[Game[Any]]) -> str:

@@ -86,7 +86,16 @@ def has_d20(expression: Expression) -> bool:
 
 
 def with_d20s(end: End, part: Part, count: int) -> Part:
-    """Roll the only lone d20 `count` times, each with its own modifiers, and keep one."""
+    """Roll the only lone d20 `count` times, each with its own modifiers, and keep one.
+
+    Advantage that the dice already have does not add up, and it cancels with disadvantage.
+    """
+    if edged := _edged_d20(part):
+        if edged.modifiers[-1] != Keep(end, 1):
+            return with_one_d20(part)
+        return _with_pool(part, edged, replace(edged, count=max(count, edged.count)))
+    if (bare := bare_d20s(part)) and bare.count == count:
+        return _with_pool(part, bare, replace(bare, modifiers=(Keep(end, 1),)))
     lone = [pool for pool in pools(part.expression) if pool.count == 1 and pool.die == D20]
     if len(lone) != 1:
         raise NotationError(
@@ -99,7 +108,41 @@ def with_d20s(end: End, part: Part, count: int) -> Part:
     if not are_die_rules(d20.modifiers):
         raise NotationError("This d20 already has a keep, so it is unclear which die would count.")
     several = replace(d20, count=count, modifiers=(*d20.modifiers, Keep(end, 1)))
-    return _with_pools(part, lambda pool: several if pool is d20 else pool)
+    return _with_pool(part, d20, several)
+
+
+def with_one_d20(part: Part) -> Part:
+    """Without any advantage or disadvantage that is written into the dice."""
+    if edged := _edged_d20(part):
+        return _with_pool(part, edged, replace(edged, count=1, modifiers=edged.modifiers[:-1]))
+    return part
+
+
+def bare_d20s(part: Part) -> Pool | None:
+    """The roll's d20s, if they are several that are simply added up."""
+    d20s = _only_d20s(part)
+    return d20s if d20s and d20s.count > 1 and not d20s.modifiers else None
+
+
+def _edged_d20(part: Part) -> Pool | None:
+    match _only_d20s(part):
+        case Pool(2 | 3, _, (*rules, Keep(_, 1))) as d20s if all(
+            acts(rule) is Acts.ALONE and not adds_dice(rule) for rule in rules
+        ):
+            return d20s
+    return None
+
+
+def _only_d20s(part: Part) -> Pool | None:
+    found = [pool for pool in pools(part.expression) if pool.die == D20]
+    return found[0] if len(found) == 1 and not found[0].counting else None
+
+
+def on_target(reading: Callable[[Part, int], Part], part: Part, number: int) -> Part:
+    """The reading, carried out on the other side of an opposed roll."""
+    assert part.target is not None
+    against = reading(Part(part.target.against), number).expression
+    return replace(part, goal=replace(part.target, against=against))
 
 
 def critical(part: Part, _: int) -> Part:
@@ -108,6 +151,30 @@ def critical(part: Part, _: int) -> Part:
         "Here the d20 decides what is critical. To widen that, give the lowest face: crit 19.",
     )
     return replace(part, expression=doubled_dice(part.expression))
+
+
+def critical_damage(part: Part, number: int) -> Part:
+    _require(
+        part.strike is not None or not has_d20(part.expression),
+        "A critical doubles the dice of the damage, and not the d20.",
+    )
+    return critical(part, number)
+
+
+def flat_damage(part: Part, damage: int, *, is_save: bool) -> Part:
+    _require(part.strike is None, "This roll already has its damage.")
+    _require(has_d20(part.expression), "A hit or a save follows a roll of a d20.")
+    dealt = Number(damage)
+    return replace(part, strike=Strike(part.expression, None, dealt, dealt, is_save=is_save))
+
+
+def saved_for_nothing(part: Part, _: int) -> Part:
+    _require(part.strike is not None and part.strike.is_save, "This rule is for a save.")
+    raise UnsayableError(
+        "With save, a success always takes half the damage. "
+        "For none, write the test out, as in if(1d20+2>=15, 0, 8d6).",
+        has_example=True,
+    )
 
 
 def critical_from(part: Part, face: int) -> Part:
@@ -163,7 +230,7 @@ def _selected(part: Part, selection: Selection) -> Part:
     (chosen,) = several
     _require(not _is_ranked(chosen), "These dice already have a keep or a drop.")
     changed = _modified(chosen, (*chosen.modifiers, selection))
-    return _with_pools(part, lambda pool: changed if pool is chosen else pool)
+    return _with_pool(part, chosen, changed)
 
 
 def rerolled_once(part: Part, face: int) -> Part:
@@ -276,6 +343,10 @@ def multiplied(part: Part, factor: int) -> Part:
     return replace(part, expression=Product((part.expression, Number(factor))))
 
 
+def total_multiplied(part: Part, factor: int) -> Part:
+    return on_damage(multiplied, part, factor) if part.strike else multiplied(part, factor)
+
+
 def resisted(part: Part, divisor: int) -> Part:
     # A lone d4 is the cantrip of that name.
     _require(
@@ -355,6 +426,11 @@ def _with_d4(part: Part, term: Expression) -> Part:
     _require(
         not any(pool.die == _D4 and pool is not _ADDED for pool in pools(part.expression)), _ALREADY
     )
+    # In `vs 15 +1d4 bless`, it was typed on the wrong side.
+    if part.target and term in (against := terms_of(part.target.against))[1:]:
+        rest = tuple(each for each in against if each != term) or (term,)
+        target = replace(part.target, against=Sum(rest) if len(rest) > 1 else rest[0])
+        part = replace(part, goal=target)
     return replace(part, expression=Sum((*terms, term)))
 
 
@@ -388,6 +464,10 @@ def _modified(pool: Pool, modifiers: tuple[Modifier, ...]) -> Pool:
     if pool.counting:
         rules.check_count(pool.counting.success)
     return replace(pool, modifiers=modifiers)
+
+
+def _with_pool(part: Part, old: Pool, new: Pool) -> Part:
+    return _with_pools(part, lambda pool: new if pool is old else pool)
 
 
 def _with_pools(part: Part, change: Callable[[Pool], Pool]) -> Part:

@@ -79,6 +79,25 @@ class SavedNames:
         return bool(self._used)
 
     @property
+    def has_strike(self) -> bool:
+        return any(isinstance(saved, Part) and saved.strike for _, saved in self._used)
+
+    def is_used(self, name: str) -> bool:
+        return any(name_key(used) == name_key(name) for used, _ in self._used)
+
+    def plain_value(self, name: str) -> Expression | None:
+        """What the name stands for, if that is a sum and no more."""
+        if name_key(name) not in self._saved:
+            return None
+        try:
+            first, *others = self._read(self._saved[name_key(name)]).parts
+        except DicestatError:
+            return None
+        if others or isinstance(first, Play) or first.goal or first.strike or first.repeats > 1:
+            return None
+        return first.expression
+
+    @property
     def direction(self) -> Comparison:
         """What a bare `vs` means: a saved roll that rolls under goes on rolling under."""
         first = self._used[0][1] if self._used else None

@@ -23,12 +23,22 @@ from core.expression import (
     Strike,
     Sum,
     Target,
+    pools,
 )
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
-from core.parser.orders import NeedsGameError, UnsayableError, has_d20, on_damage, terms_of
+from core.parser.orders import (
+    NeedsGameError,
+    UnsayableError,
+    bare_d20s,
+    has_d20,
+    on_damage,
+    on_target,
+    terms_of,
+    with_one_d20,
+)
 from core.parser.products import negated
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
@@ -63,6 +73,10 @@ _USUAL_TARGET = re.compile(r"\s+vs(?= [0-9])")
 _VALUE = re.compile(rf"\s*(?:[-+]?\s*(?:[0-9]|{DIE})|[({{]\s*(?:[0-9]|{DIE})|[a-z]+\()")
 _LATER_TARGET = re.compile(rf"[^;#0-9]*\b{_DIFFICULTY}\s*[0-9]")
 _BEFORE_REPEAT = re.compile(r"\s*([0-9]+)(?=\s+x\s*[0-9])")
+# In `ac 15 +2`, the 2 is as likely to be meant for the roll.
+_BEFORE_BONUS = re.compile(r"\s*([0-9]+)(?=\s+[-+][0-9d])")
+_LATER_DAMAGE = re.compile(rf"[^;#]*\b(?:hit|save):?\s+{DICE}")
+_NAME_ALONE = re.compile(r"\w++(?!\s*[-+*/])")
 _BANDS = re.compile(r"\s*[+-]?[0-9]+\s*,\s*[+-]?[0-9]")
 _SPAN = re.compile(r"\s*([0-9]+)\s*-\s*([0-9]+)(?=\s*(?:[;#]|\Z)|\s+[a-z])")
 _THRESHOLD = re.compile(r"\s*([+-]?[0-9]+)(\s*,(?=\s*[+-]?[0-9]))?")
@@ -83,6 +97,8 @@ _LONGEST_BAND_NAME = 40
 
 # These may touch the dice, as in `1d20adv` and `4d6-L`.
 _UNSPACED = (Policy.APPLY, Policy.APPLY_TO_DAMAGE)
+
+_EDGES = ("adv", "dis", "eadv")
 
 _ASK = "These words are an order, and as a comment they would do nothing. Say what was meant."
 _UNKNOWN = "These words sound like an order, but not one that can be carried out as it is written."
@@ -122,6 +138,7 @@ class Trailing:
         # From `hit` or `save` on, the part's expression is the damage, and what came before waits.
         self._before_damage: tuple[Said, Expression, list[Span]] | None = None
         self._is_in_damage = False
+        self._goal_end = 0
 
     def read(self) -> Part:
         cursor = self._cursor
@@ -137,7 +154,7 @@ class Trailing:
                 self._read_next()
         self._words_end, cursor.at = cursor.at, ending.end()
         self._remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
-        if self._labels_terms:
+        if self._labels_terms or (self._is_in_damage and _lacks_a_label(self._part.expression)):
             self._label_last_term()
         if self._before_damage:
             said, roll, words = self._before_damage
@@ -163,12 +180,15 @@ class Trailing:
         name_end = self._names.name_end() if self._names else None
         if strike := self._strike_at(at, said):
             self._take_damage(strike)
-        elif name_end and not (said and said.end > name_end):
-            self._saved = self._saved or (at, name_end)
+        elif self._names and name_end and not (said and said.end > name_end):
+            if not self._names.is_used(cursor.text[at:name_end]):
+                self._saved = self._saved or (at, name_end)
             self._take_word(before, name_end)
         elif (not said or said.order.name == "unclear") and self._take_notation(before):
             self._read.append((at, cursor.at))
-        elif said and (said.order.policy in _UNSPACED or self._words or at > before):
+        elif said and (
+            said.order.policy in _UNSPACED or self._words or at > before or self._is_strike()
+        ):
             if len(self._orders) == _MOST_ORDERS:
                 raise cursor.refusal("That is too many orders for one roll.", at, said.end)
             self._orders.append(said)
@@ -193,8 +213,16 @@ class Trailing:
             self._cursor.at = word.end
             self._cursor.take(_BRACKET_OF_DICE)
             is_named, self._cursor.at = self._names.name_end(), at
+            # In `save dex`, a saved number says which save it is.
+            if word.order is SAVE and (name := _NAME_ALONE.match(self._cursor.text, word.end)):
+                value = self._names.plain_value(name[0])
+                if value and not any(pools(value)):
+                    return None
             return word if is_named else None
         return None
+
+    def _is_strike(self) -> bool:
+        return bool(self._before_damage or (self._names and self._names.has_strike))
 
     def _take_damage(self, said: Said) -> None:
         cursor = self._cursor
@@ -206,6 +234,7 @@ class Trailing:
         self._before_damage = said, self._part.expression, self._words
         self._words, self._labels_terms, self._is_in_damage = [], False, True
         cursor.at = said.end
+        self._arithmetic.open_strike()
         self._part = replace(self._part, expression=self._arithmetic.read_sum(OPENS_INNER))
         self._read.append((said.start, cursor.at))
 
@@ -260,9 +289,14 @@ class Trailing:
             return bands
         implied = self._names.direction if self._names else Comparison.AT_LEAST
         comparison = Comparison(sign) if sign else implied
-        if not is_direct and (number := cursor.take(_BEFORE_REPEAT)):
-            return Target(comparison, Number(cursor.number(number, 1)))
-        return Target(comparison, self._arithmetic.read_sum(OPENS_INNER))
+        number = cursor.peek(_BEFORE_REPEAT) or cursor.peek(_BEFORE_BONUS)
+        if number and (not is_direct or self._is_strike() or cursor.peek(_LATER_DAMAGE)):
+            cursor.at = number.end()
+            against: Expression = Number(cursor.number(number, 1))
+        else:
+            against = self._arithmetic.read_sum(OPENS_INNER)
+        self._goal_end = cursor.at
+        return Target(comparison, against)
 
     def _take_terms(self, before: int) -> bool:
         """More of the sum, as in `d12 hope + d12 fear` or `d20 adv + 5`."""
@@ -283,9 +317,14 @@ class Trailing:
             self._label_last_term()
         start, cursor.at = cursor.at, more.end()
         first, *rest = terms_of(self._arithmetic.read_sum(AFTER_OTHERS))
-        added = (first if more[1] else negated(first), *rest)
+        added: tuple[Expression, ...] = (first if more[1] else negated(first), *rest)
+        if self._before_damage and before == self._goal_end:
+            said, roll, words = self._before_damage
+            self._before_damage = said, Sum((*terms_of(roll), *added)), words
+            added = ()
         total = Sum((*terms_of(self._part.expression), *added))
-        self._part = replace(self._part, expression=total)
+        if added:
+            self._part = replace(self._part, expression=total)
         if is_doubtful:
             self._doubt = (
                 "Is this part of the sum? If so, write it with the dice.",
@@ -319,13 +358,15 @@ class Trailing:
                 DiceAllowance().spend(expression)
         except DicestatError as error:
             raise cursor.place(error, self._start, self._words_end) from None
-        orders = list(map(self._aimed, self._orders)) if part.strike else self._orders
+        orders = [self._aimed(said) if part.strike else self._sided(said) for said in self._orders]
         given = [said for said in orders if _is_meant(said, part)]
         ranges = [said for said in given if said.order.name == "critical range"]
         if len({said.number for said in ranges}) > 1:
             raise cursor.refusal("An attack has one critical range.", *ranges[-1][2:])
         overruled = {name for said in given for name in said.order.overrules}
         distinct = {(said.order.name, said.number): said for said in given}.values()
+        if {"adv", "dis"} <= overruled:
+            part = with_one_d20(part)
         obeying, plain = [part], part
         asked = [said for said in given if not self._is_plain(said, part)]
         failure: DicestatError | None = None
@@ -353,7 +394,9 @@ class Trailing:
     def _aimed(self, said: Said) -> Said:
         """In an attack or a save, an order acts on the side where it stands, if it fits there."""
         stage, readings = said.order.stage, said.order.readings
-        if stage in (Stage.MORE_DICE, Stage.GOAL, Stage.REPEAT):
+        if stage in (Stage.DAMAGE, Stage.MORE_DICE, Stage.GOAL, Stage.REPEAT):
+            return said
+        if said.order.policy is Policy.APPLY_TO_SAVE:
             return said
         for_damage: tuple[Reading, ...] = tuple(partial(on_damage, each) for each in readings)
         other = said._replace(order=said.order._replace(readings=for_damage))
@@ -364,7 +407,25 @@ class Trailing:
         fitting = (each for each in (near, far) if _obeyed(each, [self._closed()])[0])
         return next(fitting, near)
 
+    def _sided(self, said: Said) -> Said:
+        """In `d20 adv vs d20 dis`, each side has its own."""
+        order, target = said.order, self._part.target
+        if order.name not in _EDGES or said.start < self._goal_end:
+            return said
+        earlier = (each for each in self._orders if each.start < self._goal_end)
+        has_own = any(each.order.name in _EDGES for each in earlier)
+        if not (has_own and target and has_d20(target.against)):
+            return said
+        theirs = order._replace(
+            name=f"their {order.name}",
+            readings=tuple(partial(on_target, each) for each in order.readings),
+            overrules=tuple(f"their {name}" for name in order.overrules),
+        )
+        return said._replace(order=theirs)
+
     def _is_plain(self, said: Said, part: Part) -> bool:
+        if said.order.name in _EDGES and bare_d20s(part):
+            return False
         if said.order.policy is Policy.APPLY_TO_SAVE:
             return part.strike is not None and part.strike.is_save
         if said.order.policy is Policy.APPLY_TO_DAMAGE:
@@ -402,12 +463,29 @@ class Trailing:
             if self._names.is_likely_label(cursor.text[start:end], self._part.expression):
                 offers.append(added)
                 ignoring = ignoring if asked else None
+            elif on_the_damage := self._offers_on_damage(obeying):
+                offers = [*on_the_damage, *offers]
             else:
                 offers.insert(0, added)
         if ignoring:
             offers = [*(offer for offer in offers if offer != ignoring), ignoring]
         error.offers, error.as_comment = tuple(offers), ignoring
         return error
+
+    def _offers_on_damage(self, parts: list[Part]) -> list[str]:
+        """With the saved dice added to the damage, unless they are an order such as `bless`."""
+        assert self._names is not None
+        assert self._saved is not None
+        value = self._names.plain_value(self._cursor.text[slice(*self._saved)])
+        said = order_at(self._cursor.text, self._saved[0])
+        if not value or not any(pools(value)) or (said and said.order.stage is Stage.BONUS):
+            return []
+        offers = []
+        for part in parts:
+            if strike := part.strike:
+                damage = Sum((*terms_of(strike.damage), *terms_of(value)))
+                offers.append(self._offer(replace(part, strike=replace(strike, damage=damage))))
+        return offers
 
     def _offer(self, part: Part) -> str:
         cursor = self._cursor
@@ -481,6 +559,12 @@ def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | 
             else:
                 results[result] = None
     return list(islice(results, _MOST_READINGS)), None if results else error
+
+
+def _lacks_a_label(damage: Expression) -> bool:
+    """Whether the last dice have no label, though others do."""
+    *others, last = terms_of(damage)
+    return any(pools(last)) and any(isinstance(term, Labelled) for term in others)
 
 
 def _without_zeros(total: Sum) -> Expression:

@@ -18,6 +18,7 @@ from core.parser.cursor import DIE
 class Stage(IntEnum):
     """Orders act in this sequence, whatever the one in which they were typed."""
 
+    DAMAGE = auto()
     REROLL = auto()
     EXPLODE = auto()
     CLAMP = auto()
@@ -44,8 +45,9 @@ Reading = Callable[[Part, int], Part]
 class Order(NamedTuple):
     """In `phrases`, a space is any spacing, `D` digits, and `N` digits or a number's name.
 
-    Neither takes the 3 of `3 times`, which is `R`. An order with no readings is refused. One that
-    `overrules` others, by their names, leaves them undone.
+    Neither takes the 3 of `3 times`, which is `R`. `NAME` is a word for one up to thirty.
+    An order with no readings is refused. One that `overrules` others, by their names, leaves them
+    undone.
     """
 
     name: str
@@ -66,6 +68,9 @@ _HOW_MANY = "(?: N)?"
 _CRITICAL = "crit(?:s|ical)? ?(?:on |range )?(?:a )?"
 _TAKE = "(?:take (?:the )?)?"
 _DAMAGE = "(?: (?:damage|dmg))?"
+_HALF_OF = "(?! (?:orc|elf|plate|dragon|giant|ogre|cover))"
+_FLAT = r"D(?: ?\+ ?D)*+(?! ?[-+*/])"
+_ON_SAVE = "(?:on|if) (?:a )?(?:success(?:ful)?(?: save)?|saved?|pass(?:ed)?)"
 
 
 def _ranked(verb: str, end: str) -> str:
@@ -104,6 +109,14 @@ SAVE = Order("save", "save(?: for half)?:? ")
 # Where two rows match at one place, the earlier wins.
 # fmt: off
 VOCABULARY = (
+    Order("no half", f"(?:no (?:damage|dmg)|none|nothing|zero) {_ON_SAVE}|(?:no|not|without) half"
+          "|(?:save )?negates?|(?:all |save )?or (?:nothing|none)|evasion",
+          (do.saved_for_nothing,), Stage.REPEAT, _IF_IT_FITS),
+    Order("flat hit", rf"(?:on (?:a )?)?(?<!to\s)hit:? {_FLAT}",
+          (partial(do.flat_damage, is_save=False),), Stage.DAMAGE, among=sum),
+    Order("flat save", f"save:? {_FLAT}",
+          (partial(do.flat_damage, is_save=True), partial(do.tested, Comparison.AT_LEAST)),
+          Stage.DAMAGE, among=sum),
     Order("denied", "(?:no|not|without|w/o) (?:a )?(?:(?:dis)?adv(?:antage)?|dis|crit(?:ical)?"
           "|half|halved|doubled?|resist(?:ance|ant)|bless|guidance|gwf|rerolls?|exploding)",
           policy=_IF_IT_FITS),
@@ -114,14 +127,18 @@ VOCABULARY = (
           (do.halved_unless_save,), Stage.REPEAT, Policy.APPLY_TO_SAVE, 2),
     ADVANTAGE,
     DISADVANTAGE,
+    DISADVANTAGE._replace(phrases="(?:with )?d[-/s]?adv(?:antage)?", policy=Policy.ASK),
+    Order("adv", "(?:with )?magic(?:al)? resistance",
+          (do.d20_twice,), Stage.MORE_DICE, _IF_IT_FITS, 2, ("dis",)),
     Order("eadv", "(?:with )?(?:eadv|elven accuracy|(?:triple|super) adv(?:antage)?)",
           (_best,), Stage.MORE_DICE, _APPLY, 3, ("adv", "dis")),
     Order("critical range", rf"{_CRITICAL}(?:>= ?)?D(?: ?- ?20|\+(?![0-9]))?(?!-[0-9])",
           (do.critical_from,), Stage.MORE_DICE, _APPLY, among=min),
     Order("odd critical range", f"{_CRITICAL}(?:>=? ?)?D(?:-D)?"),
     Order("crit", "crit", (do.critical,), Stage.MORE_DICE, Policy.APPLY_TO_DAMAGE),
-    Order("crit", "crit(?:s|ical|ted)(?: hit)?|doubled? (?:the )?dice",
-          (do.critical,), Stage.MORE_DICE),
+    Order("crit", "crit(?:s|ical|ted)(?: hit)?(?! (?:thinking|role|eye|care|fail|miss))",
+          (do.critical_damage,), Stage.MORE_DICE),
+    Order("crit", "doubled? (?:the )?dice", (do.critical,), Stage.MORE_DICE),
 
     Order("middle", "(?:keep|take) (?:the )?(?:middle|median)(?: N)?|median|kmD",
           (do.middle_kept,), Stage.SELECT),
@@ -180,8 +197,10 @@ VOCABULARY = (
           (partial(do.with_tens_dice, "penalty"),), policy=_IF_IT_FITS),
 
     Order("half", f"(?:half|halved?){_DAMAGE},? round(?:ed|ing)? up", (do.divided_up,), number=2),
-    Order("half", f"(?:half|halved?){_DAMAGE}(?:,? round(?:ed|ing)? down)?"
-          "(?! (?:orc|elf|plate|dragon|giant|ogre|cover))", (do.divided,), number=2),
+    Order("half", f"(?:half|halved?){_DAMAGE},? round(?:ed|ing)? down|halved?{_DAMAGE}",
+          (do.divided,), number=2),
+    Order("half", f"half{_DAMAGE}{_HALF_OF}",
+          (do.halved_unless_save,), policy=Policy.APPLY_TO_SAVE, number=2),
     Order("divide", "divided? by D", (do.divided,)),
     Order("resistance", "(?:with )?resist(?:ance|ant|ed)",
           (do.resisted,), policy=_IF_IT_FITS, number=2),
@@ -190,8 +209,9 @@ VOCABULARY = (
           (do.multiplied, do.critical), number=2),
     Order("triple", f"tripled?{_DAMAGE}", (do.multiplied,), number=3),
     Order("multiply", "(?:multiplied by|times) D", (do.multiplied, do.repeated)),
-    Order("repeat", "R times|repeat(?:ed)? R(?: times)?|R rolls|Dx", (do.repeated,), Stage.REPEAT),
-    Order("repeat", "x ?D", (do.repeated, do.multiplied), Stage.REPEAT),
+    Order("repeat", "R times|repeat(?:ed)? R(?: times)?|R (?:rolls|attacks)|Dx",
+          (do.repeated,), Stage.REPEAT),
+    Order("repeat", "x ?D", (do.repeated, do.total_multiplied), Stage.REPEAT),
     Order("repeat", "twice", (do.repeated,), Stage.REPEAT, number=2),
     Order("repeat", "thrice", (do.repeated,), Stage.REPEAT, number=3),
 
@@ -205,6 +225,13 @@ VOCABULARY = (
     Order("target", "(?:roll )?(?:over|above) D", _tests(">", ">="), Stage.GOAL),
     Order("target", "(?:more|greater|higher) than D", _tests(">"), Stage.GOAL),
     Order("target", "(?:to )?beats? (?:an? )?D", _tests(">=", ">"), Stage.GOAL),
+    Order("target", r"(?:(?:vs\.?|versus|against) (?:an? )?)?(?:dc|ac|dv|tn|difficulty):? NAME",
+          _tests(">="), Stage.GOAL, among=sum),
+    Order("odd count", "count(?:ing)? (?:the )?N(?:'?s|es)? ?(?:and|or|&|,) ?N(?:'?s|es)?"),
+    Order("count", r"count(?:ing)? D\+|count(?:ing)? N(?:'?s|es)? (?:or|and) (?:more|higher|up)",
+          (partial(do.counted, Comparison.AT_LEAST),), Stage.GOAL),
+    Order("count", "count(?:ing)? (?:the )?N(?:'?s|es)",
+          (partial(do.counted, Comparison.EQUAL),), Stage.GOAL),
     Order("downward", "or (?:less|lower|under|below)|roll[- ]under",
           (partial(do.turned, Comparison.AT_MOST),), Stage.REPEAT, _IF_IT_FITS),
     Order("upward", "or (?:higher|better)", (partial(do.turned, Comparison.AT_LEAST),),
@@ -216,13 +243,17 @@ VOCABULARY = (
 # fmt: on
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = re.compile(rf"[0-9]+|\b({'|'.join(_NUMBER_WORDS)})(?:e?s)?\b")
+_TEENS = ("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen")
+_VALUES = {word: at for at, word in enumerate((*_NUMBER_WORDS, *_TEENS, "nineteen", "twenty"), 1)}
+_VALUES["thirty"] = 30
+_NUMBER = re.compile(rf"[0-9]+|\b({'|'.join(_VALUES)})(?:e?s)?\b")
 _DIGITS = rf"(?:[0-9]{{1,9}}+(?!{DIE}|\.[0-9]))"
 
 
 def _pattern(phrases: str) -> str:
     phrases = phrases.replace("[- ]", r"[-\s]").replace(" ?", r"\s*").replace(" ", r"\s+")
     words = "|".join(_NUMBER_WORDS)
+    phrases = phrases.replace("NAME", rf"(?:twenty[-\s](?:{words})|{'|'.join(_VALUES)})")
     for letter, number in (("N", f"(?:{_DIGITS}|{words})"), ("D", _DIGITS)):
         phrases = phrases.replace(letter, rf"(?:{number}(?!\s+(?:times|rolls)\b))")
     return phrases.replace("R", f"(?:{_DIGITS}|{words})")
@@ -275,8 +306,7 @@ def order_at(text: str, at: int) -> Said | None:
     if found := _PHRASE.match(text, at):
         order = VOCABULARY[int(str(found.lastgroup)[1:])]
         numbers = [
-            _NUMBER_WORDS.index(each[1]) + 1 if each[1] else int(each[0])
-            for each in _NUMBER.finditer(found[0])
+            _VALUES[each[1]] if each[1] else int(each[0]) for each in _NUMBER.finditer(found[0])
         ]
         return Said(order, order.among(numbers or [order.number]), at, found.end())
     if (found := _MISSPELT.match(text, at)) and (meant := _meant_advantage(found[1])):

@@ -11,6 +11,7 @@ from core.errors import NotationError
 from core.expression import only_part
 from core.other_readings import other_readings
 from core.parser import parse
+from core.reading import spell
 from tests.support.parsing import refusal
 
 ORDERS = Path(__file__).parents[2] / "cases" / "orders.jsonl"
@@ -137,3 +138,64 @@ def test_a_saved_name_that_looks_like_a_label_is_offered_as_one_first(text, mean
 )
 def test_what_the_spelling_would_not_show_is_kept_as_typed(text, typed):
     assert only_part(parse(text, saved=SAVED)).typed == typed
+
+
+SHEET = {"dex": "2", "sneak": "3d6", "sword": "1d20+7 hit 1d8+4", "atk": "2d20kh1+4"}
+ROLLED_AS = {
+    "d20+5 adv vs d20+3 dis": "2d20kh1+5 vs 2d20kl1+3",
+    "atk dis": "1d20+4 # atk",
+    "atk adv": "2d20kh1+4 # atk",
+    "atk adv dis": "1d20+4 # atk",
+    "d20 vs 15 hit 1d8+3[cold] + 2d6 fire": "1d20 vs 15 hit 1d8+3[cold]+2d6[fire]",
+    "d20+2 dc 15 save 8d6 half": "1d20+2 vs 15 save 8d6",
+    "dnd +5 with advantage": "dnd +5 adv",
+    "d20+5 critical thinking": "1d20+5 # critical thinking",
+    "d20+5 evasion": "1d20+5 # evasion",
+    "1d20+dex dex save": "1d20+2 # dex save",
+}
+FIRST_OFFERS = {
+    "sword vs 15 x2": "2x 1d20+7 vs 15 hit 1d8+4 # sword",
+    "d20+7 vs 15 hit 1d8+4 x2": "2x 1d20+7 vs 15 hit 1d8+4",
+    "d20+7 vs 15 x2 hit 1d8+4": "2x 1d20+7 vs 15 hit 1d8+4",
+    "d20+7 vs 15 hit 1d8+4 two attacks": "2x 1d20+7 vs 15 hit 1d8+4",
+    "d20+7 vs 15 hit 1d8+3 sneak": "1d20+7 vs 15 hit 1d8+3+3d6 # sneak",
+    "sword vs 15 sneak attack": "1d20+7 vs 15 hit 1d8+4+3d6 # sneak attack",
+    "d20+5 vs 15 save dex": "1d20+5 vs 15 # save dex",
+    "d20+6 dex save": "d20+6 # dex save",
+    "d20+5 dc fifteen": "1d20+5 vs 15",
+    "d20+5 dc twenty-five": "1d20+5 vs 25",
+    "d20+5 dadv": "2d20kl1+5",
+    "6d6 count sixes": "6d6cs=6",
+    "d20+7 vs 16 hit 5": "1d20+7 vs 16 hit (5)",
+    "d20+7 vs 16 hit 1+3": "1d20+7 vs 16 hit (4)",
+    "d20+2 dc 15 save 20": "1d20+2 vs 15 save (20)",
+    "d20+7 to hit 15": "d20+7 # to hit 15",
+    "2d20 adv": "2d20kh1",
+    "d20+2 dis magic resistance": "1d20+2",
+    "d20+7 hit 1d8+4 ac 15 +2": "1d20+7+2 vs 15 hit 1d8+4",
+    "d20+5 ac 15 +1d4 bless": "1d20+5+1d4 vs 15 # bless",
+    "d20+5 vs 15 +1d4 bless": "1d20+5+1d4 vs 15",
+    "d20+2 dc 15 save 8d6 magic resistance": "2d20kh1+2 vs 15 save 8d6",
+    "d20+5 critical": "d20+5 # critical",
+}
+
+
+@pytest.mark.parametrize(("typed", "meant"), ROLLED_AS.items())
+def test_table_talk_with_one_meaning_is_rolled(typed, meant):
+    (part,) = parse(typed, saved=SHEET).parts
+    assert spell(part) == meant
+
+
+@pytest.mark.parametrize(("typed", "meant"), FIRST_OFFERS.items())
+def test_table_talk_in_doubt_offers_the_likeliest_first(typed, meant):
+    with pytest.raises(NotationError) as caught:
+        parse(typed, saved=SHEET)
+    assert caught.value.offers[0] == meant
+
+
+@pytest.mark.parametrize(
+    "words", ["no damage on success", "no half", "negates", "or nothing", "evasion"]
+)
+def test_a_save_for_no_damage_is_not_rolled_for_half(words):
+    error = refusal(f"d20+2 dc 15 save 8d6 {words}")
+    assert error.offers == (error.as_comment,) == (f"1d20+2 vs 15 save 8d6 # {words}",)
