@@ -30,4 +30,7 @@ def _renew(database):
     """The rows that expire are made young again, so that the tests do not."""
     with closing(sqlite3.connect(database)) as connection, connection:
         connection.execute("UPDATE keepsakes SET expires = ?", (int(time.time()) + 3600,))
-        connection.execute("UPDATE secrets SET rolled_at = ?", (int(time.time()),))
+        present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        dated = {"secrets": "rolled_at", "fights": "changed_at", "panel_rolls": "used_at"}
+        for table in present & dated.keys():
+            connection.execute(f"UPDATE {table} SET {dated[table]} = ?", (int(time.time()),))

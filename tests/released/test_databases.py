@@ -66,3 +66,13 @@ async def test_what_old_buttons_need(discord):
     assert "[~~4~~, 4, 4] + 1\n# 9\n✅ **Success**" in secret.text
     again = await discord.click_old("again||#6fab8c07b273c348f6a44052c3741532")
     assert "long" + " long" * 19 in again.text
+
+
+@on_one_bot
+async def test_characters_panels_blind_rolls_and_hidden_tables(tmp_path):
+    async with running_bot(tmp_path, DATABASES / "format-2.sqlite") as discord:
+        assert "# 5" in (await discord.slash("roll", "sword")).text
+        assert "51" in (await discord.click_old("panel kept||=63b046d14ae39d919a51b4ed.0")).text
+        assert "42" in (await discord.click_old("show||=2a5e8876f7484d390248bad6", user=MOD)).text
+        assert "Trait" in (await discord.slash("table show", "npc", user=MOD)).text
+        assert "Trait" not in (await discord.slash("table show", "npc")).text
