@@ -43,7 +43,9 @@ class SetCharacter(Command, name="character set"):
         name = character_name(self.name)
         if self.values:
             return await _save(context, SheetDraft(name, [], self.values))
-        sheet = await context.read(characters.find, context.caller, name) or Sheet(name, {})
+        sheet = await context.read_to_change(characters.find, context.caller, name) or Sheet(
+            name, {}
+        )
         text = sheet_text(sheet, titled=False) if sheet.entries else ""
         if not fits_a_form(text):
             raise LimitError(
@@ -68,13 +70,13 @@ async def reopen(context: Context, pressed: ReopenSheet) -> None:
 async def _save(context: Context, draft: SheetDraft, *, whole: bool = False) -> None:
     """All of the text is saved, or none. If it is the `whole` sheet, nothing else is kept."""
     caller = context.caller
-    old = await context.read(characters.find, caller, draft.name)
+    old = await context.read_to_change(characters.find, caller, draft.name)
     name, entries = old or (draft.name, {})
     if whole:
         draft = draft._replace(shown=list(entries))
     context.manner.remedies = lambda error: character_cards.edit_buttons(draft)
     kept = {key: entry for key, entry in entries.items() if key not in draft.shown}
-    beneath = await context.read(saved_rolls.usable, caller, character=False)
+    beneath = await context.read_to_change(saved_rolls.usable, caller, character=False)
     entries, bad_lines = await context.work(partial(read_sheet, draft.text, kept, beneath))
     if bad_lines:
         reply = character_cards.bad_lines_reply(bad_lines)
@@ -159,7 +161,7 @@ class DeleteCharacter(Command, name="character delete"):
     name: str = option("Which character", suggest=own_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        sheet = await context.read(characters.require, context.caller, self.name)
+        sheet = await context.read_to_change(characters.require, context.caller, self.name)
         await context.send(character_cards.deletion_question(sheet.name))
 
 

@@ -135,6 +135,15 @@ class Context(ABC):
     @abstractmethod
     async def open_form(self, form: Form) -> None: ...
 
+    async def read_to_change(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """A read that comes before a write, so that its failure is the change's failure."""
+        try:
+            return await self.read(operation, *args, **kwargs)
+        except StoreError as error:
+            raise StoreError(f"Nothing was changed. {error.message}") from error
+
     def require_moderator(self, action: str) -> None:
         self.caller.require_moderator(action)
 

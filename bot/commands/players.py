@@ -40,7 +40,7 @@ class SaveRoll(Command, name="saved set"):
 
     async def run(self, context: Context) -> None:
         check_name(self.name.strip())
-        entries = await context.read(saved_rolls.usable, context.caller)
+        entries = await context.read_to_change(saved_rolls.usable, context.caller)
         reading = partial(read_for_anyone if self.server else read_formula, self.dice, entries)
         saved = await context.worked_out(entries)
         formula = await context.read_dice(reading, self.dice, saved=saved)

@@ -63,7 +63,9 @@ class CreateTable(Command, name="table create"):
     hidden: bool = option(_HIDDEN, default=False)
 
     async def run(self, context: Context) -> None:
-        await context.read(tables.check_may_save, context.caller, self.name, 0, replace=False)
+        await context.read_to_change(
+            tables.check_may_save, context.caller, self.name, 0, replace=False
+        )
         draft = TableDraft(self.name, self.dice, replace=False, hidden=self.hidden)
         await context.open_form(table_cards.form(draft))
 
@@ -82,7 +84,7 @@ class EditTable(Command, name="table edit"):
             name = await context.write(tables.set_hidden, context.caller, self.name, self.hidden)
             await context.send(table_cards.hiding_reply(name, self.hidden))
             return
-        await context.read(tables.require_owner, context.caller, self.name)
+        await context.read_to_change(tables.require_owner, context.caller, self.name)
         stored, text = await context.read(written_out, context.caller, self.name, table_text)
         if not fits_a_form(text):
             raise LimitError(
@@ -108,7 +110,9 @@ class ImportTable(Command, name="table import"):
     async def run(self, context: Context) -> None:
         if self.file.size > MAX_FILE_BYTES:
             raise LimitError(f"This file is too large: the limit is {MAX_FILE_BYTES >> 20} MB.")
-        await context.read(tables.check_may_save, context.caller, self.name, 0, replace=True)
+        await context.read_to_change(
+            tables.check_may_save, context.caller, self.name, 0, replace=True
+        )
         draft = TableDraft(
             self.name,
             self.dice,
@@ -207,7 +211,9 @@ async def _store(
 ) -> None:
     """The write takes only the versions of which there is a copy to hand back."""
     caller, names = context.caller, [each.name for each in incoming]
-    versions, previous = await context.read(_giving_way, caller, names, replace=draft.replace)
+    versions, previous = await context.read_to_change(
+        _giving_way, caller, names, replace=draft.replace
+    )
     incoming = [
         each._replace(replacing=draft.version or versions.get(each.name)) for each in incoming
     ]
@@ -240,7 +246,7 @@ class DeleteTable(Command, name="table delete"):
     name: str = option(NAME, suggest=table_names, phrase=True)
 
     async def run(self, context: Context) -> None:
-        stored = await context.read(tables.require_owner, context.caller, self.name)
+        stored = await context.read_to_change(tables.require_owner, context.caller, self.name)
         await context.send(table_cards.deletion_question(stored.name))
 
 

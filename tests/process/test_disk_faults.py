@@ -14,6 +14,8 @@ async def assert_it_rolls_and_saves_nothing(discord, cause):
     for refusal in (
         await discord.slash("saved set", "axe", "1d12"),
         await discord.slash("platonic off", user=MOD),
+        await discord.slash("character set", "Mira", "str 4"),
+        await discord.slash("table import", "loot", ("loot.txt", b"Gold\nGems\n")),
     ):
         assert refusal.ephemeral
         assert "Nothing was changed" in refusal.text

@@ -1,6 +1,6 @@
 """The long trials of `make trials`, cut short."""
 
-from benchmarks.faults import kill_during_writes
+from benchmarks.faults import HOLDERS, kill_during_writes
 from benchmarks.soak import Crowd, outcomes
 from tests.standin.machine import query
 
@@ -10,7 +10,8 @@ async def test_what_was_acknowledged_outlasts_sigkill(serving, database):
         ledger = await kill_during_writes(discord, database, kills=1)
     assert (ledger.lost, ledger.unsound) == (set(), 0)
 
-    for table in ("settings", "saved_rolls", "secrets", "tables"):
+    for statement in HOLDERS.values():
+        table = statement.partition(" FROM ")[2].split()[0]
         query(database, f"DELETE FROM {table}")
     ledger.audit(database)
     assert ledger.lost == set(ledger.acknowledged) != set()
