@@ -10,8 +10,8 @@ from core import stats
 from core.bounds import Bounds, bounds
 from core.errors import DicestatError, LimitError, NotationError
 from core.expression import (
+    D20,
     Comparison,
-    Die,
     End,
     Expression,
     Keep,
@@ -23,7 +23,9 @@ from core.expression import (
     Strike,
     Sum,
     Target,
-    pools,
+    has_d20,
+    sum_of,
+    terms_of,
 )
 from core.odds import Method, Report
 from core.parser import dice_rolled_twice, parse
@@ -49,7 +51,6 @@ MAX_AC = 100
 MAX_ATTACKS = 20
 MAX_HP = 1_000_000
 
-_D20 = Die.numbered(20)
 # Wider damage than this takes too much memory to add up over a round.
 _WIDEST_DAMAGE = 100_000
 
@@ -78,12 +79,12 @@ class Attack:
 
     @property
     def die(self) -> Pool:
-        return self.d20 or (Pool(2, _D20, (Keep(self.edge, 1),)) if self.edge else Pool(1, _D20))
+        return self.d20 or (Pool(2, D20, (Keep(self.edge, 1),)) if self.edge else Pool(1, D20))
 
     @property
     def part(self) -> Part:
         """The same round, as it is rolled."""
-        terms = self.bonus.terms if isinstance(self.bonus, Sum) else (self.bonus,)
+        terms = terms_of(self.bonus)
         roll = self.die if self.bonus == Number(0) else Sum((self.die, *terms))
         strike = Strike(roll, self.ac, self.damage, self.critical_damage, crit=self.crit)
         return Part(damage_dealt(strike), repeats=self.attacks, strike=strike)
@@ -118,7 +119,7 @@ def read_attack(
     low, high = bounds(critical)
     if low is not None and high is not None and high - low > _WIDEST_DAMAGE:
         raise _too_large()
-    d20 = Pool(3, _D20, (Keep(edge, 1),)) if elven and edge else None
+    d20 = Pool(3, D20, (Keep(edge, 1),)) if elven and edge else None
     return Attack(to_hit, ac, dealt, critical, edge, crit, attacks, hp, d20)
 
 
@@ -130,20 +131,16 @@ def _too_large() -> LimitError:
 
 
 def _check_no_d20(typed: str, bonus: Expression) -> None:
-    def has_d20(term: Expression) -> bool:
-        return any(pool.die == _D20 for pool in pools(term))
-
     if not has_d20(bonus):
         return
-    first, *rest = bonus.terms if isinstance(bonus, Sum) else (bonus,)
-    is_usual = first == Pool(1, _D20) and not any(map(has_d20, rest))
-    remainder = Sum(tuple(rest)) if rest[1:] else rest[0] if rest else Number(0)
+    first, *rest = terms_of(bonus)
+    is_usual = first == Pool(1, D20) and not any(map(has_d20, rest))
     raise NotationError(
         "The bonus is what is added to the d20, so leave the d20 out. "
         "Advantage has an option of its own.",
         text=typed,
         span=(0, len(typed)),
-        offers=(spell(remainder),) if is_usual else (),
+        offers=(spell(sum_of(rest)),) if is_usual else (),
     )
 
 
@@ -154,7 +151,7 @@ def _check_range(what: str, number: int, lowest: int, highest: int) -> None:
 
 def _bare(option: str, request: Request) -> Expression:
     first, *others = request.parts
-    if others or isinstance(first, Play) or first.goal or first.strike or first.repeats > 1:
+    if others or isinstance(first, Play) or not first.is_bare:
         raise DicestatError(
             f"The {option} is one roll of plain dice, with no target, repeat or semicolon."
         )

@@ -483,6 +483,11 @@ class Part:
     strike: Strike | None = None
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it is its expression alone, with no goal, strike or repeat."""
+        return not (self.goal or self.strike or self.repeats > 1)
+
+    @property
     def target(self) -> Target | None:
         """The goal, if it is one that a roll passes or fails."""
         match self.goal:
@@ -583,6 +588,25 @@ def pools(node: Expression) -> Iterator[Pool]:
         yield from pools(child)
     if isinstance(node, RolledPool):
         yield node.like
+
+
+def has_d20(node: Expression) -> bool:
+    return any(pool.die == D20 for pool in pools(node))
+
+
+def varies(node: Expression) -> bool:
+    """Whether it has dice, or uses a name."""
+    return isinstance(node, Pool | RolledPool | Use) or any(map(varies, children(node)))
+
+
+def terms_of(node: Expression) -> tuple[Expression, ...]:
+    return node.terms if isinstance(node, Sum) else (node,)
+
+
+def sum_of(terms: Iterable[Expression]) -> Expression:
+    """One term is no sum, and none is 0."""
+    first, *rest = tuple(terms) or (Number(0),)
+    return Sum((first, *rest)) if rest else first
 
 
 def constant(node: Expression) -> int | None:

@@ -326,7 +326,7 @@ def read_harm(typed: str) -> tuple[Harm, str]:
 
 def one_for_each(request: Request, count: int) -> Part:
     part = only_part(request)
-    if part.goal is not None or part.strike or part.repeats > 1:
+    if not part.is_bare:
         raise NotationError("This takes one plain roll, with no target and no repeat.")
     if not 1 <= count <= MAX_COMBATANTS:
         raise LimitError(f"Add 1 to {MAX_COMBATANTS} at a time.")

@@ -30,6 +30,7 @@ from core.expression import (
     Target,
     are_die_rules,
     constant,
+    has_d20,
     only_part,
     pools,
 )
@@ -279,8 +280,7 @@ def _times_as_repeat(roll: _Roll) -> Iterator[Reading]:
     if found and roll.part.repeats == 1 and (times := int(found[1])) > 1:
         once = roll.edited(_LAST_TIMES, "")
         # Dice alone, as in `2d6 x 10`, are often multiplied, but a d20 hardly ever is.
-        has_d20 = any(pool.die == D20 for pool in pools(once.expression))
-        if has_d20 or once.goal or isinstance(roll.part.expression, Sum):
+        if has_d20(once.expression) or once.goal or isinstance(roll.part.expression, Sum):
             why = f"Here x{times} multiplies what is just before it, but it could repeat the roll."
             yield Reading(spell(replace(once, repeats=times)), why)
 

@@ -183,9 +183,7 @@ def _entry(line: _Line, scope: dict[str, Entry], saved: Saved, awaited: set[str]
         return Entry(line.name, formula)
     first, *others = parse(line.dice, saved=dice).parts
     words = [word for word in first.comment.split(", ") if word and name_key(word) not in dice]
-    is_plain = isinstance(first, Part) and not (
-        others or first.goal or first.strike or first.repeats > 1 or words
-    )
+    is_plain = isinstance(first, Part) and first.is_bare and not (others or words)
     if line.is_value and not (is_plain and not formula.copies):
         raise DicestatError("A value is only a number or dice. Put this under [rolls].")
     if words and isinstance(first, Part) and constant(first.expression) is not None:

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 
 from core.bounds import bounds
 from core.expression import (
-    D20,
     Check,
     Comparison,
     End,
@@ -28,7 +27,10 @@ from core.expression import (
     Strike,
     Sum,
     Use,
+    has_d20,
     pools,
+    sum_of,
+    terms_of,
 )
 from core.outcome import Rolled
 
@@ -46,13 +48,13 @@ def at_least_zero(damage: Expression) -> Expression:
 
 def d20_and_bonus(roll: Expression) -> tuple[Pool, Expression] | None:
     """The roll's d20, and all that is added to it. None unless it is such a sum."""
-    terms = roll.terms if isinstance(roll, Sum) else (roll,)
-    d20s = [term for term in terms if any(pool.die == D20 for pool in pools(term))]
+    terms = terms_of(roll)
+    d20s = [term for term in terms if has_d20(term)]
     if len(d20s) != 1:
         return None
     d20 = d20s[0].operand if isinstance(d20s[0], Labelled) else d20s[0]
-    rest = tuple(term for term in terms if term is not d20s[0]) or (_ZERO,)
-    return (d20, Sum(rest) if rest[1:] else rest[0]) if isinstance(d20, Pool) else None
+    rest = sum_of(term for term in terms if term is not d20s[0])
+    return (d20, rest) if isinstance(d20, Pool) else None
 
 
 def lacks_armour_class(part: Part | Play) -> bool:

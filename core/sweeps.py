@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from core import systems
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError
-from core.expression import Bands, Expression, Negation, Number, Part, Play, Sum, constant
+from core.expression import Bands, Expression, Negation, Part, Play, Sum, constant, sum_of
 from core.game import Game
 from core.limits import MAX_CHARACTERS
 from core.odds import Method
@@ -237,8 +237,8 @@ def _split(part: Part) -> tuple[Expression, int]:
         Sum((part.expression, Negation(part.target.against))) if part.target else part.expression
     )
     terms = list(_terms(whole))
-    dice = [term for term in terms if constant(term) is None] or [Number(0)]
-    return Sum(tuple(dice)) if dice[1:] else dice[0], sum(constant(term) or 0 for term in terms)
+    dice = sum_of(term for term in terms if constant(term) is None)
+    return dice, sum(constant(term) or 0 for term in terms)
 
 
 def _dice_cells(

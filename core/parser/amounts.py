@@ -23,10 +23,11 @@ from core.expression import (
     Sum,
     Use,
     children,
+    varies,
 )
 from core.limits import MAX_DICE, MAX_SIDES
 from core.parser.pool_checks import Size
-from core.parser.size import DiceAllowance, too_many_dice, written_out
+from core.parser.size import DiceAllowance, too_many_dice
 
 # Beyond this many values, the gaps between them are not looked for.
 _MOST_LISTED = 32
@@ -87,7 +88,7 @@ def _amount(node: Expression, what: str) -> Amount:
     low, high = bounds(node)
     if low is None or high is None:
         raise NotationError(f"{what} needs an end, and this roll has none. Give it one with lim.")
-    if low == high and not any(isinstance(n, Pool | RolledPool | Use) for n in written_out(node)):
+    if low == high and not varies(node):
         return Amount([low])
     listed = _listed(node)
     if listed is None:

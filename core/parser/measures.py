@@ -22,12 +22,12 @@ from core.expression import (
     Selection,
     Successes,
     Use,
+    has_d20,
 )
 from core.faces import matched_by
 from core.parser import ambiguities
 from core.parser.ambiguities import Written
 from core.parser.cursor import COMPARISON, NEXT_COMPARISON, WORD_END, Cursor, versus
-from core.parser.orders import has_d20
 from core.parser.pool_checks import Size
 
 _ENDS: dict[str, tuple[type[Keep | Drop], End]] = {

@@ -53,7 +53,10 @@ from core.expression import (
     acts,
     adds_dice,
     are_die_rules,
+    has_d20,
     pools,
+    sum_of,
+    terms_of,
 )
 from core.faces import top_face
 from core.limits import MAX_REPEATS
@@ -75,14 +78,6 @@ class NeedsGameError(UnsayableError):
     """The order fits the roll, but only a game's check can say it: `check`, if that is known."""
 
     check = ""
-
-
-def terms_of(expression: Expression) -> tuple[Expression, ...]:
-    return expression.terms if isinstance(expression, Sum) else (expression,)
-
-
-def has_d20(expression: Expression) -> bool:
-    return any(pool.die == D20 for pool in pools(expression))
 
 
 def with_d20s(end: End, part: Part, count: int) -> Part:
@@ -428,8 +423,8 @@ def _with_d4(part: Part, term: Expression) -> Part:
     )
     # In `vs 15 +1d4 bless`, it was typed on the wrong side.
     if part.target and term in (against := terms_of(part.target.against))[1:]:
-        rest = tuple(each for each in against if each != term) or (term,)
-        target = replace(part.target, against=Sum(rest) if len(rest) > 1 else rest[0])
+        rest = [each for each in against if each != term] or [term]
+        target = replace(part.target, against=sum_of(rest))
         part = replace(part, goal=target)
     return replace(part, expression=Sum((*terms, term)))
 

@@ -12,11 +12,20 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from core.errors import DicestatError, LimitError
-from core.expression import D20, Comparison, Expression, Part, Play, Request, constant, pools
+from core.expression import (
+    D20,
+    Comparison,
+    Expression,
+    Part,
+    Play,
+    Request,
+    constant,
+    pools,
+    terms_of,
+)
 from core.limits import MAX_CHARACTERS
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER
-from core.parser.orders import terms_of
 from core.parser.strike_checks import opened
 from core.parser.vocabulary import is_reserved
 
@@ -93,7 +102,7 @@ class SavedNames:
             first, *others = self._read(self._saved[name_key(name)]).parts
         except DicestatError:
             return None
-        if others or isinstance(first, Play) or first.goal or first.strike or first.repeats > 1:
+        if others or isinstance(first, Play) or not first.is_bare:
             return None
         return first.expression
 
@@ -121,7 +130,7 @@ class SavedNames:
             message = "This saved roll is a game's check, so it cannot be part of other dice."
             raise self._cursor.refusal(message, *found.span())
         first = opened(first)
-        if (first.goal or first.strike or first.repeats > 1) and found.start(1) != self._opening:
+        if not first.is_bare and found.start(1) != self._opening:
             message = "This saved roll has a target, a repeat or a hit, so it has to come first."
             raise self._cursor.refusal(message, *found.span())
         self._used.append((self._cursor.quoted(*found.span()), first))

@@ -23,7 +23,10 @@ from core.expression import (
     Strike,
     Sum,
     Target,
+    has_d20,
     pools,
+    sum_of,
+    terms_of,
 )
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
@@ -33,10 +36,8 @@ from core.parser.orders import (
     NeedsGameError,
     UnsayableError,
     bare_d20s,
-    has_d20,
     on_damage,
     on_target,
-    terms_of,
     with_one_d20,
 )
 from core.parser.products import negated
@@ -331,7 +332,8 @@ class Trailing:
                 (start, cursor.at),
             )
         elif not self._labels_terms:
-            self._part = replace(self._part, expression=_without_zeros(total))
+            nonzero = (term for term in total.terms if term != Number(0))
+            self._part = replace(self._part, expression=sum_of(nonzero))
         return True
 
     def _label_last_term(self) -> None:
@@ -339,10 +341,7 @@ class Trailing:
         if not self._words or self._lost or self._saved or isinstance(last, Labelled):
             return
         label = " ".join(self._cursor.quoted(*word) for word in self._words)
-        labelled = Labelled(last, label)
-        self._part = replace(
-            self._part, expression=Sum((*others, labelled)) if others else labelled
-        )
+        self._part = replace(self._part, expression=sum_of([*others, Labelled(last, label)]))
         self._read += self._words
         self._words = []
 
@@ -565,11 +564,6 @@ def _lacks_a_label(damage: Expression) -> bool:
     """Whether the last dice have no label, though others do."""
     *others, last = terms_of(damage)
     return any(pools(last)) and any(isinstance(term, Labelled) for term in others)
-
-
-def _without_zeros(total: Sum) -> Expression:
-    terms = tuple(term for term in total.terms if term != Number(0)) or (Number(0),)
-    return Sum(terms) if len(terms) > 1 else terms[0]
 
 
 def _is_notation(token: str) -> bool:

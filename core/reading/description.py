@@ -61,10 +61,10 @@ from core.expression import (
     children,
     keeps,
     pools,
+    varies,
 )
 from core.faces import ENDLESS, matched_by, matching_faces
 from core.reading.game_forms import describe_check
-from core.reading.spelling import varies
 
 _COMPARISONS = {
     Comparison.EQUAL: "exactly",

@@ -57,8 +57,8 @@ from core.expression import (
     Target,
     Unique,
     Use,
-    children,
     keeps,
+    varies,
 )
 from core.faces import lowest_face, top_face
 from core.limits import MAX_REPEATS
@@ -248,11 +248,6 @@ def _measured(node: Measured, rounded: bool, order: str = "") -> str:
             return f"straight({text}{order})"
         case _:
             assert_never(measure)
-
-
-def varies(node: Expression) -> bool:
-    """Whether it has dice, or uses a name."""
-    return isinstance(node, Pool | RolledPool | Use) or any(map(varies, children(node)))
 
 
 def _names_rounding(node: Quotient, rounded: bool) -> bool:
