@@ -1,6 +1,5 @@
 """Rolls that follow a character's values, and working them out into the dice that `parse` takes."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -9,8 +8,9 @@ from typing import Any, NamedTuple
 
 from core.errors import DicestatError, LimitError
 from core.limits import MAX_CHARACTERS
-from core.parser import check_name, name_key, parse
+from core.parser import name_key, parse
 from core.parser.request import read_request
+from core.parser.saved_names import is_a_name, word_at
 from core.reading import spell
 
 MOST_NAMES = 20
@@ -18,7 +18,6 @@ MOST_COPIES = 20
 MOST_DEPTH = 10
 # For all of one player's formulas, each with the dice of the names in it.
 MOST_WORKED_OUT = 40_000
-NAME = r"[^\s!-/:-@\[-^`{-~]+"
 
 _SECONDS_A_CHARACTER = 30e-6
 _LONGEST_CACHED = 160
@@ -66,7 +65,7 @@ class Saved(dict[str, str]):
 
     def explain(self, error: DicestatError) -> None:
         """If the error points at a broken name, make it say what is wrong with that."""
-        if why := self.broken.get(name_key(_word_at(error))):
+        if why := self.broken.get(name_key(word_at(error))):
             error.message, error.has_example = why, True
             error.args, error.offers, error.as_comment = (why,), (), None
 
@@ -217,21 +216,8 @@ def read_for_anyone(
             return read_formula(typed, entries, {**saved, **assumed}, platonic=platonic)
         except DicestatError as error:
             refusals.append(error)
-        word = _word_at(refusals[-1])
-        if name_key(word) in saved or name_key(word) in assumed or not _is_a_name(word):
+        word = word_at(refusals[-1])
+        if name_key(word) in saved or name_key(word) in assumed or not is_a_name(word):
             break
         assumed[name_key(word)] = _ANY_NUMBER
     raise refusals[0]
-
-
-def _is_a_name(word: str) -> bool:
-    try:
-        check_name(word)
-    except DicestatError:
-        return False
-    return True
-
-
-def _word_at(error: DicestatError) -> str:
-    found = re.match(rf"\s*({NAME})", error.text[error.span[0] :]) if error.span else None
-    return found[1] if found else ""

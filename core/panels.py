@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from core.errors import DicestatError, LimitError
 from core.expression import Request
-from core.parser import check_name, name_key, parse
+from core.parser import name_key, parse
+from core.parser.saved_names import is_a_name, word_at
 from core.reading import spell
 
 MOST_ROLLS = 25
 MOST_CHARACTERS = 4_000
 _MOST_UNKNOWN_NAMES = 6
-_WORD = re.compile(r"\s*([^\s!-/:-@\[-^`{-~]+)")
 
 
 class PanelRoll(NamedTuple):
@@ -68,12 +67,8 @@ def _read(typed: str, platonic: bool, saved: Mapping[str, str]) -> tuple[Request
 
 
 def _unknown_name(error: DicestatError, tried: list[str]) -> str | None:
-    word = _WORD.match(error.text, error.span[0]) if error.span else None
-    if word and word[1] not in tried:
-        with suppress(DicestatError):
-            check_name(word[1])
-            return word[1]
-    return None
+    word = word_at(error)
+    return word if word not in tried and is_a_name(word) else None
 
 
 def _label(typed: str, request: Request) -> str:

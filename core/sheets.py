@@ -11,7 +11,6 @@ from core.expression import Part, constant
 from core.formulas import (
     MOST_COPIES,
     MOST_DEPTH,
-    NAME,
     Entry,
     Formula,
     NotYetError,
@@ -21,6 +20,7 @@ from core.formulas import (
     work_out,
 )
 from core.parser import check_name, name_key, parse
+from core.parser.saved_names import IN_A_NAME
 from core.text import with_unix_line_ends
 
 MOST_ENTRIES = 200
@@ -30,11 +30,11 @@ LONGEST_NAME = 40
 _HEADING = re.compile(r"(?i)[\s\[#*]*(values|rolls)[\s\]:*]*")
 _TITLE = re.compile(r"(?im)^[^\S\n]*character[^\S\n]*:(.*)")
 _OPENING = re.compile(r"([>\s]*)(?:[-*•]\s+)?")
-_PAIR = re.compile(rf"((?:[^\W\d]+ +)+[^\W\d]+(?=\s*[:=])|{NAME})\s*[:=]?\s*(.*)")
+_PAIR = re.compile(rf"((?:[^\W\d]+ +)+[^\W\d]+(?=\s*[:=])|{IN_A_NAME}+)\s*[:=]?\s*(.*)")
 _SIMPLE = r"([^\W\d]\w*+)\s*+[:=]?\s*+([-+−]?[0-9]++(?:d[0-9]++)?)(?:[\s,;]++|\Z)"
 _ALL_SIMPLE = re.compile(rf"(?:{_SIMPLE})+")
 # Elsewhere, a semicolon joins the parts of one roll.
-_SEMICOLONS = re.compile(rf"{NAME}[ :=]+[-+−]?[0-9]+ ?;")
+_SEMICOLONS = re.compile(rf"{IN_A_NAME}+[ :=]+[-+−]?[0-9]+ ?;")
 _OUT_OF = re.compile(r"[0-9]+ ?/ ?[0-9]+")
 _NEXT_PAIR = re.compile(r"\s*[^\W\d]")
 

@@ -30,10 +30,10 @@ from core.parser.strike_checks import opened
 from core.parser.vocabulary import is_reserved
 
 # Anything but spaces and ASCII punctuation, because `\w` leaves out the vowels of many scripts.
-_IN_A_NAME = r"[^\s!-/:-@\[-^`{-~]"
-_NAME = re.compile(rf"\s*({_IN_A_NAME}+)")
+IN_A_NAME = r"[^\s!-/:-@\[-^`{-~]"
+_NAME = re.compile(rf"\s*({IN_A_NAME}+)")
 # Where a term may start, and as much of a name as has been typed there.
-_NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({_IN_A_NAME}*)\Z")
+_NAME_BEGUN = re.compile(rf"(?:^|[-+*/;,({{]|\bvs\s|[0-9]x\s)\s*({IN_A_NAME}*)\Z")
 
 MAX_NAME = 32
 
@@ -242,6 +242,20 @@ def check_name(name: str) -> None:
             "A name is one word that starts with a letter. It may hold digits and underscores, "
             "as in great_axe2, but no space, hyphen or other sign."
         )
+
+
+def is_a_name(word: str) -> bool:
+    try:
+        check_name(word)
+    except DicestatError:
+        return False
+    return True
+
+
+def word_at(error: DicestatError) -> str:
+    """The word that a refusal points at, or "" if it points at none."""
+    found = _NAME.match(error.text, error.span[0]) if error.span else None
+    return found[1] if found else ""
 
 
 def _belongs_in_a_name(character: str) -> bool:
