@@ -12,8 +12,8 @@ from core.errors import DicestatError
 from core.expression import Request
 from core.limits import MAX_CHARACTERS
 from core.parser.game_checks import unshadowed
-from core.parser.orders import dice_rolled_twice, doubled_dice
 from core.parser.request import read_request, unfinished_check
+from core.parser.rewriting import dice_rolled_twice, doubled_dice
 from core.parser.saved_names import check_name, name_completions, name_key
 from core.parser.vocabulary import holds_order
 

@@ -1,19 +1,16 @@
-"""What each order in the `vocabulary` does to a roll, by rewriting its tree.
+"""What each order in the `vocabulary` does to a roll.
 
 A reading takes a part and the order's number, and raises `NotationError` if it does not fit.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
-from typing import assert_never
 
 from core.errors import NotationError
 from core.expression import (
     D20,
-    Absolute,
     Acts,
-    Check,
     Clamp,
     Comparison,
     Condition,
@@ -27,11 +24,8 @@ from core.expression import (
     Expression,
     Extreme,
     Group,
-    If,
     Keep,
     KeepMiddle,
-    Labelled,
-    Let,
     Measured,
     Modifier,
     Negation,
@@ -40,16 +34,12 @@ from core.expression import (
     Pool,
     Product,
     Quotient,
-    Remainder,
     Reroll,
-    RolledPool,
     Rounding,
     Selection,
-    Sorted,
     Strike,
     Sum,
     Target,
-    Use,
     acts,
     adds_dice,
     are_die_rules,
@@ -61,17 +51,18 @@ from core.expression import (
 from core.faces import top_face
 from core.limits import MAX_REPEATS
 from core.parser.pool_checks import Rules
-from core.parser.size import DiceAllowance, check_divisor, written_out
-
-_Change = Callable[[Expression], Expression]
+from core.parser.rewriting import (
+    UnsayableError,
+    check_dice_act_alone,
+    check_gives_no_name,
+    doubled_dice,
+    with_pools,
+)
+from core.parser.size import check_divisor, written_out
 
 _D4 = Die.numbered(4)
 _ADDED = Pool(1, _D4)
 _ALREADY = "These dice already have a rule of this kind."
-
-
-class UnsayableError(NotationError):
-    """The order fits the roll, and so is no label, but cannot be carried out."""
 
 
 class NeedsGameError(UnsayableError):
@@ -99,7 +90,7 @@ def with_d20s(end: End, part: Part, count: int) -> Part:
     (d20,) = lone
     if any(map(adds_dice, d20.modifiers)):
         raise NotationError("A d20 that explodes into more dice cannot be rolled this way.")
-    _check_dice_act_alone(d20)
+    check_dice_act_alone(d20)
     if not are_die_rules(d20.modifiers):
         raise NotationError("This d20 already has a keep, so it is unclear which die would count.")
     several = replace(d20, count=count, modifiers=(*d20.modifiers, Keep(end, 1)))
@@ -301,8 +292,7 @@ def better_of_two(part: Part, _: int) -> Part:
     roll = _damage(part).expression
     is_done = any(isinstance(term, Group | Extreme) for term in terms_of(roll))
     _require(not is_done and not any(map(_is_ranked, pools(roll))), _ALREADY)
-    if any(isinstance(node, Let) for node in written_out(roll)):
-        raise UnsayableError("A roll that gives a name cannot be made twice in one sum.")
+    check_gives_no_name(roll)
     return replace(part, expression=Group((roll, roll), (Keep(End.HIGHEST, 1),)))
 
 
@@ -390,13 +380,6 @@ def _is_ranked(pool: Pool) -> bool:
     return any(acts(modifier) is Acts.BY_RANK for modifier in pool.modifiers)
 
 
-def _check_dice_act_alone(pool: Pool) -> None:
-    if any(acts(modifier) is Acts.JOINTLY for modifier in pool.modifiers):
-        raise UnsayableError(
-            "This has no one meaning for dice with u or lim. Write out the dice that you want."
-        )
-
-
 def _d20_roll(part: Part) -> Part:
     _require(has_d20(part.expression), "This rule is for a roll of a d20.")
     return part
@@ -442,7 +425,7 @@ def _ruled(part: Part, rule_for: Callable[[Die], DieRule]) -> Part:
     def change(pool: Pool) -> Pool:
         if only_d20 and pool.die != D20:
             return pool
-        _check_dice_act_alone(pool)
+        check_dice_act_alone(pool)
         rule = rule_for(pool.die)
         _require(not any(type(each) is type(rule) for each in pool.modifiers), _ALREADY)
         first = tuple(takewhile(lambda each: acts(each) is Acts.ALONE, pool.modifiers))
@@ -466,114 +449,4 @@ def _with_pool(part: Part, old: Pool, new: Pool) -> Part:
 
 
 def _with_pools(part: Part, change: Callable[[Pool], Pool]) -> Part:
-    changed = _rewritten(part.expression, lambda n: change(n) if isinstance(n, Pool) else n, {})
-    return replace(part, expression=changed)
-
-
-def doubled_dice(expression: Expression) -> Expression:
-    """A critical hit: twice the dice, and the same numbers. The result is within the limits."""
-    doubled = _rewritten(expression, _doubled, {})
-    DiceAllowance().spend(doubled)
-    return doubled
-
-
-def dice_rolled_twice(expression: Expression) -> Expression:
-    """As `doubled_dice`, but a pool with a keep, drop or count is rolled twice, and added up."""
-
-    def twice(node: Expression) -> Expression:
-        is_pool = isinstance(node, Pool)
-        return Sum((node, node)) if is_pool and _chooses_or_counts(node) else _doubled(node)
-
-    doubled = _rewritten(expression, twice, {})
-    DiceAllowance().spend(doubled)
-    return doubled
-
-
-def _doubled(node: Expression) -> Expression:
-    if isinstance(node, RolledPool):
-        if any(isinstance(each, Let) for each in written_out(node)):
-            raise UnsayableError("A roll that gives a name cannot be made twice in one sum.")
-        return Sum((node, node))
-    if isinstance(node, Pool):
-        _check_dice_act_alone(node)
-    if _chooses_or_counts(node):
-        raise NotationError(
-            "A critical doubles the dice, which has no one meaning with a keep, drop, count or "
-            "test. Write out the dice that you want."
-        )
-    return replace(node, count=2 * node.count) if isinstance(node, Pool) else node
-
-
-def _chooses_or_counts(node: Expression) -> bool:
-    if isinstance(node, Pool):
-        return bool(node.counting) or not are_die_rules(node.modifiers)
-    return isinstance(node, Check | If) or (isinstance(node, Group) and bool(node.selections))
-
-
-def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expression]) -> Expression:
-    """The tree with `change` applied to every node, from the leaves up.
-
-    `renamed` has the new roll of each name whose roll has changed.
-    """
-
-    def visit(child: Expression) -> Expression:
-        return _rewritten(child, change, renamed)
-
-    match node:
-        case Number() | Pool():
-            pass
-        case Negation() | Absolute() | Labelled():
-            node = replace(node, operand=visit(node.operand))
-        case Sum():
-            node = Sum(tuple(each for term in node.terms for each in _spliced(term, visit(term))))
-        case Product():
-            node = Product(tuple(map(visit, node.factors)))
-        case Quotient() | Remainder():
-            node = replace(node, dividend=visit(node.dividend), divisor=visit(node.divisor))
-            check_divisor(node.divisor)
-        case Extreme() | Group():
-            node = replace(node, members=tuple(map(visit, node.members)))
-        case Check():
-            node = Check(visit(node.left), node.comparison, visit(node.right))
-        case If():
-            node = If(visit(node.test), visit(node.then), visit(node.otherwise))
-        case Sorted():
-            dice = visit(node.operand)
-            node = (
-                Sorted(dice, node.end) if isinstance(dice, Pool | RolledPool | Measured) else dice
-            )
-        case Let() | Use() | RolledPool() | Measured():
-            node = _rewritten_in_stages(node, change, renamed)
-        case _:
-            assert_never(node)
-    return change(node)
-
-
-def _spliced(term: Expression, rewritten: Expression) -> tuple[Expression, ...]:
-    """A term that has become a sum joins the sum round it, as it would if it were typed."""
-    return (rewritten,) if isinstance(term, Sum) else terms_of(rewritten)
-
-
-def _rewritten_in_stages(
-    node: Let | Use | RolledPool | Measured, change: _Change, renamed: Mapping[str, Expression]
-) -> Expression:
-    def uses_renamed(roll: Expression) -> bool:
-        return any(isinstance(each, Use) and each.name in renamed for each in written_out(roll))
-
-    if isinstance(node, Let):
-        value = _rewritten(node.value, change, renamed)
-        if value != node.value or uses_renamed(value):
-            renamed = {**renamed, node.name: value}
-        return Let(node.name, value, _rewritten(node.body, change, renamed))
-    if isinstance(node, Use) and not node.selections:
-        return Use(node.name, renamed.get(node.name, node.value))
-    # A change that takes a rolled pool as a whole has no need to reach the dice within it.
-    is_taken_whole = isinstance(node, RolledPool) and change(node) is not node
-    if uses_renamed(node) or (
-        not is_taken_whole and any(change(pool) != pool for pool in pools(node))
-    ):
-        raise UnsayableError(
-            "This has no one meaning for a rolled count or size, or for dice that are matched, "
-            "counted twice or picked from a group or a name. Write out the dice that you want."
-        )
-    return node
+    return replace(part, expression=with_pools(part.expression, change))

@@ -20,8 +20,8 @@ from core.expression import (
     Target,
     pools,
 )
-from core.parser.orders import dice_rolled_twice
 from core.parser.pool_checks import Size
+from core.parser.rewriting import dice_rolled_twice
 from core.parser.size import DiceAllowance
 from core.strikes import d20_and_bonus, damage_dealt, signed
 

@@ -34,13 +34,13 @@ from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
 from core.parser.orders import (
     NeedsGameError,
-    UnsayableError,
     bare_d20s,
     on_damage,
     on_target,
     with_one_d20,
 )
 from core.parser.products import negated
+from core.parser.rewriting import UnsayableError
 from core.parser.saved_names import SavedNames
 from core.parser.size import DiceAllowance
 from core.parser.strike_checks import sealed

@@ -3,7 +3,7 @@ import pytest
 from core.errors import LimitError, NotationError
 from core.expression import Bands, Comparison, Number, Part, Target
 from core.parser import doubled_dice, parse
-from core.parser.orders import dice_rolled_twice
+from core.parser.rewriting import dice_rolled_twice
 from tests.support.enumeration import tally
 from tests.support.parsing import expression, pointed_at, refusal
 

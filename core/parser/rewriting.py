@@ -1,0 +1,164 @@
+"""Changing the dice throughout a tree, as an order or a critical hit does."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import assert_never
+
+from core.errors import NotationError
+from core.expression import (
+    Absolute,
+    Acts,
+    Check,
+    Expression,
+    Extreme,
+    Group,
+    If,
+    Labelled,
+    Let,
+    Measured,
+    Negation,
+    Number,
+    Pool,
+    Product,
+    Quotient,
+    Remainder,
+    RolledPool,
+    Sorted,
+    Sum,
+    Use,
+    acts,
+    are_die_rules,
+    pools,
+    terms_of,
+)
+from core.parser.size import DiceAllowance, check_divisor, written_out
+
+_Change = Callable[[Expression], Expression]
+
+
+class UnsayableError(NotationError):
+    """The order fits the roll, and so is no label, but cannot be carried out."""
+
+
+def check_dice_act_alone(pool: Pool) -> None:
+    if any(acts(modifier) is Acts.JOINTLY for modifier in pool.modifiers):
+        raise UnsayableError(
+            "This has no one meaning for dice with u or lim. Write out the dice that you want."
+        )
+
+
+def check_gives_no_name(roll: Expression) -> None:
+    if any(isinstance(node, Let) for node in written_out(roll)):
+        raise UnsayableError("A roll that gives a name cannot be made twice in one sum.")
+
+
+def with_pools(expression: Expression, change: Callable[[Pool], Pool]) -> Expression:
+    return _rewritten(expression, lambda n: change(n) if isinstance(n, Pool) else n, {})
+
+
+def doubled_dice(expression: Expression) -> Expression:
+    """A critical hit: twice the dice, and the same numbers. The result is within the limits."""
+    doubled = _rewritten(expression, _doubled, {})
+    DiceAllowance().spend(doubled)
+    return doubled
+
+
+def dice_rolled_twice(expression: Expression) -> Expression:
+    """As `doubled_dice`, but a pool with a keep, drop or count is rolled twice, and added up."""
+
+    def twice(node: Expression) -> Expression:
+        is_pool = isinstance(node, Pool)
+        return Sum((node, node)) if is_pool and _chooses_or_counts(node) else _doubled(node)
+
+    doubled = _rewritten(expression, twice, {})
+    DiceAllowance().spend(doubled)
+    return doubled
+
+
+def _doubled(node: Expression) -> Expression:
+    if isinstance(node, RolledPool):
+        check_gives_no_name(node)
+        return Sum((node, node))
+    if isinstance(node, Pool):
+        check_dice_act_alone(node)
+    if _chooses_or_counts(node):
+        raise NotationError(
+            "A critical doubles the dice, which has no one meaning with a keep, drop, count or "
+            "test. Write out the dice that you want."
+        )
+    return replace(node, count=2 * node.count) if isinstance(node, Pool) else node
+
+
+def _chooses_or_counts(node: Expression) -> bool:
+    if isinstance(node, Pool):
+        return bool(node.counting) or not are_die_rules(node.modifiers)
+    return isinstance(node, Check | If) or (isinstance(node, Group) and bool(node.selections))
+
+
+def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expression]) -> Expression:
+    """The tree with `change` applied to every node, from the leaves up.
+
+    `renamed` has the new roll of each name whose roll has changed.
+    """
+
+    def visit(child: Expression) -> Expression:
+        return _rewritten(child, change, renamed)
+
+    match node:
+        case Number() | Pool():
+            pass
+        case Negation() | Absolute() | Labelled():
+            node = replace(node, operand=visit(node.operand))
+        case Sum():
+            node = Sum(tuple(each for term in node.terms for each in _spliced(term, visit(term))))
+        case Product():
+            node = Product(tuple(map(visit, node.factors)))
+        case Quotient() | Remainder():
+            node = replace(node, dividend=visit(node.dividend), divisor=visit(node.divisor))
+            check_divisor(node.divisor)
+        case Extreme() | Group():
+            node = replace(node, members=tuple(map(visit, node.members)))
+        case Check():
+            node = Check(visit(node.left), node.comparison, visit(node.right))
+        case If():
+            node = If(visit(node.test), visit(node.then), visit(node.otherwise))
+        case Sorted():
+            dice = visit(node.operand)
+            node = (
+                Sorted(dice, node.end) if isinstance(dice, Pool | RolledPool | Measured) else dice
+            )
+        case Let() | Use() | RolledPool() | Measured():
+            node = _rewritten_in_stages(node, change, renamed)
+        case _:
+            assert_never(node)
+    return change(node)
+
+
+def _spliced(term: Expression, rewritten: Expression) -> tuple[Expression, ...]:
+    """A term that has become a sum joins the sum round it, as it would if it were typed."""
+    return (rewritten,) if isinstance(term, Sum) else terms_of(rewritten)
+
+
+def _rewritten_in_stages(
+    node: Let | Use | RolledPool | Measured, change: _Change, renamed: Mapping[str, Expression]
+) -> Expression:
+    def uses_renamed(roll: Expression) -> bool:
+        return any(isinstance(each, Use) and each.name in renamed for each in written_out(roll))
+
+    if isinstance(node, Let):
+        value = _rewritten(node.value, change, renamed)
+        if value != node.value or uses_renamed(value):
+            renamed = {**renamed, node.name: value}
+        return Let(node.name, value, _rewritten(node.body, change, renamed))
+    if isinstance(node, Use) and not node.selections:
+        return Use(node.name, renamed.get(node.name, node.value))
+    # A change that takes a rolled pool as a whole has no need to reach the dice within it.
+    is_taken_whole = isinstance(node, RolledPool) and change(node) is not node
+    if uses_renamed(node) or (
+        not is_taken_whole and any(change(pool) != pool for pool in pools(node))
+    ):
+        raise UnsayableError(
+            "This has no one meaning for a rolled count or size, or for dice that are matched, "
+            "counted twice or picked from a group or a name. Write out the dice that you want."
+        )
+    return node
