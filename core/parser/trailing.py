@@ -1,17 +1,14 @@
-"""All that follows a roll's dice: its target, its orders and its label, in any sequence.
+"""Reads all that follows a roll's dice: its target, its orders and its label, in any sequence.
 
-The words are first sorted, and the orders then act stage by stage. If any must be asked about, each
-offer obeys them all, and a last one makes a comment of the words in doubt.
+The words are only sorted here. `obeying` carries the orders out.
 """
 
 import re
 import unicodedata
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 
-from core.errors import DicestatError, NotationError
+from core.errors import NotationError
 from core.expression import (
     Bands,
     Comparison,
@@ -32,37 +29,25 @@ from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
-from core.parser.orders import (
-    NeedsGameError,
-    bare_d20s,
-    on_damage,
-    on_target,
-    with_one_d20,
-)
+from core.parser.obeying import UNKNOWN_ORDER, Heard, Span
 from core.parser.products import negated
-from core.parser.rewriting import UnsayableError
 from core.parser.saved_names import SavedNames
-from core.parser.size import DiceAllowance
-from core.parser.strike_checks import sealed
 from core.parser.vocabulary import (
     HIT,
     LEADING_MODIFIERS,
     SAVE,
     Policy,
-    Reading,
     Said,
     Stage,
     holds_order,
     order_at,
     strike_at,
 )
-from core.reading import spell
 
 _END = re.compile(r"\s*(?:#(?P<comment>[^;]*)|(?=;)|\Z)")
 _FULL_STOP = re.compile(r"\s*\.\s*\Z")
 _COMMA = re.compile(r"\s*,\s*")
 _TOKEN = re.compile(r"[^\W0-9_]+(?:[-‐'’][^\W0-9_]{2,})*|[0-9]+|\S")
-_JOINING = re.compile(r"(?:[\s,.:]|\b(?:and|then)\b)*", re.IGNORECASE)
 _VERSUS = re.compile(rf"vs{WORD_END}\.?\s*{COMPARISON}?")
 _DIFFICULTY = rf"(?:dc|ac|dv){WORD_END}[:=]?"
 _TARGET = re.compile(
@@ -91,24 +76,11 @@ _BRACKET_OF_DICE = re.compile(rf"\(\s*(?=\w+\s*(?:[-+*/]|\){DIE}))")
 _NEXT_ROLL = re.compile(rf"(?:and|then)\s+(?={DICE})")
 _OPERATORS = frozenset("+-*/\\^%!<>=()[]{}")
 
-# Of the ways to combine the readings of several orders, the likeliest are tried.
-_MOST_READINGS = 4
 _MOST_ORDERS = 12
 _LONGEST_BAND_NAME = 40
 
 # These may touch the dice, as in `1d20adv` and `4d6-L`.
 _UNSPACED = (Policy.APPLY, Policy.APPLY_TO_DAMAGE)
-
-_EDGES = ("adv", "dis", "eadv")
-
-_ASK = "These words are an order, and as a comment they would do nothing. Say what was meant."
-_UNKNOWN = "These words sound like an order, but not one that can be carried out as it is written."
-_LOST = (
-    "These words hold a number or an operator, which would be lost. "
-    "If they are a comment, put # before them."
-)
-
-Span = tuple[int, int]
 
 
 class Trailing:
@@ -153,8 +125,8 @@ class Trailing:
                 cursor.at = len(cursor.text)
             else:
                 self._read_next()
-        self._words_end, cursor.at = cursor.at, ending.end()
-        self._remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
+        words_end, cursor.at = cursor.at, ending.end()
+        remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
         if self._labels_terms or (self._is_in_damage and _lacks_a_label(self._part.expression)):
             self._label_last_term()
         if self._before_damage:
@@ -162,11 +134,27 @@ class Trailing:
             damage, self._words = self._part.expression, words + self._words
             strike = Strike(roll, None, damage, damage, is_save=said.order is SAVE)
             self._part = replace(self._part, expression=roll, strike=strike)
-        if self._orders or self._doubt or self._lost or self._saved or self._closed().strike:
-            return self._settled()
-        if self._words or self._names:
-            return self._finished(self._closed(), [])
-        return Part(self._part.expression, self._part.goal, self._part.repeats, self._remark)
+        has_words = self._words or self._orders or self._doubt or self._lost
+        if not (has_words or self._before_damage or self._names):
+            return Part(self._part.expression, self._part.goal, self._part.repeats, remark)
+        return Heard(
+            cursor=cursor,
+            names=self._names,
+            part=self._part,
+            closed=self._names.close_part(self._part) if self._names else self._part,
+            start=self._start,
+            dice_end=self._dice_end,
+            goal_end=self._goal_end,
+            damage_start=self._before_damage[0].start if self._before_damage else None,
+            words_end=words_end,
+            remark=remark,
+            orders=self._orders,
+            read=self._read,
+            words=self._words,
+            doubt=self._doubt,
+            lost=self._lost,
+            saved=self._saved,
+        ).obeyed()
 
     def _read_next(self) -> None:
         cursor = self._cursor
@@ -201,7 +189,7 @@ class Trailing:
             self._take_word(before, token.end())
             is_first = before == self._dice_end
             if is_first and token[0] in LEADING_MODIFIERS:
-                self._doubt = _UNKNOWN, token.span()
+                self._doubt = UNKNOWN_ORDER, token.span()
             elif token[0] == "$" and self._arithmetic.has_names:
                 raise cursor.refusal("This name is not joined to the roll.", *token.span())
             elif len(token[0]) == 1 or token[0].isalnum():
@@ -345,219 +333,11 @@ class Trailing:
         self._read += self._words
         self._words = []
 
-    def _closed(self) -> Part:
-        return self._names.close_part(self._part) if self._names else self._part
-
-    def _settled(self) -> Part:
-        cursor = self._cursor
-        part = self._closed()
-        try:
-            # A rewrite walks the tree, which must first be known to be shallow enough.
-            for expression in (*part.expressions, *([part.strike.damage] if part.strike else [])):
-                DiceAllowance().spend(expression)
-        except DicestatError as error:
-            raise cursor.place(error, self._start, self._words_end) from None
-        orders = [self._aimed(said) if part.strike else self._sided(said) for said in self._orders]
-        given = [said for said in orders if _is_meant(said, part)]
-        ranges = [said for said in given if said.order.name == "critical range"]
-        if len({said.number for said in ranges}) > 1:
-            raise cursor.refusal("An attack has one critical range.", *ranges[-1][2:])
-        overruled = {name for said in given for name in said.order.overrules}
-        distinct = {(said.order.name, said.number): said for said in given}.values()
-        if {"adv", "dis"} <= overruled:
-            part = with_one_d20(part)
-        obeying, plain = [part], part
-        asked = [said for said in given if not self._is_plain(said, part)]
-        failure: DicestatError | None = None
-        for said in sorted(distinct, key=lambda said: said.order.stage):
-            if said.order.name in overruled:
-                continue
-            obeying, reason = _obeyed(said, obeying)
-            if reason and not failure:
-                failure = cursor.place(reason, said.start, said.end)
-            if said not in asked:
-                results, _ = _obeyed(said, [plain])
-                if len(results) == 1:
-                    (plain,) = results
-                else:
-                    asked.append(said)
-        done = [said for said in given if said not in asked]
-        if not (asked or failure or self._doubt or self._lost or self._saved):
-            return self._finished(plain, done)
-        finished = []
-        for each in obeying:
-            with suppress(DicestatError):
-                finished.append(self._finished(each, given))
-        raise self._question(failure, asked, finished, self._finished(plain, done))
-
-    def _aimed(self, said: Said) -> Said:
-        """In an attack or a save, an order acts on the side where it stands, if it fits there."""
-        stage, readings = said.order.stage, said.order.readings
-        if stage in (Stage.DAMAGE, Stage.MORE_DICE, Stage.GOAL, Stage.REPEAT):
-            return said
-        if said.order.policy is Policy.APPLY_TO_SAVE:
-            return said
-        for_damage: tuple[Reading, ...] = tuple(partial(on_damage, each) for each in readings)
-        other = said._replace(order=said.order._replace(readings=for_damage))
-        if stage is Stage.TOTAL:
-            return other
-        is_after = self._before_damage and said.start > self._before_damage[0].start
-        near, far = (other, said) if is_after else (said, other)
-        fitting = (each for each in (near, far) if _obeyed(each, [self._closed()])[0])
-        return next(fitting, near)
-
-    def _sided(self, said: Said) -> Said:
-        """In `d20 adv vs d20 dis`, each side has its own."""
-        order, target = said.order, self._part.target
-        if order.name not in _EDGES or said.start < self._goal_end:
-            return said
-        earlier = (each for each in self._orders if each.start < self._goal_end)
-        has_own = any(each.order.name in _EDGES for each in earlier)
-        if not (has_own and target and has_d20(target.against)):
-            return said
-        theirs = order._replace(
-            name=f"their {order.name}",
-            readings=tuple(partial(on_target, each) for each in order.readings),
-            overrules=tuple(f"their {name}" for name in order.overrules),
-        )
-        return said._replace(order=theirs)
-
-    def _is_plain(self, said: Said, part: Part) -> bool:
-        if said.order.name in _EDGES and bare_d20s(part):
-            return False
-        if said.order.policy is Policy.APPLY_TO_SAVE:
-            return part.strike is not None and part.strike.is_save
-        if said.order.policy is Policy.APPLY_TO_DAMAGE:
-            is_first = not self._cursor.text[self._dice_end : said.start].strip()
-            return is_first or not has_d20(self._part.expression)
-        return said.order.policy is Policy.APPLY
-
-    def _question(
-        self, failure: DicestatError | None, asked: list[Said], obeying: list[Part], plain: Part
-    ) -> DicestatError:
-        cursor = self._cursor
-        offers = [self._offer(part) for part in obeying]
-        ignoring: str | None = self._offer(plain)
-        if failure:
-            error = failure
-            if isinstance(failure, NeedsGameError) and failure.check and len(self._orders) == 1:
-                offers.append(self._offer_of_check(failure.check, plain))
-        elif asked:
-            error = cursor.place(NotationError(_ASK), asked[0].start, asked[0].end)
-        elif self._saved:
-            error = NotationError("This is a saved roll. Is it to be added, or only a label?")
-            cursor.place(error, *self._saved)
-        elif self._doubt:
-            error = cursor.place(NotationError(self._doubt[0]), *self._doubt[1])
-            if self._doubt[0] is not _UNKNOWN:
-                is_dice_only = not self._orders and not self._part.goal
-                start = self._dice_end
-                ignoring = cursor.edited(start, start, " #") if is_dice_only else None
-        else:
-            error = cursor.place(NotationError(_LOST), self._words[0][0], self._words[-1][1])
-        if self._saved and self._names and not failure:
-            start, end = self._saved
-            between = cursor.as_typed(self._dice_end, start).rstrip()
-            added = cursor.edited(self._dice_end, end, f"+{cursor.quoted(start, end)}{between}")
-            if self._names.is_likely_label(cursor.text[start:end], self._part.expression):
-                offers.append(added)
-                ignoring = ignoring if asked else None
-            elif on_the_damage := self._offers_on_damage(obeying):
-                offers = [*on_the_damage, *offers]
-            else:
-                offers.insert(0, added)
-        if ignoring:
-            offers = [*(offer for offer in offers if offer != ignoring), ignoring]
-        error.offers, error.as_comment = tuple(offers), ignoring
-        return error
-
-    def _offers_on_damage(self, parts: list[Part]) -> list[str]:
-        """With the saved dice added to the damage, unless they are an order such as `bless`."""
-        assert self._names is not None
-        assert self._saved is not None
-        value = self._names.plain_value(self._cursor.text[slice(*self._saved)])
-        said = order_at(self._cursor.text, self._saved[0])
-        if not value or not any(pools(value)) or (said and said.order.stage is Stage.BONUS):
-            return []
-        offers = []
-        for part in parts:
-            if strike := part.strike:
-                damage = Sum((*terms_of(strike.damage), *terms_of(value)))
-                offers.append(self._offer(replace(part, strike=replace(strike, damage=damage))))
-        return offers
-
-    def _offer(self, part: Part) -> str:
-        cursor = self._cursor
-        if (
-            not self._read
-            and part.comment
-            and replace(self._closed(), comment=part.comment) == part
-        ):
-            return cursor.edited(self._dice_end, cursor.at, f" # {part.comment}")
-        gap = cursor.text[self._start : self._start + 1].isspace()
-        return cursor.edited(self._start + gap, cursor.at, spell(part))
-
-    def _offer_of_check(self, check: str, part: Part) -> str:
-        gap = self._cursor.text[self._start : self._start + 1].isspace()
-        repeat = f"{part.repeats}x " if part.repeats > 1 else ""
-        comment = f" # {self._remark}" if self._remark else ""
-        # Other words, such as `hard`, may be options of the game.
-        words = "".join(f" {self._cursor.quoted(*word)}" for word in self._words)
-        return self._cursor.edited(
-            self._start + gap, self._cursor.at, repeat + check + words + comment
-        )
-
-    def _finished(self, part: Part, done: list[Said]) -> Part:
-        """With all that is neither notation nor an order in `done` as its comment."""
-        cursor = self._cursor
-        spans = sorted([*self._read, *((said.start, said.end) for said in done)])
-        edges = [self._dice_end, *(edge for span in spans for edge in span), self._words_end]
-        pieces = [cursor.quoted(*gap) for gap in zip(edges[::2], edges[1::2], strict=True)]
-        comment = pieces[-1]
-        if any(pieces[:-1]) or (spans and comment.startswith(",")):
-            comment = " ".join(p.strip(" ,:") for p in pieces if not _JOINING.fullmatch(p))
-        if comment and cursor.at > self._words_end:
-            comment = (comment + cursor.as_typed(self._words_end, cursor.at)).rstrip()
-        typed = ""
-        if (self._names and self._names.are_used) or any(s.order.name == "crit" for s in done):
-            said = " ".join(
-                cursor.quoted(*span) for span in [(self._start, self._dice_end), *spans]
-            )
-            typed = " ".join(said.split()).removesuffix(" .")
-        try:
-            part = sealed(part)
-        except DicestatError as error:
-            raise cursor.place(error, self._start, self._words_end) from None
-        return replace(part, comment=comment or self._remark or part.comment, typed=typed)
-
 
 def _goes_on(words: str) -> bool:
     """Whether an order or a target follows, as in `d20+5, perception, dc 15`."""
     words = words.partition("#")[0].partition(";")[0]
     return holds_order(words) or bool(_LATER_TARGET.match(words)) or " vs " in words
-
-
-def _is_meant(said: Said, part: Part) -> bool:
-    if said.order.policy is not Policy.ASK_IF_IT_FITS:
-        return True
-    results, error = _obeyed(said, [part])
-    return bool(results) or isinstance(error, UnsayableError)
-
-
-def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | None]:
-    """Each part under each reading that fits it, and the reason if none does."""
-    results: dict[Part, None] = {}
-    error: DicestatError = NotationError(_UNKNOWN)
-    for part in parts:
-        for reading in said.order.readings:
-            try:
-                result = reading(part, said.number)
-                DiceAllowance().spend(result.expression)
-            except DicestatError as refusal:
-                error = refusal
-            else:
-                results[result] = None
-    return list(islice(results, _MOST_READINGS)), None if results else error
 
 
 def _lacks_a_label(damage: Expression) -> bool:

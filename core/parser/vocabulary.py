@@ -1,7 +1,7 @@
 """The words that a player expects to change a roll: a row for each order.
 
 A row gives its phrases, its readings with the likeliest first, the stage at which it acts, and
-whether it is carried out or asked about. `trailing` does the rest, so a new order is a new row.
+whether it is carried out or asked about. `obeying` does the rest, so a new order is a new row.
 """
 
 import re

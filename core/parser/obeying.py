@@ -1,0 +1,288 @@
+"""Carries out the orders that followed a roll's dice, or asks about them.
+
+They act stage by stage. If any must be asked about, each offer obeys them all, and a last one makes
+a comment of the words in doubt.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+from core.errors import DicestatError, NotationError
+from core.expression import (
+    Part,
+    Sum,
+    has_d20,
+    pools,
+    terms_of,
+)
+from core.parser.cursor import Cursor
+from core.parser.orders import (
+    NeedsGameError,
+    bare_d20s,
+    on_damage,
+    on_target,
+    with_one_d20,
+)
+from core.parser.rewriting import UnsayableError
+from core.parser.saved_names import SavedNames
+from core.parser.size import DiceAllowance
+from core.parser.strike_checks import sealed
+from core.parser.vocabulary import (
+    Policy,
+    Reading,
+    Said,
+    Stage,
+    order_at,
+)
+from core.reading import spell
+
+_JOINING = re.compile(r"(?:[\s,.:]|\b(?:and|then)\b)*", re.IGNORECASE)
+
+# Of the ways to combine the readings of several orders, the likeliest are tried.
+_MOST_READINGS = 4
+
+_EDGES = ("adv", "dis", "eadv")
+
+_ASK = "These words are an order, and as a comment they would do nothing. Say what was meant."
+UNKNOWN_ORDER = (
+    "These words sound like an order, but not one that can be carried out as it is written."
+)
+_LOST = (
+    "These words hold a number or an operator, which would be lost. "
+    "If they are a comment, put # before them."
+)
+
+Span = tuple[int, int]
+
+
+@dataclass
+class Heard:
+    """What followed the dice of a part, from `dice_end` to `words_end`. The cursor is past it all.
+
+    `closed` is the `part` with what its saved rolls add. `read` has the stretches that were
+    notation. `lost` is a number or an operator among the `words`, and `saved` a saved roll's name.
+    """
+
+    cursor: Cursor
+    names: SavedNames | None
+    part: Part
+    closed: Part
+    start: int
+    dice_end: int
+    goal_end: int
+    damage_start: int | None
+    words_end: int
+    remark: str
+    orders: list[Said]
+    read: list[Span]
+    words: list[Span]
+    doubt: tuple[str, Span] | None
+    lost: Span | None
+    saved: Span | None
+
+    def obeyed(self) -> Part:
+        if self.orders or self.doubt or self.lost or self.saved or self.closed.strike:
+            return self._settled()
+        return self._finished(self.closed, [])
+
+    def _settled(self) -> Part:
+        cursor = self.cursor
+        part = self.closed
+        try:
+            # A rewrite walks the tree, which must first be known to be shallow enough.
+            for expression in (*part.expressions, *([part.strike.damage] if part.strike else [])):
+                DiceAllowance().spend(expression)
+        except DicestatError as error:
+            raise cursor.place(error, self.start, self.words_end) from None
+        orders = [self._aimed(said) if part.strike else self._sided(said) for said in self.orders]
+        given = [said for said in orders if _is_meant(said, part)]
+        ranges = [said for said in given if said.order.name == "critical range"]
+        if len({said.number for said in ranges}) > 1:
+            raise cursor.refusal("An attack has one critical range.", *ranges[-1][2:])
+        overruled = {name for said in given for name in said.order.overrules}
+        distinct = {(said.order.name, said.number): said for said in given}.values()
+        if {"adv", "dis"} <= overruled:
+            part = with_one_d20(part)
+        obeying, plain = [part], part
+        asked = [said for said in given if not self._is_plain(said, part)]
+        failure: DicestatError | None = None
+        for said in sorted(distinct, key=lambda said: said.order.stage):
+            if said.order.name in overruled:
+                continue
+            obeying, reason = _obeyed(said, obeying)
+            if reason and not failure:
+                failure = cursor.place(reason, said.start, said.end)
+            if said not in asked:
+                results, _ = _obeyed(said, [plain])
+                if len(results) == 1:
+                    (plain,) = results
+                else:
+                    asked.append(said)
+        done = [said for said in given if said not in asked]
+        if not (asked or failure or self.doubt or self.lost or self.saved):
+            return self._finished(plain, done)
+        finished = []
+        for each in obeying:
+            with suppress(DicestatError):
+                finished.append(self._finished(each, given))
+        raise self._question(failure, asked, finished, self._finished(plain, done))
+
+    def _aimed(self, said: Said) -> Said:
+        """In an attack or a save, an order acts on the side where it stands, if it fits there."""
+        stage, readings = said.order.stage, said.order.readings
+        if stage in (Stage.DAMAGE, Stage.MORE_DICE, Stage.GOAL, Stage.REPEAT):
+            return said
+        if said.order.policy is Policy.APPLY_TO_SAVE:
+            return said
+        for_damage: tuple[Reading, ...] = tuple(partial(on_damage, each) for each in readings)
+        other = said._replace(order=said.order._replace(readings=for_damage))
+        if stage is Stage.TOTAL:
+            return other
+        is_after = self.damage_start is not None and said.start > self.damage_start
+        near, far = (other, said) if is_after else (said, other)
+        fitting = (each for each in (near, far) if _obeyed(each, [self.closed])[0])
+        return next(fitting, near)
+
+    def _sided(self, said: Said) -> Said:
+        """In `d20 adv vs d20 dis`, each side has its own."""
+        order, target = said.order, self.part.target
+        if order.name not in _EDGES or said.start < self.goal_end:
+            return said
+        earlier = (each for each in self.orders if each.start < self.goal_end)
+        has_own = any(each.order.name in _EDGES for each in earlier)
+        if not (has_own and target and has_d20(target.against)):
+            return said
+        theirs = order._replace(
+            name=f"their {order.name}",
+            readings=tuple(partial(on_target, each) for each in order.readings),
+            overrules=tuple(f"their {name}" for name in order.overrules),
+        )
+        return said._replace(order=theirs)
+
+    def _is_plain(self, said: Said, part: Part) -> bool:
+        if said.order.name in _EDGES and bare_d20s(part):
+            return False
+        if said.order.policy is Policy.APPLY_TO_SAVE:
+            return part.strike is not None and part.strike.is_save
+        if said.order.policy is Policy.APPLY_TO_DAMAGE:
+            is_first = not self.cursor.text[self.dice_end : said.start].strip()
+            return is_first or not has_d20(self.part.expression)
+        return said.order.policy is Policy.APPLY
+
+    def _question(
+        self, failure: DicestatError | None, asked: list[Said], obeying: list[Part], plain: Part
+    ) -> DicestatError:
+        cursor = self.cursor
+        offers = [self._offer(part) for part in obeying]
+        ignoring: str | None = self._offer(plain)
+        if failure:
+            error = failure
+            if isinstance(failure, NeedsGameError) and failure.check and len(self.orders) == 1:
+                offers.append(self._offer_of_check(failure.check, plain))
+        elif asked:
+            error = cursor.place(NotationError(_ASK), asked[0].start, asked[0].end)
+        elif self.saved:
+            error = NotationError("This is a saved roll. Is it to be added, or only a label?")
+            cursor.place(error, *self.saved)
+        elif self.doubt:
+            error = cursor.place(NotationError(self.doubt[0]), *self.doubt[1])
+            if self.doubt[0] is not UNKNOWN_ORDER:
+                is_dice_only = not self.orders and not self.part.goal
+                start = self.dice_end
+                ignoring = cursor.edited(start, start, " #") if is_dice_only else None
+        else:
+            error = cursor.place(NotationError(_LOST), self.words[0][0], self.words[-1][1])
+        if self.saved and self.names and not failure:
+            start, end = self.saved
+            between = cursor.as_typed(self.dice_end, start).rstrip()
+            added = cursor.edited(self.dice_end, end, f"+{cursor.quoted(start, end)}{between}")
+            if self.names.is_likely_label(cursor.text[start:end], self.part.expression):
+                offers.append(added)
+                ignoring = ignoring if asked else None
+            elif on_the_damage := self._offers_on_damage(obeying):
+                offers = [*on_the_damage, *offers]
+            else:
+                offers.insert(0, added)
+        if ignoring:
+            offers = [*(offer for offer in offers if offer != ignoring), ignoring]
+        error.offers, error.as_comment = tuple(offers), ignoring
+        return error
+
+    def _offers_on_damage(self, parts: list[Part]) -> list[str]:
+        """With the saved dice added to the damage, unless they are an order such as `bless`."""
+        assert self.names is not None
+        assert self.saved is not None
+        value = self.names.plain_value(self.cursor.text[slice(*self.saved)])
+        said = order_at(self.cursor.text, self.saved[0])
+        if not value or not any(pools(value)) or (said and said.order.stage is Stage.BONUS):
+            return []
+        offers = []
+        for part in parts:
+            if strike := part.strike:
+                damage = Sum((*terms_of(strike.damage), *terms_of(value)))
+                offers.append(self._offer(replace(part, strike=replace(strike, damage=damage))))
+        return offers
+
+    def _offer(self, part: Part) -> str:
+        cursor = self.cursor
+        if not self.read and part.comment and replace(self.closed, comment=part.comment) == part:
+            return cursor.edited(self.dice_end, cursor.at, f" # {part.comment}")
+        gap = cursor.text[self.start : self.start + 1].isspace()
+        return cursor.edited(self.start + gap, cursor.at, spell(part))
+
+    def _offer_of_check(self, check: str, part: Part) -> str:
+        gap = self.cursor.text[self.start : self.start + 1].isspace()
+        repeat = f"{part.repeats}x " if part.repeats > 1 else ""
+        comment = f" # {self.remark}" if self.remark else ""
+        # Other words, such as `hard`, may be options of the game.
+        words = "".join(f" {self.cursor.quoted(*word)}" for word in self.words)
+        return self.cursor.edited(
+            self.start + gap, self.cursor.at, repeat + check + words + comment
+        )
+
+    def _finished(self, part: Part, done: list[Said]) -> Part:
+        """With all that is neither notation nor an order in `done` as its comment."""
+        cursor = self.cursor
+        spans = sorted([*self.read, *((said.start, said.end) for said in done)])
+        edges = [self.dice_end, *(edge for span in spans for edge in span), self.words_end]
+        pieces = [cursor.quoted(*gap) for gap in zip(edges[::2], edges[1::2], strict=True)]
+        comment = pieces[-1]
+        if any(pieces[:-1]) or (spans and comment.startswith(",")):
+            comment = " ".join(p.strip(" ,:") for p in pieces if not _JOINING.fullmatch(p))
+        if comment and cursor.at > self.words_end:
+            comment = (comment + cursor.as_typed(self.words_end, cursor.at)).rstrip()
+        typed = ""
+        if (self.names and self.names.are_used) or any(s.order.name == "crit" for s in done):
+            said = " ".join(cursor.quoted(*span) for span in [(self.start, self.dice_end), *spans])
+            typed = " ".join(said.split()).removesuffix(" .")
+        try:
+            part = sealed(part)
+        except DicestatError as error:
+            raise cursor.place(error, self.start, self.words_end) from None
+        return replace(part, comment=comment or self.remark or part.comment, typed=typed)
+
+
+def _is_meant(said: Said, part: Part) -> bool:
+    if said.order.policy is not Policy.ASK_IF_IT_FITS:
+        return True
+    results, error = _obeyed(said, [part])
+    return bool(results) or isinstance(error, UnsayableError)
+
+
+def _obeyed(said: Said, parts: list[Part]) -> tuple[list[Part], DicestatError | None]:
+    """Each part under each reading that fits it, and the reason if none does."""
+    results: dict[Part, None] = {}
+    error: DicestatError = NotationError(UNKNOWN_ORDER)
+    for part in parts:
+        for reading in said.order.readings:
+            try:
+                result = reading(part, said.number)
+                DiceAllowance().spend(result.expression)
+            except DicestatError as refusal:
+                error = refusal
+            else:
+                results[result] = None
+    return list(islice(results, _MOST_READINGS)), None if results else error
