@@ -52,7 +52,9 @@ class SaveRoll(Command, name="saved set"):
             shared=self.server,
             all_characters=self.all_characters,
         )
-        sheet = await context.read(characters.find, context.caller)
+        # Only a roll for all characters can be hidden by one of the active character's.
+        is_for_all = self.all_characters and not self.server
+        sheet = await context.read(characters.find, context.caller) if is_for_all else None
         await context.send(personal.saved_reply(roll, replaced, sheet))
 
 
