@@ -42,7 +42,7 @@ from bot.replies.sweep_cards import with_label_notes
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job, strikes_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import read_contenders
-from core.errors import DicestatError, NotAllowedError
+from core.errors import DicestatError
 from core.expression import Part, Request
 from core.odds import lead_question
 from core.roller import is_large, roll_once
@@ -122,8 +122,7 @@ async def show_odds(context: Context, pressed: ShowOdds) -> None:
 @on_press(SendCsv)
 async def send_csv(context: Context, pressed: SendCsv) -> None:
     request = await context.reread(pressed.spelling)
-    if context.file_bytes == 0:
-        raise NotAllowedError("The bot lacks the permission Attach Files here.")
+    context.require_files()
     files = await context.calculate(
         csv_job(request.plain_parts, min(context.file_bytes, MOST_CSV_BYTES))
     )

@@ -17,7 +17,14 @@ from bot.replies.records import Record
 from bot.work.allowance import expect
 from bot.work.jobs import Job, games_job, is_short, odds_job
 from core.callers import Caller
-from core.errors import DicestatError, LimitError, NotationError, PlatonicError, StoreError
+from core.errors import (
+    DicestatError,
+    LimitError,
+    NotAllowedError,
+    NotationError,
+    PlatonicError,
+    StoreError,
+)
 from core.expression import Part, Play, Request
 from core.formulas import Entry, Saved, work_out
 from core.odds import Report
@@ -146,6 +153,10 @@ class Context(ABC):
 
     def require_moderator(self, action: str) -> None:
         self.caller.require_moderator(action)
+
+    def require_files(self) -> None:
+        if self.file_bytes == 0:
+            raise NotAllowedError("The bot lacks the permission Attach Files here.")
 
     def name_of(self, user_id: int) -> str | None:
         """Only the names that came with the request are known."""

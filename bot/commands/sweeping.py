@@ -9,7 +9,7 @@ from bot.replies.records import sweep_record
 from bot.replies.sweep_cards import sweep_csv_reply, sweep_reply
 from bot.work.allowance import expect
 from bot.work.jobs import Job
-from core.errors import NotAllowedError, NotationError
+from core.errors import NotationError
 from core.expression import Request
 from core.parser import name_key
 from core.sweeps import Sweep, ranges_in, sweep
@@ -42,7 +42,6 @@ async def answer_sweep(context: Context, dice: SweptDice) -> None:
 
 @on_press(SendSweepCsv)
 async def send_sweep_csv(context: Context, pressed: SendSweepCsv) -> None:
-    if context.file_bytes == 0:
-        raise NotAllowedError("The bot lacks the permission Attach Files here.")
+    context.require_files()
     swept = await worked_out(context, pressed.dice)
     await context.send(await context.work(partial(sweep_csv_reply, swept)))
