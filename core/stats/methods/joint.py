@@ -19,13 +19,10 @@ from core.expression import (
     Comparison,
     Condition,
     Count,
-    Drop,
+    DieRule,
     Explode,
     Explosion,
-    Keep,
-    KeepMiddle,
     Limited,
-    Modifier,
     Pool,
     Reroll,
     Selection,
@@ -164,10 +161,8 @@ class _Dealer:
     roll: Roll
     budget: Budget
 
-    def modified(self, hands: _Hands, modifier: Modifier) -> _Hands:
+    def modified(self, hands: _Hands, modifier: DieRule | Unique | Limited) -> _Hands:
         match modifier:
-            case Keep() | Drop() | KeepMiddle():
-                return self.opened(hands, (modifier,))
             case Explode() if adds_dice(modifier):
                 return self._each(hands, partial(self._exploded, modifier, None))
             case Reroll() | Clamp() | Explode():

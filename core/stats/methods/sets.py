@@ -69,10 +69,9 @@ class Joint(NamedTuple):
     def truncated(self) -> bool:
         return sum(self.ways.values()) < self.outcomes
 
-    def alone(self, place: int = 0) -> Distribution:
-        tally: dict[int, int] = defaultdict(int)
-        for results, ways in self.ways.items():
-            tally[results[place]] += ways
+    def alone(self) -> Distribution:
+        """The result of its only look."""
+        tally = {result: ways for (result,), ways in self.ways.items()}
         return Distribution.tallied(tally, self.outcomes, self.truncated).shortened()
 
 
