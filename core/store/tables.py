@@ -208,7 +208,7 @@ def draw(
     wanted = _each_named(connection, caller, name)
     if len(wanted) > 1 and count * len(wanted) > MAX_DRAWS:
         raise LimitError(f"These come to more than {MAX_DRAWS} draws.")
-    drawer = Drawer(lambda name: None, platonic, randomizer, expect)
+    drawer = Drawer(platonic, randomizer, expect)
     drawn = partial(
         drawer.draw,
         count=count,

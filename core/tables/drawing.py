@@ -48,7 +48,6 @@ _ACTIVE = re.compile(
     re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-Lookup: TypeAlias = Callable[[str], Source | None]
 # Told the seconds that each step may take, before it is taken. It may raise, to stop the drawing.
 Expect: TypeAlias = Callable[[float], None]
 _SECONDS_TO_READ_A_CHARACTER = 3e-5
@@ -104,7 +103,7 @@ def draw(
     separately: bool = False,
 ) -> Drawing:
     """Draw from a table on its own, whose links lead nowhere."""
-    drawer = Drawer(lambda name: None, platonic, randomizer, expect)
+    drawer = Drawer(platonic, randomizer, expect)
     return drawer.draw(
         source_of(table),
         count=count,
@@ -129,17 +128,12 @@ class _Spot(NamedTuple):
 
 
 class Drawer:
-    """Makes drawings, which share one budget. `lookup` finds a linked table by its name."""
+    """Makes drawings, which share one budget."""
 
     def __init__(
-        self,
-        lookup: Lookup,
-        platonic: bool,
-        randomizer: Randomizer | None,
-        expect: Expect | None = None,
+        self, platonic: bool, randomizer: Randomizer | None, expect: Expect | None = None
     ) -> None:
         self._expect = expect or (lambda seconds: None)
-        self._lookup = lookup
         self._platonic = platonic
         self._randomizer = SystemRandomizer() if randomizer is None else randomizer
         self._left_alone: dict[str, list[str]] = {}
@@ -240,7 +234,7 @@ class Drawer:
         self._step()
         key, linked = name_key(name), spot.deck.linked
         if key not in linked:
-            source = (spot.deck.source.lookup or self._lookup)(name)
+            source = spot.deck.source.lookup(name)
             linked[key] = _Deck(source, self._randomizer) if source else None
         if (deck := linked[key]) is None:
             self._leave("Not drawn from, because there is no such table here", name)

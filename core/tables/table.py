@@ -129,7 +129,7 @@ class Placed(NamedTuple):
 class Source(NamedTuple):
     """All that a draw needs of a table. `find` is never asked about a gap.
 
-    `lookup` finds the tables that this one links to, if that depends on who wrote the link.
+    `lookup` finds the tables that this one links to. By default, its links lead nowhere.
     """
 
     dice: str | None
@@ -138,7 +138,7 @@ class Source(NamedTuple):
     find: Callable[[int], Placed]
     columns: tuple[str, ...] = ()
     rolls_again: bool = True
-    lookup: "Callable[[str], Source | None] | None" = None
+    lookup: "Callable[[str], Source | None]" = lambda name: None
 
 
 class Layout(NamedTuple):

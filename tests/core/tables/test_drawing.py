@@ -126,9 +126,9 @@ def test_the_platonic_rule_leaves_other_sizes_unrolled():
 
 
 def test_a_cycle_is_refused_whoever_keeps_the_tables():
-    source = source_of(read_choices("[[table:again]]"))
+    source = source_of(read_choices("[[table:again]]"))._replace(lookup=lambda name: source)
     with pytest.raises(TableError, match="back to itself"):
-        Drawer(lambda name: source, False, None).draw(source, count=1, unique=False, modifier=0)
+        Drawer(False, None).draw(source, count=1, unique=False, modifier=0)
 
 
 def test_a_link_from_a_table_on_its_own():
