@@ -71,29 +71,32 @@ _LANDINGS = {
 def roll_reply(request: Request, results: Sequence[Sequence[Any]]) -> Reply:
     """`results` is as `roll_all` gives it."""
     rolled = list(zip(request.parts, results, strict=True))
-    if len(rolled) > 1 and all(_is_short(part, outcomes) for part, outcomes in rolled):
-        return Reply((_compact_card([outcomes[0] for outcomes in results]),))
-    plain = _plain_reply([outcomes for part, outcomes in rolled if isinstance(part, Part)])
+    plain_results = [outcomes for part, outcomes in rolled if isinstance(part, Part)]
+    shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in plain_results]
+    if len(rolled) > 1 and not request.plays and all(map(_is_short, request.plain_parts, shown)):
+        return Reply((_compact_card([each[0] for each in results], [each[0] for each in shown]),))
+    plain = _plain_reply(plain_results, shown)
     played = (played_card(part, plays) for part, plays in rolled if isinstance(part, Play))
     return folded(plain._replace(cards=tuple(request.in_order(plain.cards, played))))
 
 
-def _is_short(part: Part | Play, outcomes: Sequence[Any]) -> bool:
-    if isinstance(part, Play) or part.repeats > 1 or (part.strike and part.strike.is_save):
+def _is_short(part: Part, dice: Sequence[list[Span]]) -> bool:
+    if part.repeats > 1 or (part.strike and part.strike.is_save):
         return False
-    return len(heading(part)) + working_length(_all_working(outcomes[0])) <= _ROOM_IN_A_ROW
+    return len(heading(part)) + working_length(dice[0]) <= _ROOM_IN_A_ROW
 
 
-def _compact_card(outcomes: Sequence[Outcome]) -> Card:
-    rows = (line(f"{heading(each.part)}: ", *_row(each, _all_working(each))) for each in outcomes)
+def _compact_card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]]) -> Card:
+    rows = (
+        line(f"{heading(each.part)}: ", *_row(each, dice[n])) for n, each in enumerate(outcomes)
+    )
     notes = dict.fromkeys(remark for each in outcomes for remark in remarks(each.part))
     are_attacks = all(each.blow and not lacks_armour_class(each.part) for each in outcomes)
     landed = _damage_landed(outcomes) if are_attacks else ()
     return Card(body=(*rows, *landed), footer=" · ".join(notes))
 
 
-def _plain_reply(results: Sequence[Sequence[Outcome]]) -> Reply:
-    shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in results]
+def _plain_reply(results: Sequence[Sequence[Outcome]], shown: Sequence[list[list[Span]]]) -> Reply:
     full = [_card(outcomes, dice) for outcomes, dice in zip(results, shown, strict=True)]
     lengths = [sum(map(working_length, dice)) for dice in shown]
     lengths = [n + _shared_length(each[0]) for n, each in zip(lengths, results, strict=True)]
