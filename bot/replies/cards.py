@@ -8,6 +8,7 @@ from bot.charts.kinds import Chart
 from bot.replies.buttons import Button, Cancel, Payload
 
 MAX_FORM_TEXT = 4_000
+PHONE_COLUMNS = 30
 
 
 class Style(Enum):
@@ -42,7 +43,7 @@ class Line(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Rows in a fixed-width font. A phone fits about 30 columns."""
+    """Rows in a fixed-width font. A phone fits about `PHONE_COLUMNS`."""
 
     rows: tuple[str, ...]
 

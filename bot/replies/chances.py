@@ -19,6 +19,8 @@ from core.reading import band_names, counts_successes, describe_target, spell
 from core.stats.odds_csv import is_grouped
 from core.stats.statistics import successes
 
+BOUNDED_NOTE = "Bounded: explosions are followed until less than 1e-12 of the chance is left"
+
 # Explosions are cut off at 1e-12, so a bounded chance near that size has no good digits.
 _SMALLEST_BOUNDED = Fraction(1, 10**9)
 
@@ -39,7 +41,7 @@ def method_note(report: Report) -> str:
     if report.method is Method.EXACT:
         return "Exact"
     if report.method is Method.BOUNDED:
-        return "Bounded: explosions are followed until less than 1e-12 of the chance is left"
+        return BOUNDED_NOTE
     source = f"{whole(report.samples)} rolls" if report.samples else "the normal curve"
     known = "; the average is known exactly" if report.mean_is_exact else ""
     margin = decimal(100 * report.chance_margin)

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from bot.charts.kinds import Label, Mark, Zone
 from bot.numbers import bar, decimal, percent, scientific, whole
-from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, bold, figure, line
+from bot.replies.cards import (
+    PHONE_COLUMNS,
+    Block,
+    Card,
+    Field,
+    Grid,
+    Reply,
+    Span,
+    bold,
+    figure,
+    line,
+)
 from bot.replies.chances import chance_text, method_note, odds_buttons, odds_chart, series
 from bot.replies.folding import MOST_CARDS, folded
 from bot.replies.headings import heading, label, quotation
@@ -23,7 +34,6 @@ from core.strikes import lacks_armour_class
 
 _ROOM_IN_TITLE = 70
 _ROOM_FOR_TYPICAL_DICE = 200
-_PHONE_COLUMNS = 30
 
 _MOST_TOTALS = 10
 _MOST_WAYS, _MOST_EQUAL_WAYS = 16, 8
@@ -172,7 +182,7 @@ def _ways(report: Report) -> Grid:
         for total, ways in report.ways
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    room = min(10, max(4, _PHONE_COLUMNS - sum(widths) - len(widths)))
+    room = min(10, max(4, PHONE_COLUMNS - sum(widths) - len(widths)))
     return Grid(
         tuple(
             " ".join([*map(str.rjust, row, widths), bar(ways / most, room)])

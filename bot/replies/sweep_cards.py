@@ -9,13 +9,13 @@ from typing import NamedTuple
 from bot.charts.kinds import Chart, HeatMap, Label, Lines
 from bot.numbers import decimal, plural
 from bot.replies.buttons import Button
-from bot.replies.cards import Block, Card, File, Grid, Reply, bold, code, line
+from bot.replies.cards import PHONE_COLUMNS, Block, Card, File, Grid, Reply, bold, code, line
+from bot.replies.chances import BOUNDED_NOTE
 from core.expression import Bands, Play
 from core.odds import Method, at_least_once
 from core.reading import band_names, describe
 from core.sweeps import At, Sweep, naming, ranges_in
 
-_PHONE_COLUMNS = 30
 _GAP = "–"
 _ALMOST_ONE, _ALMOST_NONE = 0.999999999999, 1e-300
 
@@ -182,7 +182,7 @@ def _narrow(rows: Sequence[Sequence[str]]) -> Iterator[Grid]:
     first, *columns = (
         [cell.rjust(max(map(len, column))) for cell in column] for column in zip(*rows, strict=True)
     )
-    room = max(1, (_PHONE_COLUMNS - len(first[0])) // max(len(each[0]) + 1 for each in columns))
+    room = max(1, (PHONE_COLUMNS - len(first[0])) // max(len(each[0]) + 1 for each in columns))
     pieces = -(-len(columns) // room)
     for piece in range(pieces):
         shown = columns[len(columns) * piece // pieces : len(columns) * (piece + 1) // pieces]
@@ -200,7 +200,7 @@ def _method(sweep: Sweep) -> str:
             f"± {margin} points on one roll's chances"
         ) + (f", and ± {decimal(on_mean)} on a mean" if on_mean else "")
     if any(cell.method is Method.BOUNDED for cell in cells):
-        return "Bounded: explosions are followed until less than 1e-12 of the chance is left"
+        return BOUNDED_NOTE
     return "Exact"
 
 
