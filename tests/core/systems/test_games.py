@@ -15,6 +15,7 @@ from core.parser import parse
 from core.randomizers import SeededRandomizer
 from core.systems import all_games, follow_up_odds, odds, play, replay, take
 from core.systems.games.v5 import REGULAR
+from tests.support.enumeration import Scripted
 
 CASES = [
     json.loads(row)
@@ -55,29 +56,16 @@ def check_of(text):
     return parse(text).parts[0].check
 
 
-class Draws:
-    """The given draws and then zeros, noting the size of each die."""
-
-    def __init__(self, given):
-        self.drawn, self.sizes = list(given), []
-
-    def randrange(self, stop):
-        if len(self.sizes) == len(self.drawn):
-            self.drawn.append(0)
-        self.sizes.append(stop)
-        return self.drawn[len(self.sizes) - 1]
-
-
 def tally_of(roll):
     """The chance of each verdict. Chains have no end, so the rarest paths are left out."""
     paths, waiting = Counter(), [[]]
     while waiting:
         given = waiting.pop()
-        draws = Draws(given)
-        paths[roll(draws).verdict, prod(draws.sizes)] += 1
-        for at in range(len(given), len(draws.sizes)):
-            if prod(draws.sizes[: at + 1]) <= RAREST:
-                waiting += ([*draws.drawn[:at], other] for other in range(1, draws.sizes[at]))
+        draws = Scripted(given)
+        paths[roll(draws).verdict, prod(draws.stops)] += 1
+        for at in range(len(given), len(draws.stops)):
+            if prod(draws.stops[: at + 1]) <= RAREST:
+                waiting += ([*draws.script[:at], other] for other in range(1, draws.stops[at]))
     tally = Counter()
     for (verdict, one_in), count in paths.items():
         tally[verdict] += Fraction(count, one_in)
