@@ -643,3 +643,11 @@ def kept_ranks(selection: Selection, size: int) -> range:
     staying = min(selection.count, size) if keeping else max(size - selection.count, 0)
     from_top = keeping == (selection.end is End.HIGHEST)
     return range(size - staying, size) if from_top else range(staying)
+
+
+def staying_ranks(size: int, selections: Iterable[Selection]) -> range:
+    ranks = range(size)
+    for selection in selections:
+        staying = kept_ranks(selection, len(ranks))
+        ranks = ranks[staying.start : staying.stop]
+    return ranks

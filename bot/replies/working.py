@@ -15,10 +15,10 @@ from bot.replies.cards import (
 )
 from bot.replies.unstyled import span_text
 from core.expression import (
+    D20,
     FATE,
     Absolute,
     Check,
-    Die,
     End,
     Expression,
     Extreme,
@@ -58,7 +58,6 @@ NATURAL_MARKS = {20: "⭐", 1: "💀"}
 _Item = TypeVar("_Item", PoolDie, Rolled)
 
 _ARITHMETIC = Sum, Product, Quotient, Remainder
-_D20 = Die.numbered(20)
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
 
@@ -252,7 +251,7 @@ def _die(die: PoolDie, pool: Pool | None, mark: Mark | None) -> list[Span]:
         mark = success_mark(Successes(pool.counting), die.value)
     if mark is not None:
         return [*spans, *_marked(text, mark)]
-    if die.face in NATURAL_MARKS and pool and pool.die == _D20:
+    if die.face in NATURAL_MARKS and pool and pool.die == D20:
         return [*spans, bold(text), NATURAL_MARKS[die.face]]
     return [*spans, text]
 

@@ -44,7 +44,7 @@ from core.expression import (
     Use,
     are_die_rules,
     children,
-    kept_ranks,
+    staying_ranks,
 )
 from core.faces import ENDLESS
 
@@ -182,8 +182,4 @@ def _chosen(members: Sequence[Interval], selections: Iterable[Selection]) -> Int
 def _ranked(members: Sequence[Interval], selections: Iterable[Selection]) -> list[Interval]:
     """No member can lower a rank by rising, so the ends are all lowest and all highest."""
     lows, highs = sorted(low for low, _ in members), sorted(high for _, high in members)
-    ranked = list(map(Interval, lows, highs))
-    for selection in selections:
-        staying = kept_ranks(selection, len(ranked))
-        ranked = ranked[staying.start : staying.stop]
-    return ranked
+    return [Interval(lows[rank], highs[rank]) for rank in staying_ranks(len(members), selections)]

@@ -19,8 +19,8 @@ from core.expression import (
     Remainder,
     Sorted,
     Sum,
+    staying_ranks,
 )
-from core.stats.simplify import staying_ranks
 
 Arithmetic: TypeAlias = (
     Sum

@@ -30,6 +30,7 @@ from core.expression import (
     adds_dice,
     are_die_rules,
     kept_ranks,
+    staying_ranks,
 )
 
 # The modifiers that the exact methods understand.
@@ -179,11 +180,3 @@ class Window(NamedTuple):
             return kept, Window(self.end, skip, None)
         kept = min(kept, self.take)
         return kept, Window(self.end, skip, self.take - kept)
-
-
-def staying_ranks(size: int, selections: Sequence[Selection]) -> range:
-    ranks = range(size)
-    for selection in selections:
-        staying = kept_ranks(selection, len(ranks))
-        ranks = ranks[staying.start : staying.stop]
-    return ranks

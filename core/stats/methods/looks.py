@@ -7,7 +7,15 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from core.expression import Expression, Measured, Pool, RolledPool, Selection, Successes
+from core.expression import (
+    Expression,
+    Measured,
+    Pool,
+    RolledPool,
+    Selection,
+    Successes,
+    staying_ranks,
+)
 from core.stats.convolution import multisets
 from core.stats.methods.joint import outline, pool_source, pool_steps
 from core.stats.methods.named import Table, TablePlan
@@ -23,7 +31,6 @@ from core.stats.methods.sets import (
 from core.stats.named_trees import use_in
 from core.stats.plans import Plan, Shape
 from core.stats.prices import Deadline
-from core.stats.simplify import staying_ranks
 
 
 class SourcePlan(NamedTuple):

@@ -17,13 +17,12 @@ from math import comb, lcm, perm, prod
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
-from core.expression import Matches, Measure, OfAKind, Selection, Straight, Successes
+from core.expression import Matches, Measure, OfAKind, Selection, Straight, Successes, staying_ranks
 from core.faces import Faces
 from core.stats.convolution import multisets, unpack
 from core.stats.distribution import Distribution
 from core.stats.plans import Shape
 from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import staying_ranks
 
 SECONDS_A_STEP = 3.5e-7
 MOST_STEPS = 20_000_000

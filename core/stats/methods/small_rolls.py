@@ -15,8 +15,8 @@ from core.expression import (
     Pool,
     Reroll,
     Selection,
-    Sum,
     kept_ranks,
+    terms_of,
 )
 from core.faces import Faces
 from core.stats.convolution import even_sum
@@ -33,7 +33,7 @@ _MOST_RANKED_FACES = 200
 
 
 def small_roll(expression: Expression) -> Distribution | None:
-    terms = expression.terms if isinstance(expression, Sum) else (expression,)
+    terms = terms_of(expression)
     if len(terms) > _MOST_TERMS:
         return None
     signed, bonus = [], 0
