@@ -36,15 +36,20 @@ Handful: TypeAlias = Mapping[Kind, int]
 
 
 class Result(NamedTuple):
-    """One of a game's outcomes. `is_pushed`: the option `push` takes the follow-up after it."""
+    """One of a game's outcomes.
+
+    `is_pushed`: the option `push` takes the follow-up after it. `has_cost`: a player may prefer a
+    lesser success.
+    """
 
     name: str
     is_success: bool = False
     is_pushed: bool = False
+    has_cost: bool = False
 
 
 class Verdict(NamedTuple):
-    """Keys of `outcomes` and `events`. There is no outcome where a target was left out."""
+    """Keys of `outcomes` and `events`. There is no outcome where it hangs on a missing target."""
 
     outcome: str | None
     score: int | None = None
@@ -147,6 +152,7 @@ class Game(ABC, Generic[State]):
     # What a verdict's score is, if it has one: "Successes", "Total".
     score_name: ClassVar[str] = ""
     is_pool: ClassVar[bool] = False  # then its odds also list the chance of each score
+    counts_shortfall: ClassVar[bool] = False  # failing by less is a gain, as in defending
     # Other bots' spellings: a pattern for the start of a request, and what it stands for.
     # Options may follow. The second kind is refused, with the offers made from the match's groups.
     short_forms: ClassVar[Mapping[str, str]] = {}

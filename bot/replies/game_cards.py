@@ -109,7 +109,7 @@ def _row(number: int, played: Played) -> Line:
 def _tally(plays: Sequence[Played]) -> Iterator[Line]:
     check = plays[0].check
     outcomes = [outcome for played in plays if (outcome := played.verdict.outcome)]
-    if outcomes:
+    if len(outcomes) == len(plays):
         successes = sum(check.outcomes[outcome].is_success for outcome in outcomes)
         yield line(bold(f"{successes} of {len(plays)}"), " succeeded")
 

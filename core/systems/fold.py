@@ -89,6 +89,31 @@ def follow_up_odds(
     return _estimated(check, lambda randomizer: take(played, follow_up, randomizer), seconds)
 
 
+def can_help(played: Played, follow_up: FollowUp[Any]) -> bool:
+    """Whether any throw leaves the player better off. Too many to go through, and some may."""
+    check, now = played.check, played.verdict
+    try:
+        states = _Fold(check, 0, None).throw([(follow_up.state, follow_up.dice, 1)])
+    except _TooLargeError:
+        return True
+    if now.score is not None and check.ceiling is not None and now.score >= check.ceiling:
+        return True
+    return any(_is_gain(check, now, check.verdict(state)) for state in states)
+
+
+def _is_gain(check: Game[Any], now: Verdict, then: Verdict) -> bool:
+    keys, is_higher = list(check.outcomes), (then.score or 0) > (now.score or 0)
+    if now.outcome is None or then.outcome is None:
+        return is_higher
+    before, after = check.outcomes[now.outcome], check.outcomes[then.outcome]
+    is_better = keys.index(then.outcome) > keys.index(now.outcome)
+    if before.is_success:
+        return after.is_success and (is_better or is_higher or before.has_cost > after.has_cost)
+    # One failure is as bad as another, unless it is the worst that the game has.
+    escapes = is_better and now.outcome == keys[0]
+    return after.is_success or escapes or (is_higher and check.counts_shortfall)
+
+
 class _Fold:
     def __init__(
         self, check: Game[Any], seconds: float, expect: Callable[[float], None] | None
@@ -323,7 +348,7 @@ def _summed(check: Game[Any], verdicts: Iterable[tuple[Verdict, Any]]) -> GameOd
     def chances(counts: Iterable[tuple[Any, Any]]) -> dict[Any, Fraction]:
         return {key: Fraction(int(ways), int(whole)) for key, ways in counts}
 
-    decided = chances(outcomes.items()) if any(outcomes.values()) else {}
+    decided = chances(outcomes.items()) if sum(outcomes.values()) == whole else {}
     wins = (chance for key, chance in decided.items() if check.outcomes[key].is_success)
     success = sum(wins, Fraction(0)) if decided else None
     return GameOdds(decided, chances(events.items()), chances(sorted(scores.items())), success)

@@ -53,13 +53,20 @@ def play(check: Game[Any], randomizer: Randomizer | None = None) -> Played:
     return played if pushed is None else take(played, pushed, randomizer)
 
 
-def replay(check: Game[Any], faces: Iterable[int]) -> Played:
-    """The first throw once more, from its faces."""
+def replay(check: Game[Any], faces: Iterable[int], taken: str = "") -> Played:
+    """The roll once more, from its faces and the key of any follow-up that was `taken`."""
     shown = iter(faces)
-    return _first_throw(check, lambda kind: next(shown))
+    first = _first_throw(check, lambda kind: next(shown))
+    return _followed_up(first, first.follow_up(taken), lambda kind: next(shown)) if taken else first
 
 
 def take(played: Played, follow_up: FollowUp[Any], randomizer: Randomizer | None = None) -> Played:
+    return _followed_up(played, follow_up, _rolling(randomizer))
+
+
+def _followed_up(
+    played: Played, follow_up: FollowUp[Any], face_of: Callable[[Kind], int]
+) -> Played:
     check, room, before = played.check, Counter(follow_up.dice), list[GameDie]()
     for die in played.dice:
         if die.is_added:
@@ -67,7 +74,7 @@ def take(played: Played, follow_up: FollowUp[Any], randomizer: Randomizer | None
         elif is_replaced := room[die.kind] > 0 and follow_up.replaces(die.kind, die.face):
             room[die.kind] -= 1
         before.append(die._replace(is_replaced=is_replaced))
-    state, new = _throw(check, follow_up.state, follow_up.dice, _rolling(randomizer))
+    state, new = _throw(check, follow_up.state, follow_up.dice, face_of)
     dice = [*before, *(die._replace(is_new=True) for die in new)]
     return Played(check, state, _with_unused(check, dice), follow_up.label, played.verdict)
 

@@ -19,7 +19,7 @@ from core.game import (
 
 BASE, STRESS = Kind("base", "Base", 6), Kind("stress", "Stress", 6)
 PANIC = Kind("panic", "Panic die", 6)
-PANIC_AT = 7
+PANIC_AT, FAILS_AT = 7, 10
 
 
 class Tally(NamedTuple):
@@ -39,9 +39,9 @@ class Alien(Game[Tally]):
     title = "Alien, 1st edition"
     rules = (
         "Each 6 on a base or stress die is a success. A 1 on a stress die calls for one panic "
-        "roll, a d6 plus stress, which panics on 7 or more but leaves the outcome as it is. A push "
-        "raises stress by one, adds that stress die and rerolls all but the 6s. It is not allowed "
-        "after a stress 1."
+        "roll, a d6 plus stress, which panics on 7 or more. On 10 or more the action fails, "
+        "whatever the 6s. A push raises stress by one, adds that stress die and rerolls all but "
+        "the 6s. It is not allowed after a stress 1."
     )
     examples = ("alien 5 stress 2", "alien 4 stress 1 push")
     outcomes = {
@@ -92,7 +92,8 @@ class Alien(Game[Tally]):
         events = ["panic_roll"] if state.has_stress_one else []
         if state.panic_total >= PANIC_AT:
             events.append("panic")
-        return Verdict("success" if state.sixes >= self.vs else "failure", state.sixes, (*events,))
+        succeeds = state.sixes >= self.vs and state.panic_total < FAILS_AT
+        return Verdict("success" if succeeds else "failure", state.sixes, (*events,))
 
     def follow_ups(self, state: Tally) -> list[FollowUp[Tally]]:
         if state.has_stress_one:
@@ -115,6 +116,8 @@ class Alien(Game[Tally]):
             told.append(f"stress rises to {state.stress}")
         if state.has_stress_one:
             told.append(f"the panic roll comes to {state.panic_total}")
+        if state.panic_total >= FAILS_AT:
+            told.append("that fails the action, whatever the 6s")
         return " · ".join(told)
 
     def mark(self, kind: Kind, face: int) -> str:

@@ -55,10 +55,10 @@ class Daggerheart(Game[Roll]):
 
     def verdict(self, state: Roll) -> Verdict:
         total, side = state.rolled + self.mod, (state.higher or HOPE).key
-        if self.vs is None:
-            outcome = None
-        elif state.higher is None:
+        if state.higher is None:
             outcome = "critical"
+        elif self.vs is None:
+            outcome = None
         else:
             outcome = f"success_{side}" if total >= self.vs else f"failure_{side}"
         return Verdict(outcome, total, (side,))

@@ -63,10 +63,11 @@ class DungeonsAndDragons(Game[Faces]):
     def verdict(self, state: Faces) -> Verdict:
         natural = self._kept(state)
         total = natural + self.mod
-        if self.vs is None:
-            outcome = None
-        elif self.attack and natural in NATURALS:
+        outcome: str | None
+        if self.attack and natural in NATURALS:
             outcome = "critical" if natural == 20 else "failure"
+        elif self.vs is None:
+            outcome = None
         else:
             outcome = "success" if total >= self.vs else "failure"
         return Verdict(outcome, total, NATURALS.get(natural, ()))
@@ -83,7 +84,10 @@ class DungeonsAndDragons(Game[Faces]):
         return max(state) if self.adv else min(state)
 
     def tell(self, state: Faces) -> str:
-        return total_against(self._kept(state) + self.mod, self.vs)
+        total = self._kept(state) + self.mod
+        if self.vs is None and self.verdict(state).outcome:
+            return f"Total {total}, whatever the AC"
+        return total_against(total, self.vs)
 
     def unused(self, dice: Sequence[tuple[Kind, int]]) -> list[tuple[Kind, int]]:
         return dropped(dice, self.adv, self.dis)

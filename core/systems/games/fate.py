@@ -50,6 +50,7 @@ class Fate(Game[int]):
         "success_with_style": Result("Success with style", is_success=True),
     }
     score_name = "Effort"
+    counts_shortfall = True
 
     mod: int = modifier()
     push: bool = flag("invoke an aspect to reroll a failure")

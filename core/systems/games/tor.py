@@ -68,12 +68,14 @@ class OneRing(Game[Roll]):
         return Roll(rolled + face, min(sixes + 1, 2) if face == 6 else sixes, feat)
 
     def verdict(self, state: Roll) -> Verdict:
-        if self.vs is None:
-            outcome = None
-        elif state.feat == RUNE or (state.total >= self.vs and not self._is_doomed(state)):
+        if state.feat == RUNE:
             outcome = DEGREES[state.sixes]
-        else:
+        elif self._is_doomed(state):
             outcome = "failure"
+        elif self.vs is None:
+            outcome = None
+        else:
+            outcome = DEGREES[state.sixes] if state.total >= self.vs else "failure"
         return Verdict(outcome, state.total, ICONS.get(state.feat, ()))
 
     def _is_doomed(self, state: Roll) -> bool:

@@ -49,7 +49,7 @@ class Vampire(Game[Tally]):
         "total_failure": Result("Total failure", is_pushed=True),
         "failure": Result("Failure", is_pushed=True),
         "success": Result("Success", is_success=True),
-        "messy_critical": Result("Messy critical", is_success=True),
+        "messy_critical": Result("Messy critical", is_success=True, has_cost=True),
         "critical": Result("Critical win", is_success=True),
     }
     score_name, is_pool = "Successes", True

@@ -13,7 +13,7 @@ from core.game import FollowUp
 from core.odds import Method
 from core.parser import parse
 from core.randomizers import SeededRandomizer
-from core.systems import all_games, follow_up_odds, odds, play, replay, take
+from core.systems import all_games, can_help, follow_up_odds, odds, play, replay, take
 from core.systems.games.v5 import REGULAR
 from tests.support.enumeration import Scripted
 
@@ -29,7 +29,7 @@ SMALL = {
     "cofd": ["0", "0 rote", "2", "1 again 9", "1 again 8 rote", "2 noagain rote"],
     "cpr": ["+4 vs 10"],
     "daggerheart": ["+1 adv vs 15"],
-    "dnd": ["+3 adv attack push vs 15"],
+    "dnd": ["+3 adv attack push vs 15", "+3 attack"],
     "drawsteel": ["+2 edge 1", "+0 bane 2"],
     "dsa": ["12/13/9 skill 7"],
     "exalted": ["3 double 9 vs 3"],
@@ -75,7 +75,7 @@ def tally_of(roll):
 def assert_agree(check, tally, found):
     outcomes, events, scores = Counter(), Counter(), Counter()
     for (outcome, score, happened), chance in tally.items():
-        if outcome is not None:
+        if outcome is not None and all(verdict.outcome for verdict in tally):
             outcomes[outcome] += chance
         if score is not None:
             scores[score if check.ceiling is None else min(score, check.ceiling)] += chance
@@ -198,3 +198,65 @@ def test_a_follow_up_is_estimated_if_time_is_short():
     large = FollowUp("large", "Large", played.state, {REGULAR: 200})
     assert follow_up_odds(played, large).method is Method.EXACT
     assert follow_up_odds(played, large, seconds=0).method is Method.ESTIMATED
+
+
+def test_a_panic_of_ten_fails_the_action():
+    # With six stress, a panic die of 4 or more makes ten. A stress die avoids 1 and 6 four ways.
+    succeeds = 1 - Fraction(5, 6) ** 11
+    calmly = Fraction(5, 6) ** 6 - Fraction(4, 6) ** 6 * Fraction(5, 6) ** 5
+    assert odds(check_of("alien 5 stress 6")).success == calmly + (succeeds - calmly) / 2
+    throws = ([6, 1, 2, 2, 2, panic] for panic in (5, 6))
+    outcomes = [replay(check_of("alien 1 stress 4"), each).verdict.outcome for each in throws]
+    assert outcomes == ["success", "failure"]
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "outcome"),
+    [
+        ("dnd +5 attack", [20], "critical"),
+        ("dnd +5 attack", [1], "failure"),
+        ("dnd +5 attack", [19], None),
+        ("dnd +5", [20], None),
+        ("daggerheart +1", [4, 4], "critical"),
+        ("daggerheart +1", [4, 5], None),
+        ("tor 1", [12, 6], "great"),
+        ("tor 1 miserable", [1, 6], "failure"),
+        ("tor 1", [1, 6], None),
+    ],
+)
+def test_what_no_target_could_change_is_decided_without_one(text, faces, outcome):
+    assert replay(check_of(text), faces).verdict.outcome == outcome
+    found = odds(check_of(text))
+    assert (found.outcomes, found.success) == ({}, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "helpful"),
+    [
+        ("v5 2 hunger 1 vs 5", [2, 3], []),
+        ("v5 2 hunger 1 vs 5", [2, 10], []),
+        ("v5 2 hunger 1 vs 4", [2, 10], ["willpower"]),
+        ("v5 3 hunger 2", [10, 10, 10], []),
+        ("v5 4 hunger 2", [10, 2, 10, 10], ["willpower"]),
+        ("v5 2 hunger 1", [10, 10], ["tens"]),
+        ("v5 2 hunger 1 vs 4", [10, 10], []),
+        ("dnd +0 vs 25", [3], []),
+        ("dnd +0 attack vs 25", [3], ["inspiration"]),
+        ("dnd +0 attack", [1], ["inspiration"]),
+        ("dnd +0 attack vs 10", [20], []),
+        ("dnd +0 dis vs 15", [3, 9], []),
+        ("pf2 +0 vs 35", [3], ["hero"]),
+        ("pf2 +0 vs 35", [20], []),
+        ("sr 6 limit 2 vs 3", [5, 2, 2, 2, 2, 2], []),
+        ("sr 4 limit 2", [5, 5, 2, 2], []),
+        ("yz 2 vs 2", [1, 3], []),
+        ("alien 1 vs 2", [3], ["push"]),
+        ("alien 1 vs 3", [3], []),
+        ("fate +0 vs 9", [3, 3, 3, 3], ["reroll", "add"]),
+        ("fate +0", [6, 6, 6, 6], ["add"]),
+    ],
+)
+def test_a_follow_up_helps_only_if_some_throw_is_a_gain(text, faces, helpful):
+    played = replay(check_of(text), faces)
+    assert played.follow_ups
+    assert [each.key for each in played.follow_ups if can_help(played, each)] == helpful
