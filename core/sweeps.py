@@ -1,10 +1,9 @@
 """Sweeps: the odds of a roll for each value of one or two ranges, as in `1d20+[0..10] vs 15`.
 
-A range is no part of the grammar. Each value is written into the text, which `parse` then reads,
-so every rule holds for every cell. Only text that `parse` refuses is looked at as a sweep.
+Each cell is parsed by itself, with its values in the places of the ranges, so every rule holds for
+every cell.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -17,9 +16,9 @@ from core import systems
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError
 from core.expression import Bands, Expression, Negation, Part, Play, Sum, constant, sum_of
 from core.game import Game
-from core.limits import MAX_CHARACTERS
 from core.odds import Method
 from core.parser import parse
+from core.parser.ranges import Range, ranges_in
 from core.stats import DEFAULT_SECONDS, Statistics, analyze, expected_seconds
 from core.stats.prices import share_of
 from core.stats.report import digest
@@ -28,25 +27,8 @@ from core.strikes import lacks_armour_class
 
 MAX_RANGES, MAX_VALUES, MAX_CELLS = 2, 40, 400
 
-_ENDS = r"\s*([+-]?[0-9]{1,16})\s*\.\.\s*([+-]?[0-9]{1,16})\s*"
-# Straight after a number or a closing bracket, it can only be a label.
-_RANGE = re.compile(rf"(?<![0-9)}}\]%])(?:\[{_ENDS}\]|\({_ENDS}\))")
-_RANGE_OR_LABEL = re.compile(rf"{_RANGE.pattern}|\[[^\]]*\]")
-_BEFORE_COMMENT = re.compile(rf"(?:\s*(?:[0-9]+|{_RANGE.pattern})\s*#)?(?:\[[^\]]*\]|[^#])*")
-_DIE = re.compile(r"[dD][0-9%fF{\[(]")
-_LAST_SIGN = re.compile(r"([+-])\s*\Z")
-
 # The values of the ranges, in the order in which they were typed.
 At: TypeAlias = tuple[int, ...]
-
-
-class Range(NamedTuple):
-    values: range
-    start: int
-    end: int
-
-    def __str__(self) -> str:
-        return f"[{self.values.start}..{self.values.stop - 1}]"
 
 
 class Cell(NamedTuple):
@@ -73,15 +55,6 @@ class Sweep(NamedTuple):
     @property
     def places(self) -> list[At]:
         return list(product(*(each.values for each in self.ranges)))
-
-
-def ranges_in(text: str) -> tuple[Range, ...]:
-    dice = _BEFORE_COMMENT.match(text) if len(text) <= MAX_CHARACTERS else None
-    found = []
-    for each in _RANGE_OR_LABEL.finditer(dice[0] if dice else ""):
-        if ends := [int(end) for end in each.groups() if end]:
-            found.append(Range(range(ends[0], ends[1] + 1), *each.span()))
-    return tuple(found)
 
 
 def naming(ranges: Sequence[Range], at: At) -> str:
@@ -112,16 +85,17 @@ def sweep(
     for at in product(*(each.values for each in ranges)):
         seconds_left()
         try:
-            part = _read_cell(text, ranges, at, platonic, saved)
+            part = _read_cell(text, at, platonic, saved)
         except DicestatError as error:
             if not _is_gap(error, at):
-                raise _at_fault(error, text, ranges, at) from None
+                raise _at_fault(error, ranges, at) from None
             refused[at] = error
         else:
             asking[part.check if isinstance(part, Play) else _split(part)[0]][at] = part
     if not asking:
         at = min(refused, key=lambda at: 0 in at)
-        raise _at_fault(refused[at], text, ranges, at)
+        raise _at_fault(refused[at], ranges, at)
+    _require_one_question([part for parts in asking.values() for part in parts.values()])
 
     cells: dict[At, Cell] = {}
     for done, (question, parts) in enumerate(asking.items()):
@@ -144,9 +118,9 @@ def last_cell(
     ranges = _checked_ranges(text)
     at = tuple(each.values[-1] for each in ranges)
     try:
-        return _read_cell(text, ranges, at, platonic, saved)
+        return _read_cell(text, at, platonic, saved)
     except DicestatError as error:
-        raise _at_fault(error, text, ranges, at) from None
+        raise _at_fault(error, ranges, at) from None
 
 
 def _checked_ranges(text: str) -> tuple[Range, ...]:
@@ -169,24 +143,8 @@ def _checked_ranges(text: str) -> tuple[Range, ...]:
     return ranges
 
 
-def _written(text: str, ranges: Sequence[Range], at: At) -> str:
-
-    for each, value in reversed(list(zip(ranges, at, strict=True))):
-        before, number, after = text[: each.start], str(value), text[each.end :]
-        if value == 0 and _DIE.match(after):
-            # No dice come to 0, though nobody may roll them.
-            number = "0*1"
-        elif value < 0 and "/" not in after and (sign := _LAST_SIGN.search(before)):
-            # A game takes only one sign. A division would round the other way.
-            before, number = before[: sign.start()], f"{value if sign[1] == '+' else -value:+}"
-        text = before + number + after
-    return text
-
-
-def _read_cell(
-    text: str, ranges: Sequence[Range], at: At, platonic: bool, saved: Mapping[str, str] | None
-) -> Part | Play:
-    part, *others = parse(_written(text, ranges, at), platonic=platonic, saved=saved).parts
+def _read_cell(text: str, at: At, platonic: bool, saved: Mapping[str, str] | None) -> Part | Play:
+    part, *others = parse(text, platonic=platonic, saved=saved, values=at).parts
     if others:
         raise NotationError("A sweep takes one roll, not several.", has_example=True)
     if lacks_armour_class(part):
@@ -199,25 +157,19 @@ def _is_gap(error: DicestatError, at: At) -> bool:
     return isinstance(error, NotationError) or (0 in at and not isinstance(error, PlatonicError))
 
 
-def _at_fault(error: DicestatError, text: str, ranges: Sequence[Range], at: At) -> DicestatError:
-    """It names the values, and keeps those offers that can be made for the whole sweep."""
-    cell, tail = _written(text, ranges, at), text[ranges[-1].end :]
-    head = cell.removesuffix(tail)
-    opening = text[: ranges[0].start]
-    rest = cell.removeprefix(opening)
-    offers = []
-    for offer in error.offers:
-        if offer.startswith(head):
-            offers.append(text[: ranges[-1].end] + offer.removeprefix(head))
-        elif offer.endswith(rest):
-            offers.append(offer.removesuffix(rest) + text[ranges[0].start :])
-    return type(error)(
-        f"With {naming(ranges, at)}: {error.message}",
-        text=error.text,
-        span=error.span,
-        offers=() if error.as_comment else tuple(each for each in offers if ranges_in(each)),
-        has_example=error.has_example,
-    )
+def _at_fault(error: DicestatError, ranges: Sequence[Range], at: At) -> DicestatError:
+    error.message = f"With {naming(ranges, at)}: {error.message}"
+    error.args = (error.message,)
+    return error
+
+
+def _require_one_question(parts: Sequence[Part | Play]) -> None:
+    if len({isinstance(part, Part) and part.goal is None for part in parts}) > 1:
+        raise NotationError(
+            "This tests the total of one die, but counts the successes of more. "
+            "Write vs to test in every cell, or cs to count, as in [1..5]d10cs>=8.",
+            has_example=True,
+        )
 
 
 def _terms(node: Expression) -> Iterator[Expression]:

@@ -38,7 +38,6 @@ from bot.replies.records import (
 from bot.replies.roll_odds import Sample, stats_reply, summary_reply
 from bot.replies.rolls import with_other_readings
 from bot.replies.strike_odds import StrikeOdds, with_strike_odds
-from bot.replies.sweep_cards import with_label_notes
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job, strikes_job
 from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.compare import read_contenders
@@ -81,7 +80,7 @@ class Stats(Command, name="stats"):
         reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
         strikes = await odds_of_strikes(context, parts)
         reply = with_game_odds(with_strike_odds(reply, parts, reports, strikes), request, games)
-        reply = with_label_notes(folded(reply), self.dice)
+        reply = folded(reply)
         readings = await context.other_readings(self.dice, request)
 
         def records() -> list[Record]:

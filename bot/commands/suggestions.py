@@ -25,10 +25,11 @@ from core.errors import BusyError, DicestatError, NotationError
 from core.expression import Play, Request
 from core.game import Game
 from core.parser import name_completions, name_key, parse
+from core.parser.ranges import ranges_in, sweeps_a_modifier
 from core.reading import describe
 from core.stats.report import glance
 from core.store import saved_rolls, tables
-from core.sweeps import last_cell, ranges_in
+from core.sweeps import last_cell
 
 MOST_SUGGESTIONS = 25
 # Of intricate dice, which is too long for the event loop.
@@ -91,14 +92,15 @@ def _preview_with_sweeps(
     saved: dict[str, str],
 ) -> tuple[str, Game[Any] | None]:
     try:
-        return _preview(read, typed, platonic=platonic, saved=saved)
+        if not sweeps_a_modifier(typed):
+            return _preview(read, typed, platonic=platonic, saved=saved)
     except NotationError:
-        if not (ranges := ranges_in(typed)):
+        if not ranges_in(typed):
             raise
     if not takes_sweeps:
         raise NotationError(ONLY_FOR_STATS)
     last = last_cell(typed, platonic=platonic, saved=saved)
-    sizes = " by ".join(str(len(each.values)) for each in ranges)
+    sizes = " by ".join(str(len(each.values)) for each in ranges_in(typed))
     return f"a sweep of {sizes}, up to {describe(last)}", None
 
 

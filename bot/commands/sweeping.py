@@ -12,15 +12,17 @@ from bot.work.jobs import Job
 from core.errors import NotationError
 from core.expression import Request
 from core.parser import name_key
-from core.sweeps import Sweep, ranges_in, sweep
+from core.parser.ranges import ranges_in, sweeps_a_modifier
+from core.sweeps import Sweep, sweep
 
 ONLY_FOR_STATS = "A range makes a sweep, which only /stats takes."
 
 
 async def roll_or_sweep(context: Context, typed: str) -> Request | SweptDice:
-    """Whatever reads as a roll is one, even if a label in it looks like a range."""
+    """After whole dice, as in `4dF[1..3]`, what looks like a range is a label."""
     try:
-        return await context.parse(typed)
+        if not sweeps_a_modifier(typed):
+            return await context.parse(typed)
     except NotationError:
         if not ranges_in(typed):
             raise

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from bot.charts.kinds import Chart, HeatMap, Label, Lines
 from bot.numbers import decimal, plural
 from bot.replies.buttons import Button
-from bot.replies.cards import PHONE_COLUMNS, Block, Card, File, Grid, Reply, bold, code, line
+from bot.replies.cards import PHONE_COLUMNS, Block, Card, File, Grid, Reply, bold, line
 from bot.replies.chances import BOUNDED_NOTE
 from core.expression import Bands, Play
 from core.odds import Method, at_least_once
 from core.reading import band_names, describe
-from core.sweeps import At, Sweep, naming, ranges_in
+from core.sweeps import At, Sweep, naming
 
 _GAP = "–"
 _ALMOST_ONE, _ALMOST_NONE = 0.999999999999, 1e-300
@@ -62,17 +62,6 @@ def sweep_reply(sweep: Sweep, csv_button: Button) -> Reply:
         body.append(line(f"{_GAP} cannot be rolled. With {naming(sweep.ranges, at)}: {reason}"))
     card = Card(sweep.text, tuple(body), (), _method(sweep), chart=chart, spells_out_chart=True)
     return Reply((card,), buttons=(csv_button,))
-
-
-def with_label_notes(reply: Reply, typed: str) -> Reply:
-    """For a plain roll that may have been meant as a sweep, such as `4d6kh[1..3]`."""
-    notes = [
-        line(code(str(each)), " is a label here. To sweep it, use round brackets.")
-        for each in ranges_in(typed)[:1]
-        if typed[each.start] == "[" and typed[: each.start][-1:].strip()
-    ]
-    first, *others = reply.cards
-    return reply._replace(cards=(first._replace(body=(*first.body, *notes)), *others))
 
 
 def outcome_names(sweep: Sweep) -> list[tuple[str, str]]:

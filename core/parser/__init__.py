@@ -5,7 +5,8 @@ games in `game_checks` and `game_options`. Each proposes offers freely when it r
 that prove to parse leave this package.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 from core.errors import DicestatError
@@ -42,15 +43,23 @@ _MOST_ATTEMPTS = 16
 _MOST_CHARACTERS_REREAD = 2_000
 
 
-def parse(text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None) -> Request:
+def parse(
+    text: str,
+    *,
+    platonic: bool = False,
+    saved: Mapping[str, str] | None = None,
+    values: Sequence[int] = (),
+) -> Request:
     """Read a request, or raise `NotationError`, `LimitError` or `PlatonicError`.
 
-    `saved` has the dice of each saved roll, under the `name_key` of its name.
+    `saved` has the dice of each saved roll, under the `name_key` of its name. For a cell of a
+    sweep, `values` has the value of each range.
     """
     try:
-        return read_request(text, platonic, saved)
+        return read_request(text, platonic, saved, values=values)
     except DicestatError as refusal:
-        _keep_working_offers(refusal, lambda offer: read_request(offer, platonic, saved))
+        reread = partial(read_request, platonic=platonic, saved=saved, values=values)
+        _keep_working_offers(refusal, reread)
         raise
 
 

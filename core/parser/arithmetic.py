@@ -55,7 +55,16 @@ from core.parser.cursor import (
 from core.parser.measures import CONDITION, MODIFIER, read_choices
 from core.parser.pool_checks import Size
 from core.parser.pools import read_pool, read_worked_out_pool
-from core.parser.products import Factor, Products, Ratio, bare, is_zero, negated, stray_decimal
+from core.parser.products import (
+    Factor,
+    Products,
+    Ratio,
+    bare,
+    is_zero,
+    negated,
+    stray_decimal,
+    whole_number,
+)
 from core.parser.saved_names import MAX_NAME, SavedNames
 from core.parser.size import given_twice, too_deep, written_out
 
@@ -225,12 +234,16 @@ class Arithmetic:
 
     def _atom(self, found: re.Match[str], standing: Standing) -> Expression | Ratio:
         match found.lastgroup:
+            case "size" if self._cursor.swept and self._cursor.swept.get(found.end("count")) == 0:
+                # Nobody may type no dice, but a sweep may start from none.
+                start = found.start("count")
+                return self._worked_out_pool(Amount([0]), found["size"], start, standing)
             case "size" if found["size"] == "(":
                 return self._sized(found, standing)
             case "size":
                 return read_pool(self._cursor, found, standing, self._platonic)
             case "number":
-                return Number(self._cursor.number(found, "number"))
+                return whole_number(self._cursor.signed_number(found, "number"))
             case "decimals":
                 return Ratio.of(found["whole"], found["decimals"])
             case "bracket":

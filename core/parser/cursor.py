@@ -3,6 +3,9 @@
 Only characters that nobody can see are left out, and each clean character remembers where it was
 typed, so that refusals, labels and comments can all refer to the original. Every position in this
 package is one in the clean text. Only the cursor translates.
+
+In a cell of a sweep, a range is one number. The grammar sees digits there and never a sign, so the
+value cannot change how the rest is read. `signed_number` gives the tree the value itself.
 """
 
 import re
@@ -12,6 +15,7 @@ from string import ascii_uppercase
 from core.errors import DicestatError, LimitError, NotationError
 from core.expression import Rounding
 from core.limits import MAX_TOTAL
+from core.parser.ranges import ranges_in
 
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code).lower() for code in range(ord("!"), ord("~") + 1)}
 _INVISIBLE = dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
@@ -38,16 +42,45 @@ DIE = rf"{DIE_LETTER}(?:[0-9%{{]|f{WORD_END})"
 DICE = rf"[0-9]*{DIE}"
 
 NEXT_COMPARISON = re.compile(rf"\s*({COMPARISON})\s*")
+_RUNS_INTO_A_NUMBER = re.compile(r"(?<![a-z])\.\Z"), re.compile(r"\.?[0-9]")
 FUNCTIONS = ("abs", "max", "min", *Rounding)
 
 
 class Cursor:
-    __slots__ = ("_origins", "at", "text", "typed")
+    __slots__ = ("_origins", "_range_ends", "_unsigned", "at", "swept", "text", "typed")
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, values: Sequence[int] = ()) -> None:
+        """`values` has one for each range, if this is a cell of a sweep."""
         self.typed = typed
         self.text, self._origins = clean(typed)
         self.at = 0
+        # The value of each range, under the position where it ends.
+        self.swept: dict[int, int] = {}
+        self._unsigned: set[int] = set()
+        self._range_ends: dict[int, int] = {}
+        if values:
+            self._take_ranges_for(values)
+
+    def _take_ranges_for(self, values: Sequence[int]) -> None:
+        ranges, origins = ranges_in(self.typed), list(self._origins)
+        if len(ranges) != len(values):
+            raise NotationError("Each range of a sweep needs one value.")
+        for (_, start, end), value in zip(ranges, values, strict=True):
+            first, last, digits = origins.index(start), origins.index(end - 1) + 1, str(abs(value))
+            before, after = self.text[:first], self.text[last:]
+            if _RUNS_INTO_A_NUMBER[0].search(before) or _RUNS_INTO_A_NUMBER[1].match(after):
+                message = "A range stands for a whole number, and not for some of its digits."
+                raise NotationError(message, text=self.typed, span=(start, end), has_example=True)
+            self.text = before + digits + after
+            origins[first:last] = [start] * len(digits)
+            self.swept[first + len(digits)], self._range_ends[start] = value, end
+        self._origins = origins
+        self._unsigned = {end for end, value in self.swept.items() if value < 0}
+
+    def check_signs_were_read(self) -> None:
+        """Whatever took only the digits of a range has no use for a negative value."""
+        for end in self._unsigned:
+            raise self.refusal("A negative number cannot stand here.", end - 1, end)
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.at)
@@ -68,6 +101,13 @@ class Cursor:
             too_large = LimitError(f"A number can be at most {MAX_TOTAL:,} in size.")
             raise self.place(too_large, *found.span(group))
         return value
+
+    def signed_number(self, found: re.Match[str], group: int | str) -> int:
+        """Where a number may be negative, so may the value of a range."""
+        if self.swept and self.swept.get(end := found.end(group), 0) < 0:
+            self._unsigned.discard(end)
+            return -self.number(found, group)
+        return self.number(found, group)
 
     def as_typed(self, start: int, end: int | None = None) -> str:
         end = len(self.text) if end is None else end
@@ -101,12 +141,11 @@ class Cursor:
 
     def _typed_span(self, start: int, end: int) -> tuple[int, int]:
         origins = self._origins
-        if start >= len(origins):
-            after = origins[-1] + 1 if origins else 0
-            return after, after
-        if end <= start:
+        if end <= start < len(origins):
             return origins[start], origins[start]
-        return origins[start], origins[min(end, len(origins)) - 1] + 1
+        last = origins[min(max(start, end), len(origins)) - 1] if origins else -1
+        after = self._range_ends.get(last, last + 1)
+        return origins[start] if start < len(origins) else after, after
 
 
 def clean(typed: str) -> tuple[str, Sequence[int]]:

@@ -174,7 +174,7 @@ class Options:
         if dice := cursor.peek(_DICE):
             raise self._refusal("The game chooses the dice, so this takes a number.", *dice.span())
         if number := cursor.take(_NUMBER):
-            return cursor.number(number, 1)
+            return cursor.signed_number(number, 1)
         start = cursor.next_visible()
         if self._names and self._names.name_end():
             value = self._names.take_number()

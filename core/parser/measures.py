@@ -94,7 +94,7 @@ def read_condition(cursor: Cursor, name: str, start: int) -> Written:
     if found is None:
         raise ambiguities.missing_number(cursor, name, start)
     comparison = Comparison(found[1]) if found[1] else _IMPLIED.get(name, Comparison.EQUAL)
-    return Written(name, Condition(comparison, cursor.number(found, 2)), start, found.end())
+    return Written(name, Condition(comparison, cursor.signed_number(found, 2)), start, found.end())
 
 
 def read_matches(cursor: Cursor, start: int, most: int) -> Matches:

@@ -179,7 +179,7 @@ def _read_die(cursor: Cursor, size: str, start: int) -> Die:
 
 def _read_faces(cursor: Cursor, start: int) -> Die:
     if run := cursor.take(_RUN):
-        low, high = cursor.number(run, 1), cursor.number(run, 2)
+        low, high = cursor.signed_number(run, 1), cursor.signed_number(run, 2)
         if low > high:
             message = "A run of faces goes from the lowest to the highest."
             raise cursor.refusal(message, *run.span(), f"{high}..{low}}}")
@@ -189,7 +189,7 @@ def _read_faces(cursor: Cursor, start: int) -> Die:
         return Die(range(low, high + 1))
     faces = []
     while face := cursor.take(_FACE):
-        faces.append(cursor.number(face, 1))
+        faces.append(cursor.signed_number(face, 1))
         if face[2] == "}":
             return Die(tuple(faces))
     raise cursor.refusal(
@@ -331,7 +331,7 @@ class _PoolReader:
         limit = self.cursor.take(_LIMIT)
         if limit is None:
             raise ambiguities.missing_number(self.cursor, name, start)
-        self._add(Clamp(_CLAMPS[name], self.cursor.number(limit, 0)), start)
+        self._add(Clamp(_CLAMPS[name], self.cursor.signed_number(limit, 0)), start)
 
     def _read_reroll(self, name: str, start: int) -> None:
         cursor = self.cursor

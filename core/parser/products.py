@@ -60,6 +60,10 @@ def negated(node: Expression) -> Expression:
     return node if is_zero(node) else Negation(node)
 
 
+def whole_number(value: int) -> Expression:
+    return Number(value) if value >= 0 else Negation(Number(-value))
+
+
 def bare(node: Expression) -> Expression:
     """The node without its sign and labels."""
     while isinstance(node, (Negation, Labelled)):
@@ -132,7 +136,7 @@ class Products:
         if over < 0:
             times, over = -times, -over
         if times != 1:
-            joined = [*joined, Number(times) if times >= 0 else Negation(Number(-times))]
+            joined = [*joined, whole_number(times)]
         return joined if over == 1 else [self._divided(joined, Number(over), factor)]
 
     def _divided(self, joined: list[Expression], divisor: Expression, factor: Factor) -> Quotient:

@@ -5,7 +5,7 @@ part    = repeat? (sum (target | bands | order | word)* | game options) comment?
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -36,12 +36,16 @@ _PART_END = re.compile(r";|\Z")
 
 
 def read_request(
-    text: str, platonic: bool, saved: Mapping[str, str] | None = None, longest: int = MAX_CHARACTERS
+    text: str,
+    platonic: bool,
+    saved: Mapping[str, str] | None = None,
+    longest: int = MAX_CHARACTERS,
+    values: Sequence[int] = (),
 ) -> Request:
     if len(text) > longest:
         message = f"That is too long: the limit is {longest:,} characters."
         raise LimitError(message, text=text, span=(longest, len(text)))
-    cursor = Cursor(text)
+    cursor = Cursor(text, values)
     names = SavedNames(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
     arithmetic = Arithmetic(cursor, platonic, names)
     budget = DiceAllowance()
@@ -59,6 +63,7 @@ def read_request(
         if names:
             cursor.at = cursor.next_visible()
         if cursor.at == len(cursor.text):
+            cursor.check_signs_were_read()
             return Request(tuple(parts))
         cursor.at += len(";")
 

@@ -30,7 +30,7 @@ from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import COMPARISON, DICE, DIE, WORD_END, Cursor
 from core.parser.obeying import UNKNOWN_ORDER, Heard, Span
-from core.parser.products import negated
+from core.parser.products import negated, whole_number
 from core.parser.saved_names import SavedNames
 from core.parser.vocabulary import (
     HIT,
@@ -281,7 +281,7 @@ class Trailing:
         number = cursor.peek(_BEFORE_REPEAT) or cursor.peek(_BEFORE_BONUS)
         if number and (not is_direct or self._is_strike() or cursor.peek(_LATER_DAMAGE)):
             cursor.at = number.end()
-            against: Expression = Number(cursor.number(number, 1))
+            against = whole_number(cursor.signed_number(number, 1))
         else:
             against = self._arithmetic.read_sum(OPENS_INNER)
         self._goal_end = cursor.at
@@ -363,7 +363,7 @@ def _read_bands(cursor: Cursor) -> Bands | None:
         return None
     start, thresholds = cursor.at, []
     while found := cursor.take(_THRESHOLD):
-        thresholds.append(cursor.number(found, 1))
+        thresholds.append(cursor.signed_number(found, 1))
         if not found[2]:
             break
     if any(lower >= higher for lower, higher in pairwise(thresholds)):

@@ -9,7 +9,9 @@ import pytest
 from core import sweeps
 from core.errors import DicestatError, PlatonicError
 from core.odds import Method
-from core.sweeps import ranges_in, sweep
+from core.parser import parse
+from core.parser.ranges import ranges_in, sweeps_a_modifier
+from core.sweeps import sweep
 
 
 def figures(text, name, **settings):
@@ -57,6 +59,50 @@ def test_a_value_that_cannot_be_rolled_leaves_a_gap():
     assert (list(swept.gaps), list(swept.cells)) == ([(0,)], [(1,)])
 
 
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("1d6+[-2..2]%3", lambda face, x: face + x % 3),
+        ("1d6-[-2..2]%3", lambda face, x: face - x % 3),
+        ("1d6+[-2..2]/2", lambda face, x: face + x // 2),
+        ("1d6--[-2..2]*2%5", lambda face, x: face - (-x * 2) % 5),
+        ("(1d6+9)%[2..4]", lambda face, x: (face + 9) % x),
+        ("1d6%[2..4]", lambda face, x: face % x),
+        ("max(1d6-4, [-2..2])", lambda face, x: max(face - 4, x)),
+        ("d{-3..2}min[-2..1]", lambda face, x: max(face - 4, x)),
+        ("d{-3..2}cs>=[-2..2]", lambda face, x: face - 4 >= x),
+    ],
+)
+def test_a_value_keeps_its_sign_to_itself(text, total):
+    (swept,) = ranges_in(text)
+    assert figures(text, "mean") == {
+        (x,): Fraction(sum(total(face, x) for face in range(1, 7)), 6) for x in swept.values
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["4d6kh[-2..2]", "[-2..2]d6", "1d[-2..2]", "[-2..2]x 1d6", "1d6!lim[-2..2]"]
+)
+def test_a_negative_count_is_a_gap_and_never_a_subtraction(text):
+    assert {(-2,), (-1,)} <= sweep(text).gaps.keys()
+
+
+def test_no_dice_are_a_term_of_their_own():
+    assert parse("7%(2+[0..1]d4)", values=[0]) == parse("7%2")
+    assert figures("[0..1]d6>=5f1", "mean") == {(0,): 0, (1,): Fraction(1, 6)}
+
+
+@pytest.mark.parametrize("dice", ["4d6kh", "4D6DL", "4dFkl", "1d6!", "4d6!kh", "4d6xok", "5d6mt"])
+def test_a_range_after_a_modifier_is_its_number(dice):
+    assert sweeps_a_modifier(f"{dice}[2..3]")
+    assert parse(f"{dice}[2..3]", values=[3]) == parse(f"{dice}3")
+
+
+@pytest.mark.parametrize("text", ["4dF[1..3]", "4d6kh3[1..3]", "1d20+attack[1..3]", "d%[1..3]"])
+def test_a_range_after_whole_dice_is_a_label(text):
+    assert not sweeps_a_modifier(text)
+
+
 @pytest.mark.parametrize("text", ["1d6[1..10]", "1d6 # [1..3]", "1d6[a (1..3)]", "2#1d6 # (1..3)"])
 def test_labels_and_comments_are_no_ranges(text):
     assert ranges_in(text) == ()
@@ -72,6 +118,10 @@ def test_labels_and_comments_are_no_ranges(text):
         ("[9999..10001]d6", "at 10001", ()),
         ("[1..3]d6r1", "at 1", ("[1..3]d6ro1", "[1..3]d6rr1")),
         ("[1..3]d6; 1d4", "one roll", ()),
+        ("1d6+[1..3]0", "whole number", ()),
+        ("1d6*1.[1..3]", "whole number", ()),
+        ("1d6 [-2..2]+[1..2]", "not joined", ("1d6+[-2..2]+[1..2]",)),
+        ("[1..4]d10>=8", "cs to count", ()),
     ],
 )
 def test_refusals(text, words, offers):
