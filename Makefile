@@ -1,33 +1,41 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 # The tests of one file may share a running bot, so a file stays on one core.
 PARALLEL := --numprocesses=auto --maxprocesses=8 --dist=loadfile
 
-.PHONY: run lint quick test format bench trials
+.PHONY: run lint quick quick-tests newest test format bench trials
 
-run: .venv/.has-product
+run: $(VENV)/.has-product
 	@$(BIN)/dicestat
 
-lint: .venv/.has-dev
+lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # All but the property tests and those that stop, starve and restart the bot's process.
-quick: lint
+quick: lint quick-tests
+
+quick-tests: $(VENV)/.has-dev
 	$(BIN)/pytest -q $(PARALLEL) --ignore=tests/process -m "not hypothesis"
+
+# The same on the newest Python that is installed, in an environment of its own.
+newest:
+	@$(PYTHON) .ci/newest_python.py | while read -r version python; do \
+		$(MAKE) quick-tests PYTHON="$$python" VENV=.venv-$$version </dev/null || exit; done
 
 # The tests of the process have Discord's deadlines to meet, so they get the machine to themselves.
 test: lint
 	$(BIN)/pytest -q $(PARALLEL) --ignore=tests/process
 	$(BIN)/pytest -q tests/process
 
-format: .venv/.has-dev
+format: $(VENV)/.has-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-bench: .venv/.has-bench
+bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.games
 	$(BIN)/python -m benchmarks.designers
@@ -36,17 +44,17 @@ bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks.charts
 	$(BIN)/python -m benchmarks.fairness
 
-trials: .venv/.has-product
+trials: $(VENV)/.has-product
 	$(BIN)/python -m benchmarks.faults
 	$(BIN)/python -m benchmarks.soak
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.has-product: pyproject.toml | $(BIN)/pip
+$(VENV)/.has-product: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/.has-%: pyproject.toml | $(BIN)/pip
+$(VENV)/.has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
