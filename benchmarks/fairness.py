@@ -7,12 +7,14 @@ or spent allowance carries over. Linux only.
 """
 
 import asyncio
+import io
 import itertools
 import math
 import sys
 import time
+import zipfile
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import partial
+from functools import cache, partial
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -30,6 +32,8 @@ SECONDS_BETWEEN_SENDS = 0.002
 BUTTONS_PRESSED = 4
 # A moderator, who may use every command.
 GREEDY = {"user": MOD, "guild": server(0)}
+# For the limits from which a moderator is exempt.
+GREEDY_PLAYER = {"user": user(BYSTANDERS), "guild": server(0)}
 
 # It takes a number, by which it varies its input so that no cache helps.
 Send = Callable[[Discord, int], Coroutine[Any, Any, Reply]]
@@ -119,6 +123,44 @@ def wide_file(n: int) -> tuple[str, bytes]:
     return "wide.md", "\n".join(
         f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * 10, *rows[1:]]
     ).encode()
+
+
+@cache
+def workbook(rows: int, cell: str, cells: int) -> bytes:
+    """An OpenDocument file, since that needs only two parts."""
+    space = "urn:oasis:names:tc:opendocument:xmlns:"
+    row = f"<table:table-row>{cell * cells}</table:table-row>"
+    content = (
+        f'<office:document-content xmlns:office="{space}office:1.0" xmlns:text="{space}text:1.0" '
+        f'xmlns:table="{space}table:1.0"><office:body><office:spreadsheet>'
+        f'<table:table table:name="Big">{"".join(map(row.format, range(rows)))}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content)
+    return packed.getvalue()
+
+
+WORDS = '<table:table-cell office:value-type="string"><text:p>thing {0}</text:p></table:table-cell>'
+SHARE = '<table:table-cell office:value-type="percentage" office:value="0.{0}"></table:table-cell>'
+
+
+def workbook_file(rows: int, cell: str, cells: int, n: int) -> tuple[str, bytes]:
+    """Bytes after its end make each copy another file."""
+    return "big.ods", workbook(rows, cell, cells) + str(n).encode()
+
+
+def long_weight_file(n: int) -> tuple[str, bytes]:
+    """Every chance in it is a fraction of 160 digits."""
+    rows = "".join(f"no. {row},1\n" for row in range(9_999))
+    return "rare.csv", f"Name,Weight\nCommon {n},{'9' * 79}\n{rows}".encode()
+
+
+def labelled(length: int) -> str:
+    return f"100x {{100x 1d2[{'🎲' * length}]}}"
 
 
 def _filled(values: Any, n: int) -> list[Any]:
@@ -216,10 +258,69 @@ def sheet_form(text: str) -> Send:
     return send
 
 
+def is_public(reply: Reply) -> bool:
+    return bool(reply.messages) and not reply.ephemeral
+
+
+class Ordinary(NamedTuple):
+    """What a bystander sends, and how to tell its answer from a refusal."""
+
+    send: Callable[..., Awaitable[Reply]]
+    is_answer: Callable[[Reply], object] = is_public
+
+
+def asking(command: str, *values: Any, **options: Any) -> Callable[..., Awaitable[Reply]]:
+    """A value may be a function of a number that is new each time."""
+    numbers = itertools.count(1)
+
+    def send(discord: Discord, **how: Any) -> Awaitable[Reply]:
+        n = next(numbers)
+        named = dict(zip(options, _filled(options.values(), n), strict=True))
+        return discord.slash(command, *_filled(values, n), **how | named)
+
+    return send
+
+
+# These need the quick worker.
+LARGE = (
+    Ordinary(asking("stats", "1000d20+{}".format), lambda reply: "Median" in reply.text),
+    Ordinary(asking("roll", "5000d6")),
+)
+JOINING = (Ordinary(asking("init join", "+2", "Hero no. {}x".format, guild=server(0))),)
+STARTING = (Ordinary(asking("init start", guild=server(0), channel=lambda n: server(0) + n)),)
+SAVING = (
+    Ordinary(
+        asking("table import", "own {}".format, ("a.txt", b"Gold\nGems"), guild=server(0)), is_saved
+    ),
+)
+
+
+def join_as_many(discord: Discord, n: int) -> Coroutine[Any, Any, Reply]:
+    return discord.slash("init join", "1", f"Wolf no. {n}x", **GREEDY_PLAYER)
+
+
+async def crowded_fight(discord: Discord) -> None:
+    await discord.slash("init start", **GREEDY)
+    for n in range(100):
+        await join_as_many(discord, 1_000 + n)
+        await asyncio.sleep(0.05)
+
+
+def start_everywhere(discord: Discord, n: int) -> Coroutine[Any, Any, Reply]:
+    return discord.slash("init start", channel=server(0) + 2_000 + n, **GREEDY_PLAYER)
+
+
+async def full_quota(discord: Discord) -> None:
+    for n in range(100):
+        if not is_saved(await slash("table import", "t{}".format, long_weight_file)(discord, n)):
+            return
+
+
 class Scenario(NamedTuple):
     """Named "/command", "type /command option", "press action" or "submit action"; then ": more".
 
-    For a press, `send` brings up the button. A burst goes out each second.
+    For a press, `send` brings up the button. A burst goes out each second. Bystanders `also` send
+    what this load is most likely to harm.
     """
 
     name: str
@@ -227,6 +328,7 @@ class Scenario(NamedTuple):
     burst: int = 50
     prepare: Prepare = nothing
     bursts: int = BUSY_SECONDS
+    also: tuple[Ordinary, ...] = ()
 
 
 SCENARIOS = (
@@ -234,7 +336,10 @@ SCENARIOS = (
     Scenario("/roll: parsing", slash("roll", slow_to_parse)),
     Scenario("/roll: refused", slash("roll", mistyped(slow_to_parse))),
     Scenario("/roll: saved", slash("roll", "roll_{}".format), prepare=saved_rolls),
+    Scenario("/roll: hopeless", slash("roll", "100x yz 40 skill 30 gear 30 vs 99"), 8, bursts=1),
     Scenario("/roll: private", slash("roll", "100x 100d{}".format, private=True)),
+    Scenario("/roll: labels", slash("roll", labelled(20), private=True), 6, also=LARGE),
+    Scenario("/roll: long labels", slash("roll", labelled(900), private=True), 6, also=LARGE),
     Scenario("/doubles", slash("doubles", 5_000, 1_000_000)),
     Scenario("/flip", slash("flip", 10_000)),
     Scenario("/pick", slash("pick", choices), 20),
@@ -254,6 +359,25 @@ SCENARIOS = (
     Scenario("/attack: varied", slash("attack", "5", 15, damage, attacks=20), 20),
     Scenario("/table create", slash("table create", "new {}".format), prepare=many_tables),
     Scenario("/table import", slash("table import", "big", big_file), 250, bursts=1),
+    *(
+        Scenario(
+            f"/table import: {name}",
+            slash("table import", "big", partial(workbook_file, *shape)),
+            2,
+            also=LARGE,
+        )
+        for name, shape in {
+            "workbook": (50_000, WORDS, 4),
+            "dense workbook": (2_400, SHARE, 100),
+        }.items()
+    ),
+    Scenario(
+        "/table import: quota",
+        slash("table import", "more {}".format, long_weight_file),
+        5,
+        full_quota,
+        also=SAVING,
+    ),
     Scenario("/table roll", slash("table roll", "t0"), 20, dice_table),
     Scenario("/table roll: unique", slash("table roll", "t0", 100, True), prepare=big_table),
     Scenario("/table roll: several", slash("table roll", ",".join(["t0"] * 10)), 20, dice_table),
@@ -283,6 +407,8 @@ SCENARIOS = (
     Scenario("/roll: sheet", slash("roll", "roll{}".format), prepare=sheet),
     Scenario("/init add", add_horde, prepare=horde),
     Scenario("/init join", slash("init join", "10000d6", "pet {}".format), prepare=horde),
+    Scenario("/init join: many names", join_as_many, prepare=crowded_fight, also=JOINING),
+    Scenario("/init start: everywhere", start_everywhere, also=STARTING),
     Scenario("/init hp", slash("init hp", "*" * 32 + " 1", "-10000d6"), prepare=horde),
     Scenario("/init remove", slash("init remove", lambda n: f"{'*' * 32} {n}"), prepare=horde),
     *(
@@ -335,11 +461,15 @@ SCENARIOS = (
     Scenario("submit sheet submit", sheet_form(SHEET[:3_900].rpartition("\n")[0]), 20),
     Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
     Scenario("press again", slash("roll", slow_to_roll), 8),
-    Scenario("press again as", slash("roll", "roll_{}".format), prepare=saved_rolls),
+    Scenario("press again as", slash("roll", "4000d6+{} crit".format)),
+    Scenario("press again own", slash("roll", "roll{}".format), prepare=sheet),
     Scenario("press follow", slash("roll", "20x v5 100 hunger 5 vs {}9".format)),
     Scenario("press follow odds", slash("roll", "yz 40 skill 30 gear 30 vs {}9".format)),
     Scenario("press odds", slash("roll", slow_to_price), 20),
-    Scenario("press show", slash("roll", slow_to_parse, gm=user(0))),
+    Scenario(
+        "press show",
+        slash("roll", slow_to_parse, gm=user(0), until=lambda reply: reply.messages[1:]),
+    ),
     Scenario("press reveal", slash("roll", slow_to_parse, private=True)),
     Scenario("press stats", slash("stats", mistyped(slow_to_price)), 20),
     Scenario("press compare", slash("compare", mistyped(contenders)), 20),
@@ -380,20 +510,18 @@ async def armed(discord: Discord, scenario: Scenario) -> Send:
     return lambda _, n: presses[n % BUTTONS_PRESSED]()
 
 
-def is_public(reply: Reply) -> bool:
-    return bool(reply.messages) and not reply.ephemeral
-
-
-# A command, its options, and how to tell its answer from a refusal.
 ORDINARY = (
-    (Discord.slash, ("roll", "1d20+5"), is_public),
-    (Discord.slash, ("roll", "sword"), is_public),
-    (Discord.slash, ("roll", "1d20 stealth"), is_public),
-    (Discord.slash, ("roll", "1d20", True), partial(button_id, action="reveal")),
-    (Discord.slash, ("stats", "3d12"), lambda reply: "Median" in reply.text),
-    (Discord.slash, ("pick", "a, b"), is_public),
-    (Discord.slash, ("table roll", "loot"), is_public),
-    (Discord.autocomplete, ("roll", "swo"), lambda reply: "sword" in str(reply.choices)),
+    Ordinary(asking("roll", "1d20+5")),
+    Ordinary(asking("roll", "sword")),
+    Ordinary(asking("roll", "1d20 stealth")),
+    Ordinary(asking("roll", "1d20", True), partial(button_id, action="reveal")),
+    Ordinary(asking("stats", "3d12"), lambda reply: "Median" in reply.text),
+    Ordinary(asking("pick", "a, b")),
+    Ordinary(asking("table roll", "loot")),
+    Ordinary(
+        lambda discord, **how: discord.autocomplete("roll", "swo", **how),
+        lambda reply: "sword" in str(reply.choices),
+    ),
 )
 
 
@@ -410,14 +538,14 @@ async def settle_in(discord: Discord) -> None:
         await discord.slash("table import", "loot", ("loot.txt", b"Gold\nGems"), **bystander(n))
 
 
-async def ordinary(discord: Discord, n: int) -> float | None:
+async def ordinary(discord: Discord, n: int, also: tuple[Ordinary, ...]) -> float | None:
     """The seconds until the answer, or None if it was lost or refused."""
-    send, words, is_answer = ORDINARY[n % len(ORDINARY)]
+    lap, place = divmod(n, len(ORDINARY) + 1)
+    send, is_answer = also[lap % len(also)] if also and not place else ORDINARY[n % len(ORDINARY)]
     began = time.perf_counter()
     try:
         reply = await send(
             discord,
-            *words,
             **bystander(n),
             timeout=LONGEST_SECONDS,
             until=lambda reply: is_answer(reply) or reply.ephemeral or reply.choices is not None,
@@ -427,11 +555,13 @@ async def ordinary(discord: Discord, n: int) -> float | None:
     return time.perf_counter() - began if is_answer(reply) else None
 
 
-async def stand_by(discord: Discord, goes_on: Callable[[float], bool]) -> list[float | None]:
+async def stand_by(
+    discord: Discord, also: tuple[Ordinary, ...], goes_on: Callable[[float], bool]
+) -> list[float | None]:
     """At a steady pace, not each after the last, so that a stall counts for all that it delays."""
     began, asked = time.perf_counter(), list[asyncio.Task[float | None]]()
     while goes_on(time.perf_counter() - began):
-        asked.append(asyncio.create_task(ordinary(discord, len(asked))))
+        asked.append(asyncio.create_task(ordinary(discord, len(asked), also)))
         await asyncio.sleep(1 / BYSTANDERS_A_SECOND)
     return await asyncio.gather(*asked)
 
@@ -452,13 +582,14 @@ async def judge(scenario: Scenario) -> str:
         send = await armed(discord, scenario)
         await discord.restart()
         await discord.slash("stats", "3d12", until=lambda reply: reply.files)
-        idle = await stand_by(discord, lambda seconds: seconds < IDLE_SECONDS)
+        idle = await stand_by(discord, scenario.also, lambda seconds: seconds < IDLE_SECONDS)
         assert None not in idle, "The idle bot lost or refused an ordinary command."
 
         flooding = asyncio.create_task(flood(discord, scenario, send))
         watching = asyncio.create_task(
             stand_by(
                 discord,
+                scenario.also,
                 lambda seconds: seconds < (BUSY_SECONDS if flooding.done() else LONGEST_SECONDS),
             )
         )

@@ -63,6 +63,12 @@ class Saved(dict[str, str]):
         super().__init__()
         self.broken: dict[str, str] = {}
 
+    def only(self, keys: Container[str]) -> "Saved":
+        some = Saved()
+        some.update((key, dice) for key, dice in self.items() if key in keys)
+        some.broken = self.broken
+        return some
+
     def explain(self, error: DicestatError) -> None:
         """If the error points at a broken name, make it say what is wrong with that."""
         if why := self.broken.get(name_key(word_at(error))):
@@ -195,6 +201,19 @@ def read_formula(
     if len(list(formula.within())) > MOST_COPIES + 1:
         raise LimitError(f"A roll that follows values can hold {MOST_COPIES} copies of others.")
     return formula if formula.followed else Formula(spelling)
+
+
+def formulas_to_lend(
+    typed: str, entries: Mapping[str, Entry], saved: Mapping[str, str], *, platonic: bool = False
+) -> dict[str, Formula]:
+    """What lets another player roll the same names. A value is never lent: it follows theirs."""
+    watched = _Watched(saved, ())
+    spelling = spell(parse(typed, platonic=platonic, saved=watched))
+    return {
+        key: Formula(key, (key,)) if entries[key].is_value else entries[key].formula
+        for key in watched.asked
+        if not _is_only_a_word(key, typed, watched.asked, spelling)
+    }
 
 
 def _is_only_a_word(key: str, typed: str, saved: Mapping[str, str], spelling: str) -> bool:

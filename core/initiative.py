@@ -13,16 +13,32 @@ from typing import NamedTuple
 
 from core.callers import Caller
 from core.errors import DicestatError, LimitError, NotAllowedError, NotationError
-from core.expression import Labelled, Negation, Part, Request, Sum, only_part, pools
+from core.expression import (
+    Labelled,
+    Negation,
+    Part,
+    Quotient,
+    Request,
+    Sum,
+    constant,
+    only_part,
+    pools,
+)
 from core.limits import MAX_DICE, MAX_TOTAL
 from core.outcome import Rolled
+from core.parser.size import written_out
 from core.randomizers import Randomizer
 from core.roller import roll_once
 
 MAX_COMBATANTS = 100
 MAX_HIDDEN = 50
+MAX_OF_A_PLAYER = 10
 MAX_NAME = 32
 MAX_UNDOS = 20
+# In less than this, nobody sees a new turn and then types a command to end it.
+SECONDS_TO_REACT = 1.0
+# Damage is halved or quartered. Nobody divides it by more.
+_LARGEST_DIVISOR = 4
 
 _WORDS_AFTER = re.compile(r"[\w)]\s+[^\W\d]|[#\[]")
 _MINUS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
@@ -73,6 +89,7 @@ class Fight:
     """`key` tells it from a later fight in its channel, and `moves` counts changes of turn.
 
     `unannounced` has the hidden monsters whose turn has come without the game master being told.
+    `moved_at` and `moved_by` tell of the last change of turn.
     """
 
     key: str
@@ -84,6 +101,8 @@ class Fight:
     unannounced: tuple[Rank, ...] = ()
     moves: int = 0
     arrivals: int = 0
+    moved_at: float = 0.0
+    moved_by: int | None = None
 
     @property
     def in_view(self) -> list[Combatant]:
@@ -135,16 +154,21 @@ def require_control(fight: Fight, caller: Caller, of: Combatant | None = None) -
 
 
 def join(fight: Fight, caller: Caller, name: str, score: Score) -> Fight:
-    require_absent(fight, caller, name)
+    require_may_join(fight, caller, name)
     return _arrived(fight, name, [score], [None], player_id=caller.user_id)
 
 
-def require_absent(fight: Fight, caller: Caller, name: str) -> None:
-    for each in fight.order:
-        if each.player_id == caller.user_id and _number_of(each.name, _checked(name)):
+def require_may_join(fight: Fight, caller: Caller, name: str) -> None:
+    own = [each for each in fight.order if each.player_id == caller.user_id]
+    for each in own:
+        if _number_of(each.name, _checked(name)):
             raise DicestatError(
                 f"{each.name} is already in the fight. /init remove takes them out."
             )
+    if len(own) >= MAX_OF_A_PLAYER and not fight.is_run_by(caller):
+        raise LimitError(
+            f"A player can have {MAX_OF_A_PLAYER} combatants. The game master can add more."
+        )
 
 
 def add(
@@ -173,8 +197,17 @@ def reveal(fight: Fight, monster: Combatant) -> Fight:
     if not monster.is_hidden:
         raise DicestatError(f"{monster.name} is not hidden.")
     _require_room(fight, 1, hidden=False)
-    (name,) = _free_names(fight.in_view, monster.name, 1)
+    (name,) = _free_names(fight.in_view, _kind_of(fight, monster), 1)
     return _with(fight, monster._replace(name=name, is_hidden=False))
+
+
+def _kind_of(fight: Fight, monster: Combatant) -> str:
+    """Without a number that counts others. Agent 47 keeps one that is too high for that."""
+    stem, _, number = monster.name.rpartition(" ")
+    if not (stem and number.isdecimal()):
+        return monster.name
+    has_kin = any(_number_of(each.name, stem) for each in fight.order if each != monster)
+    return stem if has_kin or int(number) <= fight.arrivals else monster.name
 
 
 def change_hp(fight: Fight, caller: Caller, whose: Combatant, harm: Harm, amount: int) -> Fight:
@@ -193,6 +226,18 @@ def end_turn(fight: Fight, caller: Caller) -> Fight:
     if not fight.in_view:
         raise DicestatError("Nobody is in the order yet. Press Join, or use /init add.")
     return replace(_onward(fight), earlier=(*fight.earlier, fight.turn)[-MAX_UNDOS:])
+
+
+def crosses_last_move(fight: Fight, caller: Caller, asked_at: float, *, back: bool) -> bool:
+    """Whether a typed command was meant for the turn before this one.
+
+    Whoever made the last move knows of it at once, and a player may be waiting to pass.
+    """
+    expects_it = back or caller.user_id in (
+        fight.moved_by,
+        fight.current and fight.current.player_id,
+    )
+    return asked_at < fight.moved_at + (0 if expects_it else SECONDS_TO_REACT)
 
 
 def undo(fight: Fight, caller: Caller) -> Fight:
@@ -220,6 +265,8 @@ def forget(fight: Fight, user_id: int) -> Fight:
         if each.player_id == user_id:
             (name,) = _free_names(fight.in_view, "Someone", 1)
             fight = _with(fight, Combatant(name, each.rank))
+    if fight.moved_by == user_id:
+        fight = replace(fight, moved_by=None)
     return replace(fight, game_master_id=None) if fight.game_master_id == user_id else fight
 
 
@@ -324,8 +371,23 @@ def read_harm(typed: str) -> tuple[Harm, str]:
     return Harm.DAMAGE, dice
 
 
+def without_maximum(request: Request) -> Request:
+    """Hit points of `25/40` are 25."""
+    part = only_part(request)
+    if isinstance(written := part.expression, Quotient):
+        present, most = constant(written.dividend), constant(written.divisor)
+        if present is not None and most is not None and present <= most:
+            return Request((replace(part, expression=written.dividend),))
+    return request
+
+
 def one_for_each(request: Request, count: int) -> Part:
     part = only_part(request)
+    for node in written_out(part.expression):
+        if isinstance(node, Quotient) and (constant(node.divisor) or 0) > _LARGEST_DIVISOR:
+            raise DicestatError(
+                "This would be a division. If the second number is a maximum, leave it out."
+            )
     if not part.is_bare:
         raise NotationError("This takes one plain roll, with no target and no repeat.")
     if not 1 <= count <= MAX_COMBATANTS:

@@ -1,9 +1,11 @@
 """A character's sheet as text: read from what people type or paste, and written to read back."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import NamedTuple
 
 from core.errors import DicestatError, LimitError
@@ -53,6 +55,15 @@ class BadLine(NamedTuple):
 class Reading(NamedTuple):
     entries: dict[str, Entry]
     bad_lines: list[BadLine]
+
+
+class StaleSheetError(DicestatError):
+    """A form would undo a change that was made after it was opened."""
+
+
+def version_of(entries: Mapping[str, Entry], keys: Sequence[str]) -> str:
+    """It changes whenever one of these entries does."""
+    return sha256(json.dumps([entries.get(key) for key in keys]).encode()).hexdigest()[:12]
 
 
 def character_name(typed: str) -> str:

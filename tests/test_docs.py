@@ -123,7 +123,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES if f"(docs/{page.name})" not in read("README.md")] == []
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES], ids=lambda page: page.name
+)
 def test_links_lead_somewhere_and_python_examples_hold(page):
     for target in re.findall(r"\]\((?!https:)([^)#]+)", read(page)):
         assert (page.parent / target).exists(), target

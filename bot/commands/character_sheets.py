@@ -12,7 +12,17 @@ from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
 from bot.replies.problems import handing_back
 from core.errors import DicestatError, LimitError
 from core.parser import name_key
-from core.sheets import MOST_TEXT, Sheet, character_name, read_sheet, sheet_text, title, too_large
+from core.sheets import (
+    MOST_TEXT,
+    Sheet,
+    StaleSheetError,
+    character_name,
+    read_sheet,
+    sheet_text,
+    title,
+    too_large,
+    version_of,
+)
 from core.store import characters, saved_rolls
 from core.text import decode
 
@@ -52,9 +62,12 @@ class SetCharacter(Command, name="character set"):
                 f"{sheet.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
                 "Use /character export, edit the file, and bring it back with /character import."
             )
-        return await context.open_form(
-            character_cards.form(SheetDraft(sheet.name, list(sheet.entries), text))
-        )
+        return await context.open_form(character_cards.form(_draft(sheet, text)))
+
+
+def _draft(sheet: Sheet, text: str) -> SheetDraft:
+    keys = list(sheet.entries)
+    return SheetDraft(sheet.name, keys, text, version_of(sheet.entries, keys))
 
 
 @on_press(SubmitSheet)
@@ -70,12 +83,14 @@ async def reopen(context: Context, pressed: ReopenSheet) -> None:
 async def _save(context: Context, draft: SheetDraft, *, whole: bool = False) -> None:
     """All of the text is saved, or none. If it is the `whole` sheet, nothing else is kept."""
     caller = context.caller
+    context.manner.remedies = lambda error: character_cards.edit_buttons(draft, error)
     old = await context.read_to_change(characters.find, caller, draft.name)
-    name, entries = old or (draft.name, {})
+    name, before = old or (draft.name, {})
     if whole:
-        draft = draft._replace(shown=list(entries))
-    context.manner.remedies = lambda error: character_cards.edit_buttons(draft)
-    kept = {key: entry for key, entry in entries.items() if key not in draft.shown}
+        draft = _draft(Sheet(name, before), draft.text)
+    if draft.version not in (None, version_of(before, draft.shown)):
+        raise _stale(name)
+    kept = {key: entry for key, entry in before.items() if key not in draft.shown}
     beneath = await context.read_to_change(saved_rolls.usable, caller, character=False)
     entries, bad_lines = await context.work(partial(read_sheet, draft.text, kept, beneath))
     if bad_lines:
@@ -83,12 +98,25 @@ async def _save(context: Context, draft: SheetDraft, *, whole: bool = False) -> 
         reply = reply._replace(buttons=character_cards.edit_buttons(draft))
         await context.send(handing_back(reply, draft.text) if context.submitted else reply)
         return
+    if draft.version and any(entries[key] != entry for key, entry in kept.items()):
+        raise _stale(name)
     if whole and not entries:
         raise DicestatError("This file has no values or rolls, so nothing was changed.")
+    # An edit shows its author what it changes. An import, or a form sent over a change, does not.
+    is_unseen = whole or (bool(draft.shown) and not draft.version)
+    is_lost = (key not in entries or (is_unseen and entries[key] != before[key]) for key in before)
+    previous = character_cards.previous_file(old) if old and any(is_lost) else None
+    if is_unseen:
+        context.require_room_for(previous)
     sheet, saved = Sheet(name, entries), await context.worked_out(entries)
     await context.write(characters.save, caller, sheet, old)
     context.note_character(name)
-    await context.send(character_cards.set_reply(sheet, old, saved))
+    context.manner.replaced = previous = previous if context.file_bytes else None
+    await context.send(character_cards.set_reply(sheet, old, saved, previous))
+
+
+def _stale(name: str) -> StaleSheetError:
+    return StaleSheetError(f"Nothing was saved, because {name} has changed since the form opened.")
 
 
 class UseCharacter(Command, name="character use"):

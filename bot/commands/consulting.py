@@ -122,14 +122,18 @@ class RollTable(Command, name="table roll"):
     column: str | None = _column()
     separately: bool = _separately()
 
+    begins_private = True  # since the table may be hidden
+
     async def run(self, context: Context) -> None:
         caller = context.caller
         reply, dice = await context.read(self._drawn, caller, context.chance(), context.platonic)
-        await deliver(context, reply, Audience(self.private), dice)
+        context.manner.private = reply.private
+        await deliver(context, reply, Audience(reply.private and context.has_buttons), dice)
 
     def _drawn(
         self, connection: Connection, caller: Caller, chance: Chance, platonic: bool
     ) -> tuple[Reply, str]:
+        hidden: list[bool] = []
         drawings = tables.draw(
             connection,
             caller,
@@ -142,12 +146,14 @@ class RollTable(Command, name="table roll"):
             platonic=platonic,
             randomizer=chance(),
             expect=expect,
+            on_hidden=partial(hidden.append, True),
         )
         options = DrawOptions(
             self.name, self.count, self.unique, self.modifier, self.column, self.separately
         )
         again = Button("Again", DrawAgain(options, Audience(self.private)))
-        reply = table_cards.drawings_reply(drawings, self.modifier)._replace(buttons=(again,))
+        reply = table_cards.drawings_reply(drawings, self.modifier)
+        reply = reply._replace(buttons=(again,), private=self.private or any(hidden))
         # The rule needs to hear of only one die that it would bar.
         rolled = (die for _, drawing in drawings for die in drawing.rolled)
         barred = (spell(Pool(1, die)) for die in rolled if not is_platonic(die))
@@ -167,17 +173,17 @@ class ShowTable(Command, name="table show"):
     name: str = option(NAME, suggest=table_names, phrase=True)
     private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
 
+    begins_private = True  # since the table may be hidden
+
     async def run(self, context: Context) -> None:
-        await _show(context, self.name, context.first_page)
+        reply = await context.read(_page, context.caller, self.name, context.first_page)
+        context.manner.private = self.private
+        await context.send(reply)
 
 
 @on_press(TablePage, in_place=True)
 async def turn_table(context: Context, pressed: TablePage) -> None:
-    await _show(context, pressed.name, pressed.page)
-
-
-async def _show(context: Context, name: str, page: int | None) -> None:
-    await context.send(await context.read(_page, context.caller, name, page))
+    await context.send(await context.read(_page, context.caller, pressed.name, pressed.page))
 
 
 def _page(connection: Connection, caller: Caller, name: str, number: int | None) -> Reply:

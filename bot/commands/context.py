@@ -1,6 +1,7 @@
 """All that a command may ask of its surroundings. Discord and the terminal each supply one."""
 
 import logging
+import math
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -11,7 +12,7 @@ from functools import partial
 from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
 
 from bot.replies.buttons import Button
-from bot.replies.cards import Form, Reply
+from bot.replies.cards import File, Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
 from bot.work.allowance import expect
@@ -54,12 +55,14 @@ class Manner:
 
     `in_place`: it replaces the message that was clicked, if that has the same audience. `meanwhile`
     gives something better to show than "thinking". `remedies` gives the buttons under a refusal.
+    `replaced` holds what a change has replaced, and goes out even if the answer cannot.
     """
 
     private: bool = False
     in_place: bool = False
     meanwhile: Callable[[], Reply | None] = lambda: None
     remedies: Callable[[DicestatError], tuple[Button, ...]] = lambda error: ()
+    replaced: File | None = None
 
 
 class Context(ABC):
@@ -71,6 +74,8 @@ class Context(ABC):
     channel_id = 0
     # The text of the form that is being sent, if one is.
     submitted: str | None = None
+    # When the command reached us. At a terminal, nothing can happen between then and now.
+    asked_at = math.inf
 
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
@@ -110,6 +115,10 @@ class Context(ABC):
     @abstractmethod
     async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
         """Unless it is `small`, this may run in another process, and be stopped and run again."""
+
+    async def work_on_file(self, call: Callable[[], T]) -> T:
+        """As `work`, for reading a file. However long that takes, no roll or odds wait for it."""
+        return await self.work(call)
 
     @abstractmethod
     def chance(self, *, small: bool = False) -> Chance:
@@ -158,6 +167,16 @@ class Context(ABC):
         if self.file_bytes == 0:
             raise NotAllowedError("The bot lacks the permission Attach Files here.")
 
+    def require_room_for(self, replaced: File | None) -> None:
+        """Nothing is replaced unless it can be handed back."""
+        if replaced and len(replaced.data) > self.file_bytes:
+            why = (
+                "is too large to attach" if self.file_bytes else "needs the permission Attach Files"
+            )
+            raise NotAllowedError(
+                f"Nothing was changed. The bot hands back what it replaces, and that {why} here."
+            )
+
     def name_of(self, user_id: int) -> str | None:
         """Only the names that came with the request are known."""
         return self.caller_name if user_id == self.caller.user_id else None
@@ -177,10 +196,13 @@ class Context(ABC):
     def note_character(self, name: str) -> None:  # noqa: B027
         """Called once another character, or none, is active on disk."""
 
+    async def saved_entries(self) -> dict[str, Entry]:
+        return await self.read(saved_rolls.usable, self.caller)
+
     async def saved_rolls(self) -> dict[str, str]:
         """Rolling goes on without them if they cannot be read."""
         try:
-            return await self.worked_out(await self.read(saved_rolls.usable, self.caller))
+            return await self.worked_out(await self.saved_entries())
         except StoreError as error:
             log.error("%s", error.message)
             return {}

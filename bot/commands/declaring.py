@@ -127,17 +127,22 @@ class Command(ABC):
         """Whether only the caller sees the answer. An option of this name takes its place."""
         return False
 
+    @property
+    def begins_private(self) -> bool:
+        """Anyone can read the options of a command whose first answer is public."""
+        return self.private
+
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
         """The buttons to put under a refusal."""
         return ()
 
     async def answer(self, context: Context) -> None:
-        context.manner.private, context.manner.remedies = self.private, self.remedies
+        context.manner.private, context.manner.remedies = self.begins_private, self.remedies
         await self.run(context)
 
     async def without_labels(self, context: Context) -> "Command":
         """The command as it was meant, where Discord sent a suggestion's label for its value."""
-        context.manner.private, context.manner.remedies = self.private, self.remedies
+        context.manner.private, context.manner.remedies = self.begins_private, self.remedies
         meant = {
             each.name: await each.suggest.meant(context, text)
             for each in self._options

@@ -17,9 +17,9 @@ from bot.replies import trackers
 from bot.replies.buttons import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
 from bot.replies.cards import Reply, notice
 from core import initiative
-from core.errors import DicestatError, ExpiredError, NotAllowedError, StoreError
+from core.errors import BusyError, DicestatError, ExpiredError, NotAllowedError, StoreError
 from core.expression import Part, Request, constant, only_part
-from core.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Score
+from core.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score
 from core.roller import is_large
 from core.store import fights
 from core.store.fights import Change, Scene
@@ -70,7 +70,7 @@ async def enter(context: Context, pressed: EnterFight) -> None:
 async def _join(context: Context, key: str | None, given_name: str, dice: str) -> None:
     caller, fight = context.caller, await _look(context, key)
     name = given_name or shortened(await context.character_name() or context.caller_name, MAX_NAME)
-    initiative.require_absent(fight, caller, name)
+    initiative.require_may_join(fight, caller, name)
     if not dice.strip():
         if _SAVED_NAME not in await context.saved_rolls():
             return await context.open_form(trackers.join_form(fight, given_name, ""))
@@ -103,7 +103,8 @@ class AddToFight(Command, name="init add"):
 
     async def run(self, context: Context) -> None:
         scores = await _roll(context, initiative.initiative_dice(self.dice), self.count)
-        hps = [each.total for each in await _roll(context, self.hp, self.count)] if self.hp else []
+        rolled = await _roll(context, self.hp, self.count, sets_hp=True) if self.hp else []
+        hps = [each.total for each in rolled]
         change = await _change(
             context,
             lambda fight: initiative.add(
@@ -123,21 +124,29 @@ class NextTurn(Command, name="init next"):
     undo: bool = option("Go back a turn instead", default=False)
 
     async def run(self, context: Context) -> None:
-        rule = initiative.undo if self.undo else initiative.end_turn
-        await _report(context, await _change(context, lambda fight: rule(fight, context.caller)))
+        def is_late(fight: Fight) -> bool:
+            return initiative.crosses_last_move(
+                fight, context.caller, context.asked_at, back=self.undo
+            )
+
+        await _move(context, None, is_late, back=self.undo)
 
 
 @on_press(MoveTurn, private=False, in_place=True)
 async def move_turn(context: Context, pressed: MoveTurn) -> None:
-    """A button ends only the turn that it was made for, so two clicks at once end one turn."""
-    rule = initiative.undo if pressed.back else initiative.end_turn
+    await _move(context, pressed.key, lambda now: now.moves != pressed.moves, back=pressed.back)
+
+
+async def _move(
+    context: Context, key: str | None, is_late: Callable[[Fight], bool], *, back: bool
+) -> None:
+    """Each ends only the turn that it was meant for, so two at once end one turn."""
+    rule = initiative.undo if back else initiative.end_turn
     change = await _change(
-        context,
-        lambda fight: rule(fight, context.caller) if fight.moves == pressed.moves else fight,
-        pressed.key,
+        context, lambda fight: fight if is_late(fight) else rule(fight, context.caller), key
     )
     await _report(context, change)
-    if change.before.moves != pressed.moves:
+    if is_late(change.before):
         await context.send(notice("The turn had already moved, so it stays there.", private=True))
 
 
@@ -156,10 +165,11 @@ class ShowFight(Command, name="init show"):
         def revealed(fight: Fight) -> Fight:
             return initiative.reveal(fight, fight.find(context.caller, self.reveal))
 
-        if self.reveal:
-            await _report(context, await _change(context, revealed))
-        else:
-            await _show(context, await _look(context))
+        if not self.reveal:
+            return await _show(context, await _look(context))
+        change = await _change(context, revealed)
+        await context.send(trackers.revealed(change.before, change.after))
+        return await _report(context, change)
 
 
 @on_press(ShowFightSecrets)
@@ -182,7 +192,7 @@ class ChangeHitPoints(Command, name="init hp"):
 
     async def run(self, context: Context) -> None:
         caller, (harm, dice) = context.caller, initiative.read_harm(self.hp)
-        ((amount, _),) = await _roll(context, dice)
+        ((amount, _),) = await _roll(context, dice, sets_hp=harm is Harm.SET)
         change = await _change(
             context,
             lambda now: initiative.change_hp(
@@ -254,8 +264,13 @@ async def _change(
     return await context.write(fights.change, _scene(context, key), rule)
 
 
-async def _roll(context: Context, dice: str, count: int = 1) -> list[Score]:
-    part = initiative.one_for_each(await context.parse(dice), count)
+async def _roll(
+    context: Context, dice: str, count: int = 1, *, sets_hp: bool = False
+) -> list[Score]:
+    request = await context.parse(dice)
+    part = initiative.one_for_each(
+        initiative.without_maximum(request) if sets_hp else request, count
+    )
     small = not is_large(Request((part,)))
     return await context.work(partial(_scores, part, context.chance(small=small)), small=small)
 
@@ -288,7 +303,7 @@ async def _show(context: Context, fight: Fight, news: str = "") -> None:
     shown = trackers.tracker(fight, news)
     await context.send(shown)
     # Racing edits reach Discord in any order. Each looks again afterwards, so the last is right.
-    with suppress(StoreError):
+    with suppress(StoreError, BusyError):
         for _ in range(_MOST_AMENDMENTS):
             if (newest := await _newest(context, fight.key, news)) == shown:
                 break

@@ -12,7 +12,7 @@ from bot.commands.suggestions import dice_being_typed
 from bot.replies.buttons import Button, PanelOffer, PanelOptions, RollFromPanel, RollKeptForPanel
 from bot.replies.cards import length
 from bot.replies.problems import offer_buttons
-from bot.replies.rolls import panel_reply
+from bot.replies.rolls import panel_button, panel_reply
 from core.errors import DicestatError, StoreError
 from core.panels import read_panel
 from core.store import panel_rolls
@@ -39,10 +39,10 @@ class Panel(Command, name="panel"):
         panel, buttons, kept = token_hex(12), list[Button](), dict[str, str]()
         for place, roll in enumerate(rolls):
             if length(roll.typed) <= _ROOM_IN_AN_ID:
-                buttons.append(Button(roll.label, RollFromPanel(roll.typed, place)))
+                buttons.append(panel_button(roll.label, RollFromPanel(roll.typed, place)))
             else:
                 kept[key := f"{panel}.{place}"] = roll.typed
-                buttons.append(Button(roll.label, RollKeptForPanel(key)))
+                buttons.append(panel_button(roll.label, RollKeptForPanel(key)))
         if kept:
             await context.write(panel_rolls.keep, context.caller, kept, time.time())
         await context.send(panel_reply(self.title, rolls)._replace(buttons=tuple(buttons)))

@@ -44,6 +44,11 @@ class SaveRoll(Command, name="saved set"):
         reading = partial(read_for_anyone if self.server else read_formula, self.dice, entries)
         saved = await context.worked_out(entries)
         formula = await context.read_dice(reading, self.dice, saved=saved)
+        # Only a roll for all characters can be hidden by one of the active character's.
+        is_for_all = self.all_characters and not self.server
+        sheet = (
+            await context.read_to_change(characters.find, context.caller) if is_for_all else None
+        )
         roll, replaced = await context.write(
             saved_rolls.save,
             context.caller,
@@ -52,9 +57,6 @@ class SaveRoll(Command, name="saved set"):
             shared=self.server,
             all_characters=self.all_characters,
         )
-        # Only a roll for all characters can be hidden by one of the active character's.
-        is_for_all = self.all_characters and not self.server
-        sheet = await context.read(characters.find, context.caller) if is_for_all else None
         await context.send(personal.saved_reply(roll, replaced, sheet))
 
 

@@ -10,15 +10,17 @@ from typing import NamedTuple
 from bot.commands.calculating import odds_of_strikes
 from bot.commands.context import Chance, Context, Faces
 from bot.commands.declaring import Command, Face, UserId, on_press, option
-from bot.commands.following_up import OnTheTable, offered
+from bot.commands.following_up import offered
 from bot.commands.secrecy import deliver
 from bot.commands.suggestions import dice_being_typed
 from bot.commands.sweeping import ONLY_FOR_STATS, roll_or_sweep
 from bot.replies.buttons import (
     Audience,
     Button,
+    NamedDice,
     RollAgain,
     RollOffer,
+    RollOwnAgain,
     RollTitledAgain,
     ShowStanding,
     SweptDice,
@@ -43,10 +45,12 @@ from core.coins import flip
 from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
 from core.errors import DicestatError
 from core.expression import Play, Request
+from core.formulas import Entry, Formula, formulas_to_lend
 from core.limits import MAX_DICE, MAX_SIDES
 from core.luck import natural_faces
 from core.odds import standing_question
 from core.other_readings import Reading
+from core.parser import parse
 from core.reading import spell
 from core.roller import is_large, roll_all
 from core.store import fights
@@ -75,6 +79,10 @@ class Roll(Command, name="roll"):
         only=Face.DISCORD,
     )
 
+    @property
+    def begins_private(self) -> bool:
+        return self.private or self.blind or self.gm is not None
+
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
         audience = Audience(self.private, self.gm, self.blind)
         return offer_buttons(error, lambda offer: RollOffer(offer, audience))
@@ -85,7 +93,16 @@ class Roll(Command, name="roll"):
         if isinstance(request, SweptDice):
             raise DicestatError(ONLY_FOR_STATS)
         readings = await context.other_readings(self.dice, request)
-        await _roll(context, request, audience, readings)
+        await _roll(context, request, audience, readings, await self._named(context, request))
+
+    async def _named(self, context: Context, request: Request) -> NamedDice | None:
+        if not (context.has_buttons and any(part.typed for part in request.parts)):
+            return None
+        if not (saved := await context.saved_rolls()):
+            return None
+        lending = partial(formulas_to_lend, self.dice, await context.saved_entries())
+        lent = await context.read_dice(lending, self.dice, saved=saved)
+        return NamedDice(self.dice.strip(), lent) if lent else None
 
     async def _audience(self, context: Context) -> Audience:
         if self.private and (self.gm or self.blind):
@@ -99,12 +116,12 @@ class Roll(Command, name="roll"):
         return Audience(self.private, witness_id, self.blind)
 
 
-@on_press(RollOffer)
+@on_press(RollOffer, private=lambda pressed: pressed.audience.private)
 async def take_offer(context: Context, pressed: RollOffer) -> None:
     private, witness_id, is_blind = pressed.audience
-    await Roll(pressed.typed, private, UserId(witness_id) if witness_id else None, is_blind).answer(
-        context
-    )
+    roll = Roll(pressed.typed, private, UserId(witness_id) if witness_id else None, is_blind)
+    context.manner.remedies = roll.remedies
+    await roll.run(context)
 
 
 @on_press(RollAgain, private=lambda pressed: pressed.audience.private)
@@ -121,11 +138,25 @@ async def roll_titled_again(context: Context, pressed: RollTitledAgain) -> None:
     await _roll(context, Request(tuple(titled)), pressed.audience)
 
 
+@on_press(RollOwnAgain, private=lambda pressed: pressed.audience.private)
+async def roll_own_again(context: Context, pressed: RollOwnAgain) -> None:
+    typed, formulas = pressed.dice
+    lent = {key: Entry(key, Formula.from_json(*formula)) for key, formula in formulas.items()}
+    saved = await context.worked_out(lent | await context.saved_entries())
+    request = await context.read_dice(partial(parse, typed), typed, saved=saved.only(lent))
+    await _roll(context, request, pressed.audience, named=pressed.dice)
+
+
 async def _roll(
-    context: Context, request: Request, audience: Audience, readings: Sequence[Reading] = ()
+    context: Context,
+    request: Request,
+    audience: Audience,
+    readings: Sequence[Reading] = (),
+    named: NamedDice | None = None,
 ) -> None:
     small = not is_large(request)
-    throwing = partial(_throw, request, audience, context.chance(small=small), context.has_records)
+    chance = context.chance(small=small)
+    throwing = partial(_throw, request, audience, named, chance, context.has_records)
     thrown = await context.work(throwing, small=small)
     reply = with_other_readings(thrown.reply, readings, lambda other: RollOffer(other, audience))
     if thrown.checks and not audience.is_blind:
@@ -145,14 +176,20 @@ class _Thrown(NamedTuple):
     spelling: str
     faces: Faces
     records: list[Record]
-    checks: list[OnTheTable]
+    checks: list[tuple[Play, list[int]]]
 
 
-def _throw(request: Request, audience: Audience, chance: Chance, with_records: bool) -> _Thrown:
+def _throw(
+    request: Request,
+    audience: Audience,
+    named: NamedDice | None,
+    chance: Chance,
+    with_records: bool,
+) -> _Thrown:
     results, spelling = roll_all(request, chance()), spell(request)
-    buttons = roll_buttons(request, results, spelling, audience)
+    buttons = roll_buttons(request, results, spelling, audience, named)
     checks = [
-        OnTheTable.of(part, played)
+        (part, played.faces if played.follow_ups else [])
         for part, plays in zip(request.parts, results, strict=True)
         if isinstance(part, Play)
         for played in plays

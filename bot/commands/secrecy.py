@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from secrets import token_hex
 
 from bot.commands.context import Context, Records
@@ -9,11 +11,30 @@ from bot.commands.declaring import on_press
 from bot.replies import secret_rolls
 from bot.replies.buttons import Audience, RevealSecret, ShowSecret
 from bot.replies.cards import Reply
-from core.errors import StoreError
+from core.errors import BusyError, DicestatError, LimitError, StoreError
 from core.store import secrets
 from core.store.secrets import Secret
 
 log = logging.getLogger(__name__)
+
+_BEING_POSTED: set[str] = set()
+
+
+@contextmanager
+def posting(key: str) -> Iterator[bool]:
+    """Whether no other click is posting the same stored result just now.
+
+    The store learns that a result was posted only afterwards. After a crash the same result may so
+    show twice, which is better than never.
+    """
+    if key in _BEING_POSTED:
+        yield False
+        return
+    _BEING_POSTED.add(key)
+    try:
+        yield True
+    finally:
+        _BEING_POSTED.remove(key)
 
 
 async def deliver(
@@ -22,32 +43,32 @@ async def deliver(
     """`dice` is checked against the Platonic rule again whenever a secret is shown."""
     character = await context.character_name()
     result = context.signed(result, character)
-    if not audience.is_everyone:
-        result = await _kept_secret(context, result, audience, dice, character)
-    await context.send(result, records)
-
-
-async def _kept_secret(
-    context: Context, result: Reply, audience: Audience, dice: str, character: str
-) -> Reply:
+    if audience.is_everyone:
+        await context.send(result, records)
+        return
     caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result, character)
     secret = Secret(
         caller.user_id, audience.witness_id, dice, text, int(time.time()), audience.is_blind
     )
     try:
         await context.write(secrets.keep, caller, key, secret)
-    except StoreError as error:
+    except (StoreError, LimitError) as error:
         if audience.is_blind:
             raise
         log.error("%s", error.message)
-        return secret_rolls.not_stored(result)
+        await context.send(secret_rolls.not_stored(result))
+        return
     if audience.witness_id is None:
-        return secret_rolls.with_reveal(result, key)
+        await context.send(secret_rolls.with_reveal(result, key))
+        return
+    if context.manner.private:
+        await context.send(secret_rolls.kept_from_the_roller() if audience.is_blind else result)
+        context.manner.private = False
     witness = (
         None if audience.witness_id == caller.user_id else context.name_of(audience.witness_id)
     )
     roller = f"{character} ({context.caller_name})" if character else context.caller_name
-    return secret_rolls.announcement(key, roller, witness, is_blind=audience.is_blind)
+    await context.send(secret_rolls.announcement(key, roller, witness, is_blind=audience.is_blind))
 
 
 @on_press(ShowSecret)
@@ -60,14 +81,12 @@ async def show(context: Context, pressed: ShowSecret) -> None:
 @on_press(RevealSecret, private=False)
 async def reveal(context: Context, pressed: RevealSecret) -> None:
     secret = await _look(context, pressed.key)
-    await context.write(secrets.mark_revealed, context.caller, pressed.key)
-    is_seen = False
-    try:
-        is_seen = await context.send(secret_rolls.revealed(secret, context.caller_name))
-    finally:
-        # After a failure the same stamped result may show twice, which is better than never.
-        if not is_seen:
-            await context.write(secrets.unmark_revealed, pressed.key)
+    with posting(pressed.key) as is_alone:
+        if not (is_alone and await context.read(secrets.may_reveal, context.caller, pressed.key)):
+            raise DicestatError("This roll has already been revealed.")
+        if await context.send(secret_rolls.revealed(secret, context.caller_name)):
+            with suppress(StoreError, BusyError):
+                await context.write(secrets.mark_revealed, pressed.key)
 
 
 async def _look(context: Context, key: str) -> Secret:

@@ -1,5 +1,6 @@
 """How a table gets in and out of the store: by form or by file, and saved only if whole."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -24,11 +25,11 @@ from bot.replies.cards import MAX_FORM_TEXT, File, fits_a_form, notice
 from bot.replies.table_cards import Reading
 from bot.work.allowance import expect
 from core.callers import Caller
-from core.errors import BusyError, DicestatError, LimitError
+from core.errors import DicestatError, LimitError
 from core.store import tables
 from core.store.database import Connection
 from core.store.table_rows import pack
-from core.store.tables import Incoming, StaleError
+from core.store.tables import Incoming, StaleError, Stored
 from core.tables import (
     MAX_ENTRIES,
     MAX_FILE_BYTES,
@@ -41,12 +42,14 @@ from core.tables import (
     read_tables,
     table_text,
 )
+from core.tables.formats.workbook import is_workbook
 from core.text import WINDOWS_1252, text_and_encoding
 
 T = TypeVar("T")
 
 # A larger file is not kept for the sake of a button. An option does the same as each.
 _MOST_BYTES_BEHIND_A_BUTTON = 20_000
+_MOST_BYTES_TO_TRY = 50_000
 _TRIES = 5
 # They are written in one transaction, for which every other writer waits.
 _MOST_ENTRIES_AT_ONCE = 2 * MAX_ENTRIES
@@ -85,7 +88,10 @@ class EditTable(Command, name="table edit"):
             await context.send(table_cards.hiding_reply(name, self.hidden))
             return
         await context.read_to_change(tables.require_owner, context.caller, self.name)
-        stored, text = await context.read(written_out, context.caller, self.name, table_text)
+        stored, text = await context.read_to_change(
+            written_out, context.caller, self.name, table_text
+        )
+        context.require_room_for(File(stored.name, text.encode()))
         if not fits_a_form(text):
             raise LimitError(
                 f"{stored.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
@@ -167,7 +173,7 @@ async def import_all(context: Context, pressed: ImportAllTables) -> None:
 
 async def _save(context: Context, draft: TableDraft, file: bytes | None = None) -> None:
     context.manner.remedies = lambda error: table_cards.draft_remedies(draft, error)
-    incoming, reading = await context.work(partial(_packed, draft, file or draft.text))
+    incoming, reading = await context.work_on_file(partial(_packed, draft, file or draft.text))
     # An import replaces whatever is there, so it tries again if another gets in first.
     for _ in range(_TRIES - 1 if draft.replace and draft.version is None else 0):
         with suppress(StaleError):
@@ -176,6 +182,9 @@ async def _save(context: Context, draft: TableDraft, file: bytes | None = None) 
 
 
 def _packed(draft: TableDraft, source: bytes | str) -> tuple[list[Incoming], Reading]:
+    # Neither a workbook's reader nor one long call of a library can be stopped at a slice's end.
+    if len(source) > _MOST_BYTES_TO_TRY or (isinstance(source, bytes) and is_workbook(source)):
+        expect(math.inf)
     taken, in_file = _read(draft, source)
     if len(taken) > MAX_TABLES or sum(len(each.entries) for each in taken) > _MOST_ENTRIES_AT_ONCE:
         raise LimitError(
@@ -211,32 +220,38 @@ async def _store(
 ) -> None:
     """The write takes only the versions of which there is a copy to hand back."""
     caller, names = context.caller, [each.name for each in incoming]
-    versions, previous = await context.read_to_change(
-        _giving_way, caller, names, replace=draft.replace
-    )
+    olds, previous = await context.read_to_change(_giving_way, caller, names, replace=draft.replace)
+    context.require_room_for(previous)
+    versions = {name: old.version for name, old in olds.items()}
     incoming = [
         each._replace(replacing=draft.version or versions.get(each.name)) for each in incoming
     ]
-    saved = await context.write(tables.save_all, caller, incoming, hidden=draft.hidden)
-    notes: list[str] = []
+    saved = await context.write(
+        tables.save_all, caller, incoming, hidden=draft.hidden, is_edit=draft.version is not None
+    )
+    context.manner.replaced = previous
+    notes = [
+        f"You have hidden {new.name}, so you are now its author, in place of the old one."
+        for name, new in zip(names, saved, strict=True)
+        if name in olds and olds[name].author_id != new.author_id
+    ]
     if any(each.table.links for each in incoming):
         # The table is saved by now, and must be reported as saved.
-        with suppress(BusyError):
-            notes = await context.read(tables.link_notes, caller, saved, expect)
+        with suppress(DicestatError):
+            notes += await context.read(tables.link_notes, caller, saved, expect)
     await context.send(table_cards.saved_reply(draft, saved, reading, notes, previous))
 
 
 def _giving_way(
     connection: Connection, caller: Caller, names: list[str], *, replace: bool
-) -> tuple[dict[str, int], File | None]:
-    """The version of each table that has one of these names, and a copy of them all."""
-    versions, exports = {}, {}
+) -> tuple[dict[str, Stored], File | None]:
+    """Each table that has one of these names, and a copy of them all."""
+    olds, exports = {}, {}
     for name in names:
         tables.check_may_save(connection, caller, name, 0, replace=replace)
         if tables.find(connection, caller, name):
-            old, exports[name] = written_out(connection, caller, name, export_table)
-            versions[name] = old.version
-    return versions, table_cards.previous_file(exports, is_of_several=len(names) > 1)
+            olds[name], exports[name] = written_out(connection, caller, name, export_table)
+    return olds, table_cards.previous_file(exports, is_of_several=len(names) > 1)
 
 
 class DeleteTable(Command, name="table delete"):

@@ -50,18 +50,23 @@ async def read_id(custom_id: str, caller: Caller, storage: Storage) -> Payload:
 
 
 async def with_ids(
-    buttons: Sequence[Button], caller: Caller, storage: Storage
+    buttons: Sequence[Button], caller: Caller, storage: Storage, choice: str = ""
 ) -> list[tuple[Button, str]]:
-    """Buttons whose subject cannot be stored are left out, so that the reply still goes."""
+    """Buttons whose subject cannot be stored are left out, so that the reply still goes.
+
+    `choice` goes into the ids of payloads that have none of their own.
+    """
     every, inline, stored = [], [], {}
     for button in buttons:
-        action, choice, subject = button.payload.written()
-        if length(custom_id := f"{action}|{choice}|{_INLINE}{subject}") <= MAX_ID:
+        action, own_choice, subject = button.payload.written()
+        head = f"{action}|{own_choice or choice}|"
+        # Discord may trim an id, as it does other texts.
+        if length(custom_id := head + _INLINE + subject) <= MAX_ID and not subject[-1:].isspace():
             inline.append((button, custom_id))
         else:
             # The same words from the same person share a row.
             key = sha256(repr((caller[:2], subject)).encode()).hexdigest()[:32]
-            stored[key], custom_id = subject, f"{action}|{choice}|{_STORED}{key}"
+            stored[key], custom_id = subject, head + _STORED + key
         every.append((button, custom_id))
     return inline if stored and not await _keep(stored, caller, storage) else every
 
@@ -89,12 +94,13 @@ class ButtonView(discord.ui.View):
 
 
 def _component(button: Button, custom_id: str) -> dict[str, Any]:
-    return {
-        "type": _BUTTON,
-        "style": _PROMINENT if button.prominent else _PLAIN,
-        "label": unformatted_within(button.label, MAX_LABEL),
-        "custom_id": custom_id,
-    }
+    style = _PROMINENT if button.prominent else _PLAIN
+    component: dict[str, Any] = {"type": _BUTTON, "style": style, "custom_id": custom_id}
+    if button.label:
+        component["label"] = unformatted_within(button.label, MAX_LABEL)
+    if button.emoji:
+        component["emoji"] = button.emoji._asdict()
+    return component
 
 
 def modal(form: Form, custom_id: str) -> discord.ui.Modal:

@@ -19,13 +19,21 @@ from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.replies.cards import Form, Reply, notice
 from bot.replies.help import Host
-from bot.replies.problems import apology, blocked, handing_back, kept_private, refusal
+from bot.replies.problems import (
+    apology,
+    blocked,
+    handing_back,
+    kept_private,
+    refusal,
+    saved_even_so,
+)
 from bot.work.admission import Admission
 from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
 from bot.work.scheduler import Scheduler
 from core.callers import Caller
 from core.errors import DicestatError, StoreError
+from core.formulas import Entry
 from core.randomizers import SeededRandomizer, SystemRandomizer
 from core.store import face_counts, retention
 from core.store.database import Connection, Operation
@@ -39,6 +47,7 @@ _SECONDS_FOR_A_CLICKED_CHART = 1.0
 # The interaction, its token or its message is gone, so there is nowhere to apologise.
 _GONE = {10008, 10015, 10062, 50027}
 _BLOCKED = {200000, 200001}
+_INVALID_BODY = 50035
 # Of processor time on the thread that all reads share. A longer read goes to a worker.
 _SECONDS_TO_READ = 0.01
 
@@ -61,6 +70,8 @@ class Exchange(Context):
         self.channel_id = interaction.channel_id or 0
         self.submitted = submitted_text(interaction)
         self.host = services.host
+        self.asked_at = time.time()
+        self._entries: dict[str, Entry] | None = None
         self._interaction = interaction
         self._services = services
         self._storage = services.storage
@@ -102,7 +113,13 @@ class Exchange(Context):
 
     async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = partial(_applied, operation, args, kwargs)
+        self._entries = None
         return await self._on_a_thread(self._storage.write, call, math.inf)
+
+    async def saved_entries(self) -> dict[str, Entry]:
+        if self._entries is None:
+            self._entries = await super().saved_entries()
+        return self._entries
 
     async def _on_a_thread(
         self, run: Callable[..., Awaitable[T]], call: Operation[[], T], seconds: float
@@ -125,6 +142,9 @@ class Exchange(Context):
 
     async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
         return await self._scheduler.run(self._user, call, small=small)
+
+    async def work_on_file(self, call: Callable[[], T]) -> T:
+        return await self._scheduler.read_file(self._user, call)
 
     def chance(self, *, small: bool = False) -> Chance:
         return SystemRandomizer if small else partial(SeededRandomizer, secrets.randbits(256))
@@ -181,7 +201,14 @@ class Exchange(Context):
     ) -> bool:
         if self.manner.private:
             reply = reply._replace(private=True)
-        await self._send(reply, wait_for_charts)
+        try:
+            await self._send(reply, wait_for_charts)
+        except discord.HTTPException as error:
+            # Discord refuses a whole message for one emoji of a server that the bot is not in.
+            if error.code != _INVALID_BODY or not any(each.emoji for each in reply.buttons):
+                raise
+            plain = tuple(button.without_emoji() for button in reply.buttons)
+            await self._send(reply._replace(buttons=plain), wait_for_charts)
         return reply.private or not self._delivery.was_made_private
 
     async def amend(self, reply: Reply) -> None:
@@ -189,7 +216,9 @@ class Exchange(Context):
         await self._delivery.amend(reply, view)
 
     async def open_form(self, form: Form) -> None:
-        ids = await with_ids([form.submit], self.caller, self._storage)
+        # A phone shows a form's first text whenever it meets that form's id again.
+        opening = secrets.token_hex(4)
+        ids = await with_ids([form.submit], self.caller, self._storage, choice=opening)
         if not ids:
             raise StoreError("Nothing can be saved now, because the database cannot be written.")
         if not await self._delivery.open_form(modal(form, ids[0][1])):
@@ -212,6 +241,8 @@ class Exchange(Context):
             log.error("%s failed", self._name, exc_info=error)
         if self.submitted:
             reply = handing_back(reply, self.submitted)
+        if self.manner.replaced:
+            reply = saved_even_so(reply, self.manner.replaced)
         self.manner.in_place = False
         try:
             await self._send(reply, wait_for_charts=False)

@@ -50,7 +50,8 @@ class Payload:
     def written(self) -> Written:
         texts = {name: _write(name, getattr(self, name)) for name in self._kinds}
         choice = texts.pop(self._choice, "")
-        return Written(self.action, choice, " ".join(texts.values()))
+        *others, last = list(texts.values()) or [""]
+        return Written(self.action, choice, " ".join([*others, last] if last else others))
 
     @classmethod
     def read(cls, written: Written) -> "Payload":
@@ -60,7 +61,7 @@ class Payload:
         names = [name for name in kind._kinds if name != kind._choice]
         texts = dict(zip(names, written.subject.split(" ", len(names) - 1), strict=False))
         texts[kind._choice] = written.choice
-        return kind(**{name: _read(each, texts[name]) for name, each in kind._kinds.items()})
+        return kind(**{name: _read(of, texts.get(name, "")) for name, of in kind._kinds.items()})
 
 
 def _write(name: str, value: object) -> str:
@@ -85,10 +86,23 @@ def _read(kind: Any, text: str) -> object:
     return kind(*json.loads(text)) if hasattr(kind, "_fields") else json.loads(text)
 
 
+class Emoji(NamedTuple):
+    """One of a server's own."""
+
+    name: str
+    id: str
+    animated: bool
+
+
 class Button(NamedTuple):
     label: str
     payload: Payload
     prominent: bool = False
+    emoji: Emoji | None = None
+
+    def without_emoji(self) -> "Button":
+        name = f":{self.emoji.name}: " if self.emoji else ""
+        return self._replace(label=(name + self.label).strip(), emoji=None)
 
 
 class RollOffer(Payload, action="roll", choice="audience"):
@@ -108,6 +122,18 @@ class Titled(NamedTuple):
 
 class RollTitledAgain(Payload, action="again as", choice="audience"):
     rolls: Titled
+    audience: Audience
+
+
+class NamedDice(NamedTuple):
+    """As typed, with the formula of each name, for whoever clicks and has none of that name."""
+
+    typed: str
+    lent: dict[str, Any]
+
+
+class RollOwnAgain(Payload, action="again own", choice="audience"):
+    dice: NamedDice
     audience: Audience
 
 
@@ -280,11 +306,15 @@ class SaveForAllOffer(Payload, action="save for all"):
 
 
 class SheetDraft(NamedTuple):
-    """`shown` are the keys that the form opened with. Only those can be deleted by it."""
+    """`shown` are the keys that the form opened with. Only those can be deleted by it.
+
+    `version` tells how they then stood. Without one, the text replaces whatever is there.
+    """
 
     name: str
     shown: list[str]
     text: str = ""
+    version: str | None = None
 
 
 class SubmitSheet(Payload, action="sheet submit"):

@@ -152,6 +152,11 @@ def fits_a_form(text: str) -> bool:
     return length(text) <= MAX_FORM_TEXT
 
 
+def file_stem(name: str) -> str:
+    """Discord drops all but plain letters and digits from a file's name. It may leave none."""
+    return "".join(each if each.isascii() and each.isalnum() else "-" for each in name).strip("-")
+
+
 def line(*spans: Span) -> Line:
     return Line(spans)
 

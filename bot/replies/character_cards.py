@@ -12,14 +12,16 @@ from bot.replies.cards import (
     Tone,
     bold,
     code,
+    file_stem,
     fits_a_form,
     joined,
     line,
     notice,
     question,
 )
+from core.errors import DicestatError
 from core.formulas import Entry, Saved
-from core.sheets import BadLine, Sheet, sheet_text
+from core.sheets import BadLine, Sheet, StaleSheetError, sheet_text
 from core.text import shortened
 
 _EXAMPLE = "str 4, dex 2, prof 3\n[rolls]\nsword = 1d20+str+prof\ninit = 1d20+dex"
@@ -32,8 +34,12 @@ def form(draft: SheetDraft) -> Form:
     return Form(draft.name, submit, reopen, _EXAMPLE, draft.text)
 
 
-def edit_buttons(draft: SheetDraft) -> tuple[Button, ...]:
-    return (Button("Edit the text", ReopenSheet(draft)),) if fits_a_form(draft.text) else ()
+def edit_buttons(draft: SheetDraft, error: DicestatError | None = None) -> tuple[Button, ...]:
+    if not fits_a_form(draft.text):
+        return ()
+    if isinstance(error, StaleSheetError):
+        return (Button("Reopen, to replace it anyway", ReopenSheet(draft._replace(version=None))),)
+    return (Button("Edit the text", ReopenSheet(draft)),)
 
 
 def bad_lines_reply(bad_lines: Sequence[BadLine]) -> Reply:
@@ -47,17 +53,21 @@ def bad_lines_reply(bad_lines: Sequence[BadLine]) -> Reply:
     return Reply((Card("Nothing was changed", tuple(body), tone=Tone.PROBLEM),), private=True)
 
 
-def set_reply(sheet: Sheet, before: Sheet | None, saved: Saved) -> Reply:
-    """If anything was deleted, the sheet as it was is attached."""
+def previous_file(sheet: Sheet) -> File:
+    return File("previous.txt", sheet_text(sheet).encode())
+
+
+def set_reply(sheet: Sheet, before: Sheet | None, saved: Saved, previous: File | None) -> Reply:
     old = before.entries if before else {}
     changed = {key: entry for key, entry in sheet.entries.items() if old.get(key) != entry}
     body = _entries(changed, saved) or [line("No value or roll was set.")]
-    files: tuple[File, ...] = ()
-    if before and (gone := [entry.name for key, entry in old.items() if key not in sheet.entries]):
-        body.append(line(f"Deleted {', '.join(gone)}. The sheet as it was is attached."))
-        files = (File("previous.txt", sheet_text(before).encode()),)
+    if gone := [entry for key, entry in old.items() if key not in sheet.entries]:
+        named = ((f"{each.name} ", code(each.formula.dice)) for each in gone)
+        body.append(line("Deleted ", *joined(", ", named), "."))
+    if previous:
+        body.append(line("The sheet as it was is attached."))
     card = Card(f"Playing {sheet.name}", (*body, *_warnings(sheet, saved)), tone=Tone.GOOD)
-    return Reply((card,), files)
+    return Reply((card,), (previous,) if previous else ())
 
 
 def sheet_reply(sheet: Sheet, saved: Saved) -> Reply:
@@ -96,8 +106,7 @@ def listing_reply(names: Mapping[str, bool]) -> Reply:
 
 
 def export_reply(sheet: Sheet) -> Reply:
-    stem = "".join(letter if letter.isalnum() else "-" for letter in sheet.name).strip("-")
-    file = File(f"{stem or 'character'}.txt", sheet_text(sheet).encode())
+    file = File(f"{file_stem(sheet.name) or 'character'}.txt", sheet_text(sheet).encode())
     reply = notice(bold(sheet.name), " is attached. ", code("/character import"), " reads it.")
     return reply._replace(files=(file,))
 

@@ -51,6 +51,12 @@ def played_card(part: Play, plays: Sequence[Played]) -> Card:
     return Card(heading(part), tuple(body), footer=check.title, tone=_tone(check, verdict))
 
 
+def followed_up_reply(part: Play, played: Played, *, was_used: bool) -> Reply:
+    card = played_card(part, [played])
+    earlier = [line("That has been used already, and this is what it gave.")] if was_used else []
+    return Reply((card._replace(body=(*card.body, *earlier)),))
+
+
 def _headline(check: Game[Any], verdict: Verdict) -> str:
     if verdict.outcome is None:
         return whole(verdict.score or 0)

@@ -136,7 +136,7 @@ TOPICS = {
             ("/roll dice:1d20+3 gm:@someone", "only you and they can see it"),
             ("/luck", "your faces beside what fair dice give"),
         ),
-        ("Under a roll, Again rolls the same dice, and Odds says how good the roll was.",),
+        ("Under a roll, Again rolls the same for you, and Odds says how good the roll was.",),
     ),
     "fights": Topic(
         "Attacks, initiative, characters and panels",

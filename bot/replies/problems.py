@@ -58,6 +58,11 @@ def handing_back(failure: Reply, pasted: str) -> Reply:
     return failure._replace(cards=(card,), files=(File("your-text.txt", pasted.encode()),))
 
 
+def saved_even_so(failure: Reply, replaced: File) -> Reply:
+    saved = Card(body=(line("The change was saved even so. What it replaced is attached."),))
+    return failure._replace(cards=(*failure.cards, saved), files=(*failure.files, replaced))
+
+
 def _is_about_dice(error: DicestatError) -> bool:
     return isinstance(error, NotationError) or (isinstance(error, LimitError) and bool(error.text))
 

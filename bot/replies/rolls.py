@@ -1,5 +1,6 @@
 """The reply to a roll: its dice, total and verdict, or the damage of an attack or a save."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -9,8 +10,11 @@ from bot.numbers import plural, whole
 from bot.replies.buttons import (
     Audience,
     Button,
+    Emoji,
+    NamedDice,
     Payload,
     RollAgain,
+    RollOwnAgain,
     RollTitledAgain,
     ShowStanding,
     Titled,
@@ -57,6 +61,8 @@ _ROOM_FOR_DICE = 2_000
 _MOST_FACES_TALLIED = 20
 # Of a roll that shares its card with others. As many as a request may have still fit one card.
 _ROOM_IN_A_ROW = 100
+
+_OWN_EMOJI = re.compile(r"<(a?):(\w{2,32}):([0-9]{17,20})>", re.ASCII)
 
 _LANDINGS = {
     Landing.MISS: "❌ Miss",
@@ -117,11 +123,17 @@ def _shared_length(outcome: Outcome) -> int:
 
 
 def roll_buttons(
-    request: Request, results: Sequence[Sequence[Any]], spelling: str, audience: Audience
+    request: Request,
+    results: Sequence[Sequence[Any]],
+    spelling: str,
+    audience: Audience,
+    named: NamedDice | None = None,
 ) -> tuple[Button, ...]:
     totals = [[each.total for each in part] for part in results if isinstance(part[0], Outcome)]
     again: Payload = RollAgain(spelling, audience)
-    if any(titles := [part.typed for part in request.parts]):
+    if named:
+        again = RollOwnAgain(named, audience)
+    elif any(titles := [part.typed for part in request.parts]):
         again = RollTitledAgain(Titled(titles, spelling), audience)
     return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
 
@@ -131,6 +143,15 @@ def panel_reply(title: str, rolls: Sequence[PanelRoll]) -> Reply:
     if needs := dict.fromkeys(name for roll in rolls for name in roll.needs):
         body.append(line("It uses your own ", *joined(", ", ([code(name)] for name in needs)), "."))
     return Reply((Card(title.strip() or "Rolls", tuple(body)),))
+
+
+def panel_button(label: str, payload: Payload) -> Button:
+    """A label shows no emoji of a server's own, so the first goes beside it, and others by name."""
+    first = _OWN_EMOJI.search(label)
+    if first is None:
+        return Button(label, payload)
+    words = _OWN_EMOJI.sub(r":\2:", label.replace(first[0], " ", 1))
+    return Button(" ".join(words.split()), payload, emoji=Emoji(first[2], first[3], bool(first[1])))
 
 
 def with_other_readings(

@@ -24,6 +24,7 @@ from bot.replies.cards import (
     Tone,
     bold,
     line,
+    notice,
 )
 from core.store.secrets import Secret
 
@@ -36,6 +37,10 @@ def not_stored(result: Reply) -> Reply:
     *cards, last = result.cards
     excuse = line("Only you can see this roll: it could not be stored to be shown later.")
     return result._replace(cards=(*cards, last._replace(body=(*last.body, excuse))), private=True)
+
+
+def kept_from_the_roller() -> Reply:
+    return notice("🔒 Rolled. Only the game master can see the result.")
 
 
 def announcement(key: str, roller: str, witness: str | None, *, is_blind: bool) -> Reply:

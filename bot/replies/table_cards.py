@@ -32,6 +32,7 @@ from bot.replies.cards import (
     Tone,
     bold,
     code,
+    file_stem,
     fits_a_form,
     line,
     notice,
@@ -133,7 +134,7 @@ def saved_reply(
     draft: TableDraft,
     saved: Sequence[Stored],
     reading: Reading,
-    link_notes: Sequence[str],
+    notes: Sequence[str],
     previous: File | None,
 ) -> Reply:
     """`previous` holds what was replaced, so that nothing is lost. Buttons keep the `draft`."""
@@ -144,7 +145,7 @@ def saved_reply(
     else:
         title, body = f"Saved {len(saved)} tables", _previews(saved, reading.openings)
         footer = "The tables that were replaced are attached, as they were before."
-    body += map(line, link_notes)
+    body += map(line, notes)
     buttons = []
     again = draft._replace(replace=True, version=None, hidden=any(each.hidden for each in saved))
     if reading.other_way:
@@ -171,7 +172,7 @@ def previous_file(exports: Mapping[str, bytes], *, is_of_several: bool) -> File 
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for number, (name, export) in enumerate(exports.items(), 1):
-            archive.writestr(f"{number}-{_file_stem(name)}.csv", export)
+            archive.writestr(f"{number}-{file_stem(name) or 'table'}.csv", export)
     return File("previous.zip", packed.getvalue())
 
 
@@ -211,12 +212,14 @@ def listing_reply(tables: Sequence[Stored], page_number: int | None) -> Reply:
 
 def export_reply(name: str, exported: bytes) -> Reply:
     card = Card(name, (line("To change it, edit this file and use ", code("/table import")),))
-    return Reply((card,), (File(f"{_file_stem(name)}.csv", exported),))
+    return Reply((card,), (File(f"{file_stem(name) or 'table'}.csv", exported),))
 
 
 def hiding_reply(name: str, hidden: bool) -> Reply:
     if hidden:
-        return notice(f"{name} is hidden. Only its author and moderators can see or draw from it.")
+        return notice(
+            f"{name} is hidden. Only moderators and whoever hid it can see it or draw from it."
+        )
     return notice(f"{name} is not hidden. Everyone here can see it and draw from it.")
 
 
@@ -244,9 +247,3 @@ def _drawn(drawn: Draw, *before: str) -> Line:
         *total,
         *(each if isinstance(each, str) else bold(each.text) for each in drawn.pieces),
     )
-
-
-def _file_stem(name: str) -> str:
-    """Discord drops all but plain letters and digits from a file's name."""
-    stem = "".join(letter if letter.isascii() and letter.isalnum() else "-" for letter in name)
-    return stem.strip("-") or "table"

@@ -48,6 +48,14 @@ def added(fight: Fight, monsters: Sequence[Combatant]) -> Reply:
     return Reply((Card("Added", rows),), private=True)
 
 
+def revealed(before: Fight, after: Fight) -> Reply:
+    old, new = next(
+        pair for pair in zip(before.order, after.order, strict=True) if len({*pair}) > 1
+    )
+    renamed = f", as {new.name}" if new.name != old.name else ""
+    return notice(f"{old.name} is now in view{renamed}.", private=True)
+
+
 def hidden_turns(due: Sequence[Combatant]) -> Reply:
     names = ", ".join(each.name for each in due)
     return notice("Hidden, and due to act: ", bold(names), private=True)

@@ -162,6 +162,10 @@ def local_file(name: str) -> Upload:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise DicestatError(f"{path} cannot be read: {error.strerror}.") from None
+    except RuntimeError:
+        raise DicestatError(f"{path} starts with ~, but names no home folder.") from None
+    except ValueError:
+        raise DicestatError("That is not the name of a file.") from None
 
     async def read() -> bytes:
         return data

@@ -1,8 +1,8 @@
 """Slash commands typed in the console. Options go in order, or by name as Discord shows them."""
 
+import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from bot.commands import (
     about,
@@ -99,7 +99,8 @@ def _names_a_file(rest: str, table_names: Sequence[str]) -> bool:
     word, _ = _first_word(rest)
     if not word or word.casefold() in (name.casefold() for name in table_names):
         return False
-    return bool(_A_PATH.search(word)) or Path(word[:255]).is_file()
+    # `Path.is_file` raises if the name is too long.
+    return bool(_A_PATH.search(word)) or os.path.isfile(word)  # noqa: PTH113
 
 
 def _split(rest: str, options: Sequence[Option]) -> dict[str, str] | None:

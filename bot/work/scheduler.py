@@ -3,7 +3,8 @@
 Work runs in the first place where it fits: on the event loop if it is known to be small, then for
 a short slice in the quick worker, and then in a slow worker. Work that overruns starts again in the
 next place, so nobody has to predict its cost, and nothing ordinary waits behind anything large.
-Each place is shared by `Turns`. Charts have a worker of their own, which alone loads matplotlib.
+Each place is shared by `Turns`. Charts have a worker of their own, which alone loads matplotlib,
+and so have files that overrun, since a workbook can take many seconds.
 """
 
 import asyncio
@@ -49,7 +50,8 @@ class Scheduler:
         self._painter = Worker(niceness=10, idle_seconds=300)
         self._slow_workers = [Worker(niceness=15, idle_seconds=3) for _ in range(slow_workers)]
         self._quick, self._slow = Turns([self._quick_worker]), Turns(self._slow_workers)
-        self._painting = Turns([self._painter])
+        self._reader = Worker(niceness=15, idle_seconds=3)
+        self._painting, self._reading = Turns([self._painter]), Turns([self._reader])
         # A file is fetched only during such a turn, so those that wait take no memory.
         self.uploads = Turns([None] * _UPLOADS_AT_ONCE)
         self._deadline = deadline
@@ -61,10 +63,10 @@ class Scheduler:
         if small:
             with suppress(Overrun):
                 return within(LOOP_SECONDS, call)
-        try:
-            return await self._in_a_worker(user, call, self._deadline)
-        except _GIVEN_UP as failure:
-            raise BusyError(OVERLOADED) from failure
+        return await self._in_a_worker(user, call, self._deadline, self._slow)
+
+    async def read_file(self, user: int, call: Callable[[], T]) -> T:
+        return await self._in_a_worker(user, call, self._deadline, self._reading)
 
     async def calculate(self, user: int, job: Job[T], *, is_slow: bool = False) -> T:
         """Odds are remembered. If they overrun or their worker dies, an estimate is the answer."""
@@ -84,10 +86,7 @@ class Scheduler:
                 return await self._calculate_slowly(user, job, key, limit)
         except _GIVEN_UP as failure:
             log.warning("A calculation gave way to an estimate: %r", failure)
-        try:
-            return await self._in_a_worker(user, partial(job.work, 0), ESTIMATE_SECONDS)
-        except _GIVEN_UP as failure:
-            raise BusyError(OVERLOADED) from failure
+        return await self._in_a_worker(user, partial(job.work, 0), ESTIMATE_SECONDS, self._slow)
 
     async def paint(self, user: int, chart: Chart) -> bytes | None:
         """A PNG, or None if there is none to be had: the text goes out without it."""
@@ -111,24 +110,26 @@ class Scheduler:
     async def wind_down(self) -> None:
         """From now on only the quick worker works, so slow odds become estimates."""
         self._slice = math.inf
-        await asyncio.gather(self._painter.close(), *map(Worker.close, self._slow_workers))
+        await asyncio.gather(*map(Worker.close, (self._painter, self._reader, *self._slow_workers)))
 
     async def close(self) -> None:
         """Work that is still under way ends in a `BusyError`, so that its caller is told."""
         await asyncio.gather(self.wind_down(), self._quick_worker.close())
 
-    async def _in_a_worker(self, user: int, call: Callable[[], T], seconds: float) -> T:
-        async with asyncio.timeout(seconds):
-            with suppress(Overrun):
+    async def _in_a_worker(
+        self, user: int, call: Callable[[], T], seconds: float, slow: Turns[Worker]
+    ) -> T:
+        try:
+            async with asyncio.timeout(seconds):
+                with suppress(Overrun):
+                    return await self._briefly(user, call)
+                with suppress(WorkerLostError):
+                    async with slow.turn(user) as worker:
+                        return await worker.run(call)
+                # Its worker was killed, or the bot is stopping.
                 return await self._briefly(user, call)
-            with suppress(WorkerLostError):
-                async with self._slow.turn(user) as worker:
-                    return await worker.run(call)
-            # Its worker was killed, or the bot is stopping.
-            try:
-                return await self._briefly(user, call)
-            except Overrun:
-                raise WorkerLostError from None
+        except (Overrun, *_GIVEN_UP) as failure:
+            raise BusyError(OVERLOADED) from failure
 
     async def _briefly(self, user: int, call: Callable[[], T]) -> T:
         async with self._quick.turn(user) as worker:

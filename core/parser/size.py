@@ -41,6 +41,8 @@ _ROUNDING_SLACK = 1e-6
 
 # Of groups, in a request with its repeats. Only repeats within groups can come to so many.
 _MOST_MEMBERS = 50_000
+# Likewise. A reply writes a label out for each roll of its term.
+_MOST_LABEL_CHARACTERS = 200_000
 
 
 def too_deep() -> LimitError:
@@ -76,11 +78,11 @@ def check_divisor(divisor: Expression) -> None:
 class DiceAllowance:
     """The dice of one request."""
 
-    __slots__ = ("_members", "_names", "_repeats", "_rolls")
+    __slots__ = ("_labels", "_members", "_names", "_repeats", "_rolls")
 
     def __init__(self) -> None:
         self._rolls = 0.0
-        self._members = 0
+        self._members = self._labels = 0
         self._repeats = 1
         self._names: tuple[str, ...] = ()
 
@@ -115,6 +117,8 @@ class DiceAllowance:
         elif isinstance(node, Number):
             reach = node.value
         elif isinstance(node, (Negation, Labelled, Sorted)):
+            if isinstance(node, Labelled):
+                self._spend_label(node.label)
             reach = self._reach(node.operand, depth)
         elif depth == MAX_NESTING:
             raise too_deep()
@@ -172,6 +176,14 @@ class DiceAllowance:
             ) from None
         self._names = names
         return reach
+
+    def _spend_label(self, label: str) -> None:
+        self._labels += len(label) * self._repeats
+        if self._labels > _MOST_LABEL_CHARACTERS:
+            raise LimitError(
+                "Written out for each repeat, the labels are too long: the limit is "
+                f"{_MOST_LABEL_CHARACTERS:,} characters. Put the words in a comment, after #."
+            )
 
     def _spend_members(self, count: int) -> None:
         self._members += count * self._repeats

@@ -1,17 +1,20 @@
 """What a button needs and cannot carry in its id. It expires. Its SQL table is `keepsakes`."""
 
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from core.callers import Caller
 from core.errors import ExpiredError, NotAllowedError
+from core.store import shelves
 
 LIFETIME_SECONDS = 30 * 24 * 3600
 # For each user. The oldest give way.
 MOST_KEPT = 2_000
-MOST_CHARACTERS = 2_000_000
 
 
 def keep(connection: Connection, caller: Caller, texts: dict[str, str], now: float) -> None:
+    for text in texts.values():
+        shelves.check_length(text)
     connection.executemany(
         "INSERT INTO keepsakes (key, place, user_id, text, expires) VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (key) DO UPDATE SET expires = excluded.expires",
@@ -20,13 +23,8 @@ def keep(connection: Connection, caller: Caller, texts: dict[str, str], now: flo
             for key, text in texts.items()
         ],
     )
-    connection.execute(
-        """DELETE FROM keepsakes WHERE rowid IN (SELECT id FROM (
-            SELECT rowid AS id, count(*) OVER newer AS n, sum(length(text)) OVER newer AS size
-            FROM keepsakes WHERE user_id = ? WINDOW newer AS (ORDER BY expires DESC, rowid DESC)
-        ) WHERE n > ? OR size > ?)""",
-        (caller.user_id, MOST_KEPT, MOST_CHARACTERS),
-    )
+    newest_first = "expires DESC, rowid DESC"
+    shelves.trim(connection, caller.user_id, "keepsakes", "text", newest_first, MOST_KEPT)
 
 
 def recall(connection: Connection, key: str, now: float) -> str | None:
@@ -37,7 +35,7 @@ def recall(connection: Connection, key: str, now: float) -> str | None:
 
 
 def own(connection: Connection, caller: Caller, key: str, now: float) -> str:
-    """For a button that only its owner may press, and only once."""
+    """For a button that only its owner may press."""
     found = connection.execute(
         "SELECT user_id, text FROM keepsakes WHERE key = ? AND expires > ?", (key, now)
     ).fetchone()
@@ -48,10 +46,12 @@ def own(connection: Connection, caller: Caller, key: str, now: float) -> str:
     return str(found[1])
 
 
-def use_up(connection: Connection, caller: Caller, key: str, now: float) -> None:
-    """Of two clicks at once, only one gets past this."""
-    own(connection, caller, key, now)
-    connection.execute("DELETE FROM keepsakes WHERE key = ?", (key,))
+def change(
+    connection: Connection, caller: Caller, key: str, rule: Callable[[str], str], now: float
+) -> str:
+    text = rule(own(connection, caller, key, now))
+    connection.execute("UPDATE keepsakes SET text = ? WHERE key = ?", (text, key))
+    return text
 
 
 def expire(connection: Connection, now: float) -> None:

@@ -1,7 +1,9 @@
 """The fight in each channel. It is read and written whole, so it is one row, as JSON."""
 
 import json
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from core.initiative import Combatant, Fight, Rank, Turn
 
 IDLE_SECONDS = 30 * 24 * 3600
 MAX_FIGHTS = 100
+MAX_FIGHTS_OF_A_MEMBER = 20
 
 
 class Scene(NamedTuple):
@@ -36,11 +39,20 @@ def start(connection: Connection, scene: Scene, fight: Fight) -> None:
     connection.execute(
         "DELETE FROM fights WHERE place = ? AND changed_at <= ?", (place, scene.now - IDLE_SECONDS)
     )
-    rows = connection.execute("SELECT channel_id FROM fights WHERE place = ?", (place,)).fetchall()
-    if (scene.channel_id,) in rows:
+    rows = connection.execute(
+        "SELECT channel_id, json_extract(state, '$.game_master_id') FROM fights WHERE place = ?",
+        (place,),
+    )
+    masters = dict(rows.fetchall())
+    if scene.channel_id in masters:
         raise DicestatError("A fight is on here. /init show shows it, and /init end ends it.")
-    if len(rows) >= MAX_FIGHTS:
+    # Those of a forgotten game master are left out, or /forget would be a way to take all the room.
+    running = [each for each in masters.values() if each is not None]
+    if len(running) >= MAX_FIGHTS:
         raise LimitError(f"There is room for {MAX_FIGHTS} fights at once. End one first.")
+    is_member = scene.caller.server_id is not None and not scene.caller.is_moderator
+    if is_member and running.count(scene.caller.user_id) >= MAX_FIGHTS_OF_A_MEMBER:
+        raise LimitError(f"You can run {MAX_FIGHTS_OF_A_MEMBER} fights at once. End one first.")
     _put(connection, scene, fight)
 
 
@@ -61,6 +73,9 @@ def look(connection: Connection, scene: Scene) -> Fight:
 def change(connection: Connection, scene: Scene, rule: Callable[[Fight], Fight]) -> Change:
     before = look(connection, scene)
     after, due = initiative.announce(rule(before), scene.caller)
+    if after.moves != before.moves:
+        # The clock, and not the scene: a command that came while this one waited has not seen it.
+        after = replace(after, moved_at=time.time(), moved_by=scene.caller.user_id)
     if after != before:
         _put(connection, scene, after)
     return Change(before, after, due)

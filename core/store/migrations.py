@@ -120,4 +120,21 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE table_entries ADD COLUMN cells TEXT NOT NULL DEFAULT '[]'",
         "ALTER TABLE table_slots ADD COLUMN others TEXT NOT NULL DEFAULT '[]'",
     ),
+    (
+        # `bytes` was the size of a table's export. It becomes the size of its rows.
+        """UPDATE tables SET bytes = (
+            SELECT CAST(total(size + 4096 * (size > 1024)) AS INTEGER) FROM (
+                SELECT 20 + length(CAST(
+                    coalesce(dice, '') || odds || gaps || notes || links || headers AS BLOB
+                )) AS size
+                UNION ALL
+                SELECT 20 + length(CAST(
+                    text || chance || weight || spans || reach || cells AS BLOB
+                ))
+                FROM table_entries WHERE table_id = tables.id
+                UNION ALL
+                SELECT 20 + length(start || others) FROM table_slots WHERE table_id = tables.id
+            )
+        )""",
+    ),
 )

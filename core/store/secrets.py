@@ -4,12 +4,12 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from core.callers import Caller
-from core.errors import DicestatError, ExpiredError, NotAllowedError
+from core.errors import ExpiredError, NotAllowedError
+from core.store import shelves
 
 LIFETIME_SECONDS = 30 * 24 * 3600
 # For each user. The oldest give way.
 MOST_KEPT = 500
-MOST_CHARACTERS = 2_000_000
 
 
 class Secret(NamedTuple):
@@ -24,18 +24,13 @@ class Secret(NamedTuple):
 
 
 def keep(connection: Connection, caller: Caller, key: str, secret: Secret) -> None:
+    shelves.check_length(secret.result)
     connection.execute(
         "INSERT INTO secrets (key, place, user_id, witness_id, dice, result, rolled_at, blind)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (key, caller.place, *secret),
     )
-    connection.execute(
-        """DELETE FROM secrets WHERE rowid IN (SELECT id FROM (
-            SELECT rowid AS id, count(*) OVER newer AS n, sum(length(result)) OVER newer AS size
-            FROM secrets WHERE user_id = ? WINDOW newer AS (ORDER BY rowid DESC)
-        ) WHERE n > ? OR size > ?)""",
-        (caller.user_id, MOST_KEPT, MOST_CHARACTERS),
-    )
+    shelves.trim(connection, caller.user_id, "secrets", "result", "rowid DESC", MOST_KEPT)
 
 
 def look(connection: Connection, caller: Caller, key: str, now: float) -> Secret:
@@ -54,18 +49,16 @@ def look(connection: Connection, caller: Caller, key: str, now: float) -> Secret
     return secret
 
 
-def mark_revealed(connection: Connection, caller: Caller, key: str) -> None:
-    """Of two clicks at once, only one gets past this."""
-    marked = connection.execute(
-        "UPDATE secrets SET revealed = 1 WHERE key = ? AND user_id = ? AND NOT revealed",
+def may_reveal(connection: Connection, caller: Caller, key: str) -> bool:
+    found = connection.execute(
+        "SELECT 1 FROM secrets WHERE key = ? AND user_id = ? AND NOT revealed",
         (key, caller.user_id),
     )
-    if not marked.rowcount:
-        raise DicestatError("This roll has already been revealed.")
+    return found.fetchone() is not None
 
 
-def unmark_revealed(connection: Connection, key: str) -> None:
-    connection.execute("UPDATE secrets SET revealed = 0 WHERE key = ?", (key,))
+def mark_revealed(connection: Connection, key: str) -> None:
+    connection.execute("UPDATE secrets SET revealed = 1 WHERE key = ?", (key,))
 
 
 def expire(connection: Connection, now: float) -> None:

@@ -24,11 +24,14 @@ from core.tables import (
     linked_keys,
 )
 
+_PAGE, _BYTES_A_ROW = 4_096, 20
+
 
 class Packed(NamedTuple):
     """A table made ready beforehand, so that saving it holds the store only to write."""
 
-    size: int
+    size: int  # as an export
+    stored_size: int
     links: set[str]
     columns: tuple[object, ...]  # of `tables`, from `entries` on
     entries: list[tuple[object, ...]]
@@ -45,8 +48,15 @@ def pack(table: Table) -> Packed:
     slots = [
         (_sortable(start), first, _as_json(others)) for start, first, *others in layout.slots()
     ]
-    columns = (len(entries), size, table.dice, *details, table.overlaps, table.rolls_again)
-    return Packed(size, links, columns, entries, slots)
+    rest = (table.dice, *details, table.overlaps, table.rolls_again)
+    stored_size = sum(map(_bytes_on_disk, (rest, *entries, *slots)))
+    return Packed(size, stored_size, links, (len(entries), stored_size, *rest), entries, slots)
+
+
+def _bytes_on_disk(row: tuple[object, ...]) -> int:
+    """What does not fit a quarter of a page takes whole pages of its own."""
+    size = _BYTES_A_ROW + sum(len(cell.encode()) for cell in row if isinstance(cell, str))
+    return size if size <= _PAGE // 4 else size + _PAGE
 
 
 def write_contents(connection: Connection, table_id: int, table: Packed) -> None:

@@ -6,7 +6,7 @@ its name is taken. Every read goes through `_visible` or `find`, which see to th
 
 import json
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache, partial
 from sqlite3 import Connection
@@ -37,13 +37,15 @@ from core.tables import (
 )
 
 MAX_TABLES_A_DRAW = 10
+# So that one member cannot shut the others out, a quarter more is kept for those who have little.
+_RESERVE, _FEW_TABLES = 1 / 4, 5
 
 _SEEN = "place = :place AND (NOT hidden OR author_id = :user OR :is_moderator)"
 _STORED = "id, name, author_id, bytes, entries, dice, hidden"
 
 
 class Stored(NamedTuple):
-    """Every save gives a new `version`, which no table has had before. `size` is in bytes."""
+    """Every save gives a new `version`, which no table has had before. `size` is on disk."""
 
     version: int
     name: str
@@ -74,12 +76,17 @@ def save(
     *,
     replacing: int | None = None,
     hidden: bool = False,
+    is_edit: bool = False,
 ) -> Stored:
-    """A table that is replaced keeps its author and its spelling, and stays hidden if it was.
+    """A table that is replaced keeps its spelling, and stays hidden if it was.
 
+    Whoever hides a table becomes its author, since an author can read it. To edit one that is
+    hidden already is not to hide it.
     Only the version named by `replacing` gives way, so whoever has a copy of that has lost nothing.
     """
-    check_may_save(connection, caller, name, table.size, replace=True)
+    check_may_save(
+        connection, caller, name, table.size, replace=True, stored_bytes=table.stored_size
+    )
     old = find(connection, caller, name)
     if (old and old.version) != replacing:
         raise StaleError(f"Nothing was saved, because {quoted(name)} has changed in the meantime.")
@@ -88,7 +95,8 @@ def save(
     author_id = caller.user_id
     if old:
         connection.execute("DELETE FROM tables WHERE id = ?", (old.version,))
-        author_id, hidden = old.author_id, hidden or old.hidden
+        if not hidden or (is_edit and old.hidden):
+            author_id, hidden = old.author_id, old.hidden
     added = connection.execute(
         "INSERT INTO tables (place, key, name, author_id, hidden,"
         " entries, bytes, dice, odds, gaps, notes, links, headers, overlaps, rolls_again)"
@@ -101,16 +109,27 @@ def save(
 
 
 def save_all(
-    connection: Connection, caller: Caller, incoming: Sequence[Incoming], *, hidden: bool
+    connection: Connection,
+    caller: Caller,
+    incoming: Sequence[Incoming],
+    *,
+    hidden: bool,
+    is_edit: bool = False,
 ) -> list[Stored]:
     return [
-        save(connection, caller, name, table, replacing=replacing, hidden=hidden)
+        save(connection, caller, name, table, replacing=replacing, hidden=hidden, is_edit=is_edit)
         for name, table, replacing in incoming
     ]
 
 
 def check_may_save(
-    connection: Connection, caller: Caller, name: str, size_bytes: int, *, replace: bool
+    connection: Connection,
+    caller: Caller,
+    name: str,
+    size_bytes: int,
+    *,
+    replace: bool,
+    stored_bytes: int = 0,
 ) -> None:
     """Raise what `save` would, as far as a name and a size can tell."""
     old = find(connection, caller, checked_name(name))
@@ -120,17 +139,29 @@ def check_may_save(
         _require_right(caller, old)
     if size_bytes > MAX_TABLE_BYTES:
         raise LimitError(f"This is too large: a table can be {MAX_TABLE_BYTES >> 20} MB at most.")
-    count, used, is_taken = connection.execute(
-        "SELECT count(*), total(bytes), max(key = ?) FROM tables WHERE place = ?",
-        (name_key(name), caller.place),
-    ).fetchone()
-    if is_taken and not old:
+    taken = connection.execute(
+        "SELECT 1 FROM tables WHERE place = ? AND key = ?", (caller.place, name_key(name))
+    )
+    if not old and taken.fetchone():
         raise NotAllowedError(f"The name {quoted(name)} cannot be used here. Choose another.")
-    if not old and count >= MAX_TABLES:
-        raise LimitError(f"There are {MAX_TABLES} tables here, which is the limit. Delete one.")
-    if used - (old.size if old else 0) + size_bytes > MAX_PLACE_BYTES:
+    growth = max(size_bytes, stored_bytes) - (old.size if old else 0)
+    _require_room(connection, caller, 0 if old else 1, growth)
+
+
+def _require_room(connection: Connection, caller: Caller, more: int, growth: int) -> None:
+    count, used, own_count, own_used = connection.execute(
+        "SELECT count(*), total(bytes), total(author_id = :user),"
+        " total(bytes * (author_id = :user)) FROM tables WHERE place = :place",
+        _seen_by(caller),
+    ).fetchone()
+    is_modest = own_count + more <= _FEW_TABLES and own_used + growth <= MAX_TABLE_BYTES
+    room = 1 + _RESERVE if is_modest else 1
+    if more and count + more > room * MAX_TABLES:
+        raise LimitError(f"There is room for {MAX_TABLES} tables here. Delete one.")
+    if growth > 0 and used + growth > room * MAX_PLACE_BYTES:
         raise LimitError(
-            f"The tables here would pass their limit of {MAX_PLACE_BYTES >> 20} MB. Delete one."
+            f"As they are stored, the tables here would pass their limit of "
+            f"{MAX_PLACE_BYTES >> 20} MB. Delete one."
         )
 
 
@@ -138,7 +169,11 @@ def set_hidden(connection: Connection, caller: Caller, name: str, hidden: bool) 
     stored = require_owner(connection, caller, name)
     if not hidden:
         _refuse_cycle(connection, caller, stored.name, _links(connection, stored))
-    connection.execute("UPDATE tables SET hidden = ? WHERE id = ?", (hidden, stored.version))
+    author_id = caller.user_id if hidden and not stored.hidden else stored.author_id
+    connection.execute(
+        "UPDATE tables SET hidden = ?, author_id = ? WHERE id = ?",
+        (hidden, author_id, stored.version),
+    )
     return stored.name
 
 
@@ -190,11 +225,17 @@ def draw(
     platonic: bool = False,
     randomizer: Randomizer | None = None,
     expect: Expect | None = None,
+    on_hidden: Callable[[], object] = lambda: None,
 ) -> list[tuple[str, Drawing]]:
-    """From the table of that name, or else from each of several with commas between them."""
+    """From the table of that name, or else from each of several with commas between them.
+
+    `on_hidden` is called if a hidden table has a part in the result, if only through a link.
+    """
     contents = cache(partial(read_source, connection))
 
     def source(stored: Stored, linkers: frozenset[int]) -> Source:
+        if stored.hidden:
+            on_hidden()
         lookup = partial(follow, linkers | {stored.author_id})
         return contents(stored.version)._replace(lookup=lookup)
 

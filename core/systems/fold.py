@@ -89,11 +89,13 @@ def follow_up_odds(
     return _estimated(check, lambda randomizer: take(played, follow_up, randomizer), seconds)
 
 
-def can_help(played: Played, follow_up: FollowUp[Any]) -> bool:
+def can_help(
+    played: Played, follow_up: FollowUp[Any], expect: Callable[[float], None] | None = None
+) -> bool:
     """Whether any throw leaves the player better off. Too many to go through, and some may."""
     check, now = played.check, played.verdict
     try:
-        states = _Fold(check, 0, None).throw([(follow_up.state, follow_up.dice, 1)])
+        states = _Fold(check, 0, expect).throw([(follow_up.state, follow_up.dice, 1)])
     except _TooLargeError:
         return True
     if now.score is not None and check.ceiling is not None and now.score >= check.ceiling:

@@ -142,6 +142,8 @@ def test_tables_in_files(records, tmp_path):
     drawn = records("table roll", str(file), "--count", "2", "--unique")
     assert sorted(each["text"] for each in drawn) == ["3 smiles", "Angry"]
     assert "cannot be read" in records("table show", str(tmp_path), status=2)[0]["error"]
+    assert "no home folder" in records("table show", "~nosuchuser/x", status=2)[0]["error"]
+    assert "not the name" in records("table show", "a\0b", status=2)[0]["error"]
 
 
 def test_pick(records):

@@ -1,5 +1,7 @@
+import itertools
 import random
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -146,3 +148,78 @@ def test_a_fight_goes_on_without_those_who_are_forgotten(database):
 def test_words_never_set_hit_points(typed):
     with pytest.raises(DicestatError, match="damage or healing"):
         initiative.read_harm(typed)
+
+
+def hit_points(typed):
+    part = initiative.one_for_each(initiative.without_maximum(parse(typed)), 1)
+    return initiative.roll_scores(part, SeededRandomizer(0))[0].total
+
+
+@pytest.mark.parametrize(
+    ("typed", "points"),
+    [("32/32", 32), ("25 / 40", 25), ("０／７", 0), ("2/3", 2), ("30/2", 15), ("(20+5)/40", 25)],
+)
+def test_a_maximum_is_no_divisor(typed, points):
+    assert hit_points(typed) == points
+
+
+@pytest.mark.parametrize("typed", ["45/40", "25/40+5", "2d8+2/11", "25/40/5"])
+def test_what_may_be_a_maximum_is_asked_about(typed):
+    with pytest.raises(DicestatError, match="division"):
+        hit_points(typed)
+
+
+@pytest.mark.parametrize(
+    ("caller", "after", "back", "is_late"),
+    [
+        (ANN, -0.01, False, True),
+        (ANN, 0.01, False, False),
+        (GM, 0.9, False, True),
+        (GM, 1.1, False, False),
+        (GM, 0.1, True, False),
+        (GM, -0.01, True, True),
+        (BOB, 0.1, False, False),
+        (BOB, -0.01, False, True),
+    ],
+)
+def test_a_command_that_crosses_a_move_was_meant_for_the_turn_before(caller, after, back, is_late):
+    bobs_turn = end_turn(end_turn(end_turn(skirmish(), GM), GM), GM)
+    fight = replace(bobs_turn, moved_at=100, moved_by=ANN.user_id)
+    assert initiative.crosses_last_move(fight, caller, 100 + after, back=back) == is_late
+    assert initiative.forget(fight, ANN.user_id).moved_by is None
+
+
+def test_a_revealed_monster_tells_nothing_of_the_others():
+    fight = add(skirmish(), GM, "Assassin", [Score(3), Score(2), Score(1)], hidden=True)
+    fight = add(fight, GM, "Agent 47", [Score(0)], hidden=True)
+    fight = remove(fight, GM, fight.find(GM, "Assassin 2"))
+    for name in ("Assassin 3 (hidden)", "Assassin 1 (hidden)", "Agent"):
+        fight = initiative.reveal(fight, fight.find(GM, name))
+    assert [each.name for each in fight.in_view[3:]] == ["Assassin 2", "Assassin", "Agent 47"]
+
+
+def test_one_player_cannot_fill_a_fight():
+    fight = skirmish()
+    for wolf in "abcdefghi":
+        fight = join(fight, ANN, wolf, Score(1))
+    with pytest.raises(LimitError, match="10 combatants"):
+        join(fight, ANN, "one more", Score(1))
+    assert len(join(fight, BOB, "Owl", Score(1)).order) == 13
+
+
+def test_one_member_cannot_take_all_of_a_servers_fights(tmp_path):
+    channels = itertools.count()
+
+    def start(connection, caller, count):
+        for channel in itertools.islice(channels, count):
+            fights.start(connection, Scene(caller, channel, 0), Fight("key", caller.user_id))
+
+    with closing(Database.open(tmp_path / "d.db")) as database:
+        for _ in range(5):
+            database.write(start, ANN, 20)
+            with pytest.raises(LimitError, match="20 fights"):
+                database.write(start, ANN, 1)
+            database.write(retention.forget_user, ANN.user_id)
+        database.write(start, MODERATOR, 100)
+        with pytest.raises(LimitError, match="100 fights"):
+            database.write(start, BOB, 1)

@@ -50,7 +50,7 @@ async def test_a_large_upload_is_never_a_first_response(serving):
 
 async def test_people_are_named_and_not_mentioned(serving):
     async with serving(settle=0) as discord:
-        announced = await discord.slash("roll", "1d20", gm=OTHER)
+        announced = await discord.slash("roll", "1d20", gm=OTHER, until=lambda r: r.messages[1:])
         shown = await discord.click(announced, "Show", user=OTHER)
     assert "**user** made a secret roll for **other**" in announced.text
     assert "by **user**" in shown.text

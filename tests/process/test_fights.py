@@ -31,6 +31,25 @@ async def test_clicks_at_once_lose_nothing_and_a_kill_loses_nothing(serving):
         assert "has ended" in (await discord.submit(forms[0], 3)).text
 
 
+async def test_two_typed_nexts_at_once_end_one_turn(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        await discord.slash("init add", "Orc", "5", count=9)
+        for turn, users in enumerate([(USER, USER), (USER, MOD)], 1):
+            both = (discord.slash("init next", user=user, settle=0.2) for user in users)
+            assert sum("already moved" in each.text for each in await asyncio.gather(*both)) == 1
+            assert f"Round 1: Orc {turn}" in (await discord.slash("init show")).text
+
+
+async def test_hit_points_out_of_a_maximum(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        assert "32 HP" in (await discord.slash("init add", "Ogre", "5", hp="32/32")).text
+        assert "25 HP" in (await discord.slash("init hp", "Ogre", "25/40")).text
+        assert "18 HP" in (await discord.slash("init hp", "Ogre", "-15/2")).text
+        assert "division" in (await discord.slash("init hp", "Ogre", "+5/40")).text
+
+
 async def test_secrets_reach_only_the_game_master(serving):
     async with serving() as discord:
         tracker = await discord.slash("init start")
@@ -60,9 +79,13 @@ async def test_secrets_reach_only_the_game_master(serving):
 
         fallen = await discord.slash("init hp", "Goblin 2", "-999")
         assert "Goblin 2 is out" in (await discord.click(fallen, "Remove")).text
-        revealed = await discord.slash("init show", reveal="Assassin (hidden)")
-        assert "30 · Assassin" in revealed.text
-        assert not revealed.ephemeral
+        await discord.slash("init add", "Spy", "40", count=3, hidden=True)
+        revealed = await discord.slash(
+            "init show", reveal="Spy 3 (hidden)", until=lambda reply: reply.messages[1:]
+        )
+        answer, shown = revealed.messages
+        assert (answer.ephemeral, shown.ephemeral) == (True, False)
+        assert ("40 · Spy" in shown.text, "Spy 3" in shown.text) == (True, False)
 
         await discord.slash("platonic on", user=MOD)
         assert "Platonic" in (await discord.slash("init join", "1d7", user=MOD)).text

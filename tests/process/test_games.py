@@ -1,18 +1,22 @@
 """The follow-ups of games, through the real process."""
 
 import asyncio
+import json
+import re
 import signal
 
 from tests.standin import OTHER
+from tests.standin.faults import FIRST_RESPONSE
 from tests.standin.machine import query
 
-# It always fails, and 31 times in 32 it has a die that Willpower could reroll.
-HOPELESS = "v5 5 vs 20"
+# 31 times in 32 it has a die that Willpower could reroll.
+CHECK = "v5 5"
 
 
 async def with_willpower(discord, **options):
     for _ in range(20):
-        rolled = await discord.slash("roll", HOPELESS, **options)
+        rolled = await discord.slash("roll", CHECK, **options)
+        await discord.expect(lambda r=rolled: len(r.messages) > ("gm" in options), "the notice")
         seen = await discord.click(rolled, "Show") if "gm" in options else rolled
         if any(button["label"] == "Willpower" for button in seen.buttons):
             return rolled, seen
@@ -38,7 +42,48 @@ async def test_only_the_roller_takes_a_follow_up_and_only_once(serving, database
         assert not taken.buttons
 
         await discord.restart(signal.SIGKILL)
-        assert "used already" in (await discord.click(rolled, "Willpower")).text
+        clicks.append(await discord.click(rolled, "Willpower"))
+        assert "used already" in clicks[-1].text
+        assert len({new_dice(click.text) for click in clicks}) == 1
+
+
+def new_dice(text):
+    return re.search(r"New · [^\]]+", text)[0].replace("*", "")
+
+
+async def test_a_follow_up_that_was_never_shown_is_posted_on_the_next_press(serving):
+    async with serving(settle=0, expect_violations=True) as discord:
+        rolled, _ = await with_willpower(discord)
+        # discord.py waits a second before it tries again, and is killed meanwhile.
+        lost = discord.fail_next(500, FIRST_RESPONSE)
+        pressing = asyncio.create_task(discord.click(rolled, "Willpower"))
+        await discord.expect(lambda: lost.bodies, "the answer")
+        await discord.restart(signal.SIGKILL)
+        pressing.cancel()
+        posted = await discord.click(rolled, "Willpower")
+        assert not posted.ephemeral
+        unseen = json.loads(lost.bodies[0])["data"]["embeds"][0]["description"]
+        assert new_dice(posted.text) == new_dice(unseen)
+        await discord.logged("button follow ok")
+        assert (await discord.click(rolled, "Willpower")).ephemeral
+
+
+async def test_a_reveal_that_was_never_shown_can_be_pressed_again(serving):
+    async with serving(settle=0, expect_violations=True) as discord:
+        secret = await discord.slash("roll", "1d1+41", private=True)
+        lost = discord.fail_next(500, FIRST_RESPONSE)
+        pressing = asyncio.create_task(discord.click(secret, "Reveal"))
+        await discord.expect(lambda: lost.bodies, "the answer")
+        await discord.restart(signal.SIGKILL)
+        pressing.cancel()
+        revealed = await discord.click(secret, "Reveal")
+        assert (revealed.ephemeral, "42" in revealed.text) == (False, True)
+
+
+async def test_no_button_is_offered_for_a_hopeless_or_a_taken_follow_up(serving):
+    async with serving(settle=0) as discord:
+        rolled = await discord.slash("roll", "20x v5 2 hunger 1 vs 5; 20x v5 5 push vs 20")
+        assert [button["label"] for button in rolled.buttons] == ["Again", "Odds"]
 
 
 async def test_a_follow_up_is_as_secret_as_its_roll(serving, database):

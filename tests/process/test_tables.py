@@ -1,5 +1,8 @@
 from tests.standin import G2, MOD, OTHER
+from tests.standin.faults import FIRST_RESPONSE
+from tests.standin.payloads import MEMBER_BITS
 
+ATTACH_FILES = 1 << 15
 WEATHER = "2d6,Weather\n2-6,Rain\n7,=1+1\n8-12,[[2d1]] suns"
 TOO_MUCH = "a: 10%\nb: 15%\nc: 25%\nd: 30%\ne: 10%\nf: 15%"
 
@@ -89,7 +92,49 @@ async def test_a_hidden_table_and_its_old_buttons(serving):
         await discord.submit(await discord.slash("table edit", "secret"), "Duke\nDuchess")
         assert "secret" not in (await discord.slash("table list", user=OTHER)).text
         assert (await discord.autocomplete("table roll", "a, s", user=OTHER)).choices == []
-        assert not (await discord.slash("table roll", "secret")).ephemeral
+
+
+async def test_a_draw_that_a_hidden_table_has_a_part_in_is_private(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("table import", "plot", ("a.txt", b"1-2 The duke"))
+        before = await discord.slash("table roll", "plot")
+        await discord.slash("table edit", "plot", hidden=True)
+        await discord.slash("table import", "inn", ("a.txt", b"1-2 Ale"))
+        await discord.slash("table import", "news", ("a.txt", b"1-2 [[table:plot]]"))
+        assert not (await discord.slash("table roll", "inn")).ephemeral
+        draws = [await discord.slash("table roll", each) for each in ("plot", "inn, plot", "news")]
+        for drawn in (*draws, await discord.click(before, "Again")):
+            assert (drawn.ephemeral, "duke" in drawn.text) == (True, True)
+            revealed = await discord.click(drawn, "Reveal")
+            assert (revealed.ephemeral, "duke" in revealed.text) == (False, True)
+
+
+async def test_nothing_is_replaced_that_cannot_be_handed_back(serving):
+    no_files = {"app_permissions": MEMBER_BITS & ~ATTACH_FILES}
+    async with serving(settle=0) as discord:
+        new = await discord.slash("table import", "loot", ("a.txt", b"Gold\nGems"), **no_files)
+        assert "Saved loot" in new.text
+        await discord.slash("character set", "Mira", "str 4")
+        form = await discord.slash("table edit", "loot")
+        for refused in (
+            await discord.slash("table import", "loot", ("a.txt", b"Dust\nAsh"), **no_files),
+            await discord.slash("table edit", "loot", **no_files),
+            await discord.submit(form, "Dust\nAsh", **no_files),
+            await discord.slash("character import", ("Mira.txt", b"str 1"), **no_files),
+        ):
+            assert ("Nothing was changed" in refused.text, "Attach Files" in refused.text) == (1, 1)
+        assert "Gems" in (await discord.slash("table show", "loot")).text
+        imported = await discord.slash("character import", ("Mira.txt", b"str 1"))
+        assert b"str = 4" in imported.files["previous.txt"]
+
+
+async def test_the_old_table_comes_back_even_if_the_reply_is_blocked(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("table import", "loot", ("a.txt", b"Gold\nGems"))
+        discord.fail_next(400, FIRST_RESPONSE, code=200000)
+        blocked = await discord.slash("table import", "loot", ("a.txt", b"Dust\nAsh"))
+        assert "saved even so" in blocked.text
+        assert b"Gems" in blocked.files["previous.csv"]
 
 
 async def test_an_import_offers_the_other_way_and_the_other_tables(serving):

@@ -75,4 +75,15 @@ async def test_characters_panels_blind_rolls_and_hidden_tables(tmp_path):
         assert "51" in (await discord.click_old("panel kept||=63b046d14ae39d919a51b4ed.0")).text
         assert "42" in (await discord.click_old("show||=2a5e8876f7484d390248bad6", user=MOD)).text
         assert "Trait" in (await discord.slash("table show", "npc", user=MOD)).text
+        assert "Round 1: Ogre" in (await discord.slash("init next", user=MOD, channel=77)).text
         assert "Trait" not in (await discord.slash("table show", "npc")).text
+
+
+@on_one_bot
+async def test_a_taken_follow_up_a_timed_turn_and_a_lent_roll(tmp_path):
+    async with running_bot(tmp_path, DATABASES / "format-3.sqlite") as discord:
+        taken = await discord.click_old("follow||=1c7c56ca8f0d72e887b732c5 add")
+        assert "New · Dice: [0, −, 0, +]" in taken.text
+        assert "Round 1: Orc" in (await discord.slash("init next")).text
+        again = 'again own||=["pull",{"pull":["1d1+grit",["grit"],[]]}]'
+        assert "# 5" in (await discord.click_old(again)).text

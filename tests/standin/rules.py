@@ -67,6 +67,8 @@ def components(tree: list[Json]) -> Problems:
         yield "custom_id: duplicated"
     for custom_id in ids:
         yield from size("custom_id", custom_id, 100, 1)
+        if custom_id != custom_id.strip():
+            yield "custom_id: might be trimmed"
     for component in walk(tree):
         kind = component["type"]
         yield from size("label", component.get("label"), 80 if kind == 2 else 45)

@@ -2,10 +2,26 @@
 
 from bot.terminal.sitting import Sitting
 from bot.terminal.typed_commands import read_command
+from core.errors import StoreError
+from core.store import Database
 
 
 class PlantedError(Exception):
     """A fault that a test puts into the bot on purpose."""
+
+
+def fail_reads_after_a_write(monkeypatch):
+    write = Database.write
+
+    def unreadable(*_, **__):
+        raise StoreError("The database cannot be read.")
+
+    def writing(*args, **kwargs):
+        result = write(*args, **kwargs)
+        monkeypatch.setattr(Database, "read", unreadable)
+        return result
+
+    monkeypatch.setattr(Database, "write", writing)
 
 
 def text_of(result):

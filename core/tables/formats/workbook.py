@@ -3,7 +3,8 @@
 import json
 import subprocess
 import sys
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 
 from core.tables.draft import Draft
 from core.tables.errors import TableError, quoted, some_of
@@ -12,10 +13,15 @@ from core.tables.formats.columns import is_key
 from core.tables.formats.contents import Found, distinct_names
 from core.tables.formats.headers import names_rolls
 from core.tables.formats.spreadsheet import read_cells
-from core.tables.formats.workbook_cells import MAX_CELLS, MAX_CHARACTERS, MAX_UNPACKED_BYTES, Cell
+from core.tables.formats.workbook_cells import (
+    MAX_CELLS,
+    MAX_CHARACTERS,
+    MAX_UNPACKED_BYTES,
+    MOST_SECONDS,
+    Cell,
+)
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MOST_SECONDS = 10
 
 _TOO_LARGE = (
     f"This workbook is too large: the limits are {MAX_UNPACKED_BYTES // 2**20} MB unpacked, "
@@ -55,16 +61,22 @@ def find_sheets(
 
 
 def _sheets(data: bytes) -> list[tuple[str, list[list[Cell]] | None]]:
-    command = [sys.executable, "-P", workbook_cells.__file__]
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=_MOST_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise TableError(_TOO_LARGE) from None
+    if (done := _run_reader(data)) is None:
+        raise TableError(_TOO_LARGE)
     if done.returncode == 1:  # Python's own, as when the library is not installed or it panics
         raise TableError("This workbook could not be opened. Save the table as CSV.")
     if done.returncode:
         raise TableError(_FAILURES.get(done.returncode, _TOO_LARGE))
     return [(name, rows) for name, rows in json.loads(done.stdout)]
+
+
+@lru_cache(maxsize=1)
+def _run_reader(data: bytes) -> subprocess.CompletedProcess[bytes] | None:
+    """None if it takes too long. An import asks twice: for all the tables, and for the first."""
+    command = [sys.executable, "-P", workbook_cells.__file__]
+    with suppress(subprocess.TimeoutExpired):
+        return subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
+    return None
 
 
 def _draft(rows: list[list[Cell]], dice: str | None, read_as: str | None) -> Draft:

@@ -21,6 +21,7 @@ MAX_UNPACKED_BYTES = 24 * 2**20
 MAX_CELLS = 250_000
 MAX_CHARACTERS = 4 * 2**20
 MAX_MEMORY_BYTES = 140 * 2**20
+MOST_SECONDS = 10
 # How the program ends, when it does not end well.
 UNREADABLE, LOCKED, OVER_A_LIMIT = 3, 4, 5
 
@@ -48,6 +49,9 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):
+            # In case whoever waits for it is killed.
+            resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     sheets: list[tuple[str, list[list[Cell]] | None]] = []

@@ -34,6 +34,10 @@ class Table:
     async def click(self, result, label, *, by=None):
         return await (by or self.player).click(result.response, label=label)
 
+    async def show(self, result, *, by=None):
+        """The notice of a secret roll follows the private answer."""
+        return await (by or self.player).click(result.followups[-1], label="Show")
+
 
 @pytest.fixture
 def new_bot(tmp_path, monkeypatch):

@@ -2,11 +2,13 @@
 
 from contextlib import closing
 
+import pytest
+
 from bot.gateway.storage import Storage
 from core.callers import Caller
 from core.sheets import Sheet
 from core.store import Database, characters
-from tests.support.messages import text_of
+from tests.support.messages import fail_reads_after_a_write, text_of
 
 
 def author(result):
@@ -38,10 +40,40 @@ async def test_a_servers_roll_follows_each_roller(table):
     assert "needs the value wis" in text_of(await table.slash("roll", dice="spot", by=table.other))
 
 
+@pytest.mark.parametrize("dice", ["pull", "1d1+grit", "own", "2x pull # heave"])
+async def test_again_takes_the_values_of_whoever_presses(table, dice):
+    await table.slash("saved set", name="pull", dice="1d1+grit", server=True, by=table.moderator)
+    await table.slash("character set", name="Mira", values="grit 100")
+    await table.slash("saved set", name="own", dice="1d1+grit")
+    first = await table.slash("roll", dice=dice)
+    refused = await table.click(first, "Again", by=table.other)
+    assert (refused.ephemeral, "needs the value grit" in text_of(refused)) == (True, True)
+
+    await table.slash("character set", name="Bo", values="grit 200", by=table.other)
+    second = await table.click(first, "Again", by=table.other)
+    assert ("201" in text_of(second), "100" in text_of(second)) == (True, False)
+    await table.slash("character set", name="Mira", values="grit 300")
+    assert "301" in text_of(await table.click(second, "Again"))
+
+
+async def test_again_lends_a_saved_roll_only_to_those_who_lack_it(table):
+    await table.slash("saved set", name="sneak", dice="1d1+100")
+    await table.slash("saved set", name="sneak", dice="1d1+200", by=table.other)
+    first = await table.slash("roll", dice="sneak")
+    assert "# 201" in text_of(await table.click(first, "Again", by=table.other))
+    assert "# 101" in text_of(await table.click(first, "Again", by=table.moderator))
+
+
+async def test_a_saved_roll_is_reported_as_saved_if_reads_then_fail(table, monkeypatch):
+    fail_reads_after_a_write(monkeypatch)
+    saved = await table.slash("saved set", name="lift", dice="1d6", all_characters=True)
+    assert text_of(saved).startswith("Saved")
+
+
 async def test_rolls_carry_the_name_without_reading_the_disk(table, monkeypatch):
     await table.slash("character set", name="Mira", values="str 4")
     secret = await table.slash("roll", dice="1d20", gm=table.other)
-    assert author(await table.click(secret, "Show", by=table.other)) == "Mira"
+    assert author(await table.show(secret, by=table.other)) == "Mira"
     monkeypatch.delattr(Database, "read")
     rolled = await table.slash("roll", dice="1d20+5")
     assert author(rolled) == "Mira"

@@ -9,10 +9,6 @@ def labels(result):
     return [button["label"] for row in result.response.components for button in row["components"]]
 
 
-def ids(result):
-    return [item["custom_id"] for row in result.response.components for item in row["components"]]
-
-
 def total(result):
     return int(re.search(r"^# ([\d,]+)", text_of(result), re.M)[1].replace(",", ""))
 
@@ -88,14 +84,16 @@ async def test_a_private_roll_is_revealed_once(table):
 
 async def test_a_roll_for_the_game_master(table):
     posted = await table.slash("roll", dice="1d1+987654 # the traitor", gm=table.moderator)
-    assert not posted.ephemeral
-    assert not re.search(
-        "98765|traitor", (text_of(posted) + " ".join(ids(posted))).replace(",", "")
-    )
+    assert (posted.ephemeral, total(posted)) == (True, 987655)
+    (notice,) = posted.followups
+    assert not notice.ephemeral
+    public = str([notice.embeds[0].to_dict(), notice.components])
+    assert "secret roll" in public
+    assert not re.search("98765|traitor", public.replace(",", ""))
     for viewer in (table.player, table.moderator):
-        shown = await table.click(posted, "Show", by=viewer)
+        shown = await table.show(posted, by=viewer)
         assert (shown.ephemeral, total(shown)) == (True, 987655)
-    assert "not for you" in text_of(await table.click(posted, "Show", by=table.other))
+    assert "not for you" in text_of(await table.show(posted, by=table.other))
 
 
 async def test_an_offer_stays_as_secret_as_the_roll(table):

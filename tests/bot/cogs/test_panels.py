@@ -62,9 +62,10 @@ def test_a_whole_panel_is_kept_while_any_of_it_is_in_use(tmp_path):
 
 async def test_only_the_game_master_sees_a_blind_roll(table):
     announced = await table.slash("roll", dice="1d1+41", gm=table.other, blind=True)
+    assert announced.ephemeral
     assert "42" not in text_of(announced)
-    assert "only the game master" in text_of(await table.click(announced, "Show"))
-    assert "42" in text_of(await table.click(announced, "Show", by=table.other))
+    assert "only the game master" in text_of(await table.show(announced))
+    assert "42" in text_of(await table.show(announced, by=table.other))
 
 
 async def test_an_offer_stays_blind(table):

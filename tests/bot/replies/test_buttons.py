@@ -20,11 +20,19 @@ from bot.replies.buttons import Audience, DrawOptions, Payload, TableDraft
         buttons.ScaleTable(TableDraft("épées", None, False, "a: 60%\nb: 60%")),
         buttons.TablePage("wild magic", 3),
         buttons.Cancel(),
+        buttons.EnterFight("key"),
+        buttons.EnterFight("key", "Old Tom"),
     ],
     ids=lambda payload: payload.action,
 )
 def test_a_payload_reads_back(payload):
     assert Payload.read(payload.written()) == payload
+
+
+def test_join_reads_with_or_without_a_space_at_its_end():
+    joining = buttons.EnterFight("key")
+    assert joining.written().subject == "key"
+    assert Payload.read(buttons.Written("init join", "", "key ")) == joining
 
 
 def test_loading_the_cogs_gives_every_payload_a_handler():

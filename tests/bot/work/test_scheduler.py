@@ -110,3 +110,15 @@ def test_what_is_known_to_be_small():
     assert are_simple(parse("4d6ro1kh3+2 vs 1d20").parts)
     assert not are_simple(parse("4d6ro1!kh3").parts)
     assert not are_simple(parse(saved["saga"]).parts)
+
+
+async def test_a_file_that_overruns_holds_up_no_calculation(scheduler, tmp_path):
+    def reading():
+        return scheduler.read_file(ANN, partial(work.needing, SLOW))
+
+    calculating = await start(scheduler, BOB, waiting_for(tmp_path / "go"))
+    reader, niceness = await reading()
+    assert (niceness, calculating.done()) == (SLOW_WORKER, False)
+    (tmp_path / "go").touch()
+    await calculating
+    assert (await scheduler.run(BOB, partial(work.needing, SLOW)))[0] != reader

@@ -55,6 +55,7 @@ EDGES = {
         "(1)+" + "(" * 51 + "1" + ")" * 51,
         "nested",
     ),
+    "labels": (f"100x {{100x 1d2[{'🎲' * 20}]}}", f"100x {{100x 1d2[{'🎲' * 21}]}}", "labels"),
     "dice in a repeated target": ("20x 1 vs 500d6", "20x 1 vs 501d6", "dice"),
 }
 

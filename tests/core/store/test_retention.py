@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from core.callers import Caller, server_place
-from core.errors import DicestatError, ExpiredError, LimitError
+from core.errors import ExpiredError, LimitError
 from core.formulas import Entry, Formula
 from core.store import Database, button_subjects, retention, saved_rolls, secrets, settings, tables
 from tests.support.stored import WITNESS, callers, rows, store_everything
@@ -97,18 +97,32 @@ def test_a_user_cannot_fill_the_disk_with_buttons(database, monkeypatch):
         assert kept == {f"{ANN}inNone", f"{ANN}in12", f"{BOB}in10"}
 
 
-def test_nor_with_a_few_long_texts(database, monkeypatch):
-    monkeypatch.setattr(button_subjects, "MOST_CHARACTERS", len(f"1d6 # private words of {ANN}"))
-    monkeypatch.setattr(secrets, "MOST_CHARACTERS", len("{}"))
-    database.write(store_everything, Caller(ANN, 12), now=1)
+def test_long_texts_push_out_only_long_ones(database):
+    ann, long = Caller(ANN, 10), "x" * 400_000
+    for n in range(7):
+        database.write(button_subjects.keep, ann, {f"long {n}": long}, n)
+        database.write(secrets.keep, ann, f"long {n}", secrets.Secret(ANN, None, "", long, 0))
     for table in ("keepsakes", "secrets"):
-        assert {row[0] for row in database.read(rows)[table]} == {f"{ANN}in12", f"{BOB}in10"}
+        kept = {row[0] for row in database.read(rows)[table]}
+        assert kept >= {f"{ANN}in10", f"{ANN}in11", f"{ANN}inNone"}
+        assert {key for key in kept if "long" in key} == {f"long {n}" for n in range(2, 7)}
 
 
-def test_only_the_roller_reveals(database):
-    with pytest.raises(DicestatError):
-        database.write(secrets.mark_revealed, Caller(WITNESS, 10), f"{BOB}in10")
-    database.write(secrets.mark_revealed, Caller(BOB, 10), f"{BOB}in10")
+def test_a_text_that_would_take_most_of_the_room_is_not_stored(database):
+    before, huge = database.read(rows), "x" * 500_001
+    with pytest.raises(LimitError, match="too large"):
+        database.write(secrets.keep, Caller(ANN, 10), "k", secrets.Secret(ANN, None, "", huge, 0))
+    with pytest.raises(LimitError, match="too large"):
+        database.write(button_subjects.keep, Caller(ANN, 10), {"k": huge}, 0)
+    assert database.read(rows) == before
+
+
+def test_only_the_roller_reveals_and_only_once(database):
+    key = f"{BOB}in10"
+    assert not database.read(secrets.may_reveal, Caller(WITNESS, 10), key)
+    assert database.read(secrets.may_reveal, Caller(BOB, 10), key)
+    database.write(secrets.mark_revealed, key)
+    assert not database.read(secrets.may_reveal, Caller(BOB, 10), key)
 
 
 def test_a_player_has_room_for_200_saved_rolls(database):

@@ -271,3 +271,63 @@ def test_links_that_lead_nowhere_are_reported(db):
     saved = [tables.require(db, MEMBER, "t")]
     (note,) = tables.link_notes(db, MEMBER, saved, lambda seconds: None)
     assert note.endswith("“lost” and “secret”.")
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda db: save(db, "loot", "plot\ntwist", MODERATOR, replace=True, hidden=True),
+        lambda db: tables.set_hidden(db, MODERATOR, "loot", True),
+    ],
+)
+def test_what_a_moderator_hides_is_hidden_from_its_old_author(db, hide):
+    save(db, "loot")
+    hide(db)
+    assert tables.find(db, AUTHOR, "loot") is None
+    assert tables.find(db, MODERATOR, "loot").author_id == MODERATOR.user_id
+
+
+@pytest.mark.parametrize(("is_edit", "author"), [(True, AUTHOR), (False, MODERATOR)])
+def test_an_edit_leaves_a_hidden_table_with_its_author(db, is_edit, author):
+    save(db, "plot", hidden=True)
+    old, new = tables.find(db, AUTHOR, "plot"), pack(read_table("c\nd"))
+    saved = tables.save(
+        db, MODERATOR, "plot", new, replacing=old.version, hidden=True, is_edit=is_edit
+    )
+    assert saved.author_id == author.user_id
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Name,Weight\nrare,{'9' * 79}\n" + "".join(f"no. {n},1\n" for n in range(2_000)),
+        "".join(f"{'word ' * 205}{n}x\n" for n in range(300)),
+        "Имя|Нрав\n" + "".join(f"Ив {n}|{'добр' * 20}\n" for n in range(2_000)),
+    ],
+    ids=["a long weight", "rows just over a quarter of a page", "cells"],
+)
+def test_the_quota_counts_what_is_stored(db, text):
+    def file_size():
+        return 4096 * db.execute("PRAGMA page_count").fetchone()[0]
+
+    before = file_size()
+    save(db, "t", text)
+    counted = tables.require(db, AUTHOR, "t").size
+    assert counted == pytest.approx(file_size() - before, rel=0.25)
+
+    db.execute("UPDATE tables SET bytes = 1")
+    db.execute(*migrations.MIGRATIONS[2])
+    assert tables.require(db, AUTHOR, "t").size == counted
+
+
+def test_a_full_place_takes_a_smaller_table_and_a_newcomers(db):
+    save(db, "big", "a\nb\nc")
+    save(db, "other")
+    db.execute("UPDATE tables SET bytes = 21 << 20 WHERE name = 'other'")
+    save(db, "big", replace=True)
+    with pytest.raises(LimitError, match="20 MB"):
+        save(db, "more")
+    for number in range(5):
+        save(db, f"t{number}", caller=MEMBER)
+    with pytest.raises(LimitError, match="20 MB"):
+        save(db, "more", caller=MEMBER)
