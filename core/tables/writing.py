@@ -21,7 +21,9 @@ def as_csv(table: Table) -> str:
     # Text is always quoted, or a spreadsheet that splits at semicolons could find a formula in it.
     quoting = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     if table.columns:
-        csv.writer(output, lineterminator=",").writerow([guarded(_key_header(table))])
+        writer.writerow([guarded(_key_header(table))])
+        output.seek(output.tell() - 1)  # The quoted headers go on in the same line.
+        output.write(",")
         quoting.writerow(map(guarded, table.columns))
     else:
         writer.writerow([guarded(_key_header(table)), "Result"])

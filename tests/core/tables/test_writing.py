@@ -39,3 +39,10 @@ def test_columns_and_overlaps_read_back_the_same(overlaps):
 )
 def test_text_for_editing_is_plain(text):
     assert table_text(read_table(text)) == text
+
+
+@pytest.mark.parametrize(("dice", "header"), [("d2", "1d2"), ("d{1,1,2}", '"1d{1,1,2}"')])
+def test_the_bytes_of_an_export_with_columns(dice, header):
+    table = read_table("Roll|Foe|Loot\n1|Rat|=x\n2|Orc|", dice=dice)
+    expected = f'\ufeff{header},"Foe","Loot"\n1,"Rat","\'=x"\n2,"Orc",""\n'
+    assert export_table(table) == expected.encode()
