@@ -1,19 +1,18 @@
 """Settings, from the environment or else from a `.env` in the working folder."""
 
 import io
-import logging
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
 from bot.replies.help import WEB_ADDRESS, Host
 from core.errors import DicestatError
-from core.text import decode
+from core.text import text_and_guess
 
 SETTINGS = (
     "DISCORD_TOKEN",
@@ -32,10 +31,6 @@ HOW_TO_SET_A_TOKEN = (
 
 _LONGEST_SHOWN = 300
 _WRAPPING = "\"'`“”‘’<>; \t\u00a0\u200b"
-# A line, or several if a quoted value runs on.
-_STATEMENT = re.compile(
-    r"""(?=\S)(?:[^#=\n]*=[^\S\n]*(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'))?[^\n]*""", re.DOTALL
-)
 
 
 class ConfigError(DicestatError):
@@ -50,12 +45,15 @@ class NoTokenError(ConfigError):
 class Config:
     values: Mapping[str, str] = field(repr=False)
     stray_token_line: int | None = None
+    are_letters_guessed: bool = False
 
     @classmethod
     def load(cls) -> "Config":
-        from_file, stray_token_line = _read_env_file(Path(".env"))
+        text, guess = _text_of(Path(".env"))
+        from_file, stray_token_line = _settings_in(text)
         found = {name: os.environ.get(name, "").strip() or from_file.get(name) for name in SETTINGS}
-        return cls({name: value for name, value in found.items() if value}, stray_token_line)
+        values = {name: value for name, value in found.items() if value}
+        return cls(values, stray_token_line, bool(guess))
 
     @property
     def token(self) -> str:
@@ -96,13 +94,17 @@ class Config:
             )
         try:
             os.fsencode(chosen)
-            return Path(os.path.expandvars(chosen.strip(_WRAPPING))).expanduser()
+            path = Path(os.path.expandvars(chosen.strip(_WRAPPING))).expanduser()
         except UnicodeEncodeError:
             raise ConfigError(
                 "DICESTAT_DB holds a letter that this locale cannot spell. Set PYTHONUTF8=1."
             ) from None
         except RuntimeError:
             raise ConfigError("DICESTAT_DB starts with ~, but names no home folder.") from None
+        # One wrong letter would start an empty database somewhere else.
+        if self.are_letters_guessed and not chosen.strip(_WRAPPING).isascii() and not path.exists():
+            raise ConfigError("The letters of DICESTAT_DB are in doubt. Save .env as UTF-8.")
+        return path
 
     @property
     def workers(self) -> int:
@@ -163,48 +165,39 @@ class Config:
         return int(value)
 
 
-def _read_env_file(path: Path) -> tuple[dict[str, str], int | None]:
-    """The settings, and the line of any token that is misnamed or commented out."""
-    # A folder of this name is usually someone's virtual environment.
-    if not path.is_file():
-        return {}, None
+def _text_of(path: Path) -> tuple[str, str | None]:
     try:
-        text = decode(path.read_bytes())
+        # A folder of this name is usually someone's virtual environment.
+        return text_and_guess(path.read_bytes()) if path.is_file() else ("", None)
     except OSError as error:
         raise ConfigError(f".env cannot be read: {error.strerror}.") from None
     except DicestatError as error:
         raise ConfigError(f".env cannot be read. {error.message}") from None
+
+
+def _settings_in(text: str) -> tuple[dict[str, str], int | None]:
+    """The settings, and the line of any token that is misnamed or commented out.
+
+    `dotenv_values` would skip what it cannot read, and tell neither lines nor repeated names.
+    """
     values: dict[str, str] = {}
     stray_token_line = None
     # Appending to a file from PowerShell can leave a byte-order mark in the middle.
-    for number, name, value in _assignments(text.replace("\ufeff", "")):
+    for key, value, (typed, line), is_broken in parse_stream(
+        io.StringIO(text.replace("\ufeff", ""))
+    ):
+        name, value = (key or "").upper(), value and value.strip()
+        line += typed.count("\n") - typed.lstrip().count("\n")
+        if is_broken or (name and value is None):
+            raise ConfigError(
+                f"Line {line} of .env is not of the form NAME=value, or leaves a quote open."
+            )
         if name in SETTINGS:
             if value != PLACEHOLDER or not values.get(name):
-                values[name] = value
+                values[name] = value or ""
         elif "DICESTAT" in name:
             # A misspelt DICESTAT_DB would quietly start an empty database somewhere else.
-            raise ConfigError(f"Line {number} of .env names none of {', '.join(SETTINGS)}.")
-        elif "TOKEN" in name or (not name and re.search(r"DISCORD_TOKEN\s*=\s*\S", value)):
-            stray_token_line = number
+            raise ConfigError(f"Line {line} of .env names none of {', '.join(SETTINGS)}.")
+        elif "TOKEN" in name or (not name and re.search(r"DISCORD_TOKEN\s*=\s*\S", typed)):
+            stray_token_line = line
     return values, stray_token_line
-
-
-def _assignments(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, name and value. A comment is a value with no name.
-
-    python-dotenv is given one statement at a time, because of a whole file it tells neither the
-    lines nor the repeated names, and skips what it cannot read.
-    """
-    logging.getLogger("dotenv").setLevel(logging.ERROR)  # its warning would always say line 1
-    for statement in _STATEMENT.finditer(text):
-        number = text.count("\n", 0, statement.start()) + 1
-        if re.match(r"(?:export\s+)?#", statement[0]):
-            yield number, "", statement[0]
-            continue
-        parsed = dotenv_values(stream=io.StringIO(statement[0]), interpolate=False)
-        name, value = next(iter(parsed.items()), ("", None))
-        if value is None:
-            raise ConfigError(
-                f"Line {number} of .env is not of the form NAME=value, or leaves a quote open."
-            )
-        yield number, name.upper(), value.strip()

@@ -43,7 +43,7 @@ from core.tables import (
     table_text,
 )
 from core.tables.formats.workbook import is_workbook
-from core.text import WINDOWS_1252, text_and_encoding
+from core.text import decode
 
 T = TypeVar("T")
 
@@ -137,12 +137,11 @@ class ImportTable(Command, name="table import"):
 
 
 def _text_to_keep(data: bytes) -> str:
-    """A workbook has none, and a file that is not Unicode would lose the warning about that."""
+    """A workbook has none."""
     try:
-        text, encoding = text_and_encoding(data)
+        return decode(data)
     except DicestatError:
         return ""
-    return "" if encoding == WINDOWS_1252 else text
 
 
 @on_press(SubmitTable)

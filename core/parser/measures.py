@@ -64,6 +64,7 @@ _NAMES = "k[hl]?|[dp][hl]?|r[or]?|i[re]|xo?|min?|max?|cs|[tfe]"
 _NUMBERLESS = "k[hl]?|[dp][hl]|xo?"
 # After a space these are a comment, or a saved roll, unless a number follows.
 _NUMBERED = "km|lim|ds|mt|rol|ra"
+MODIFIER_NAMES = f"{_NAMES}|{_NUMBERED}"
 SPACED_MODIFIER = _modifiers(_NAMES, _NUMBERLESS)
 MODIFIER = _modifiers(
     rf"{_NAMES}|(?<!\s)(?:{_NUMBERED}|u|s[ad]?)",

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import lcm
 
-from core.tables.draft import Draft, Measure, Row, check_count, one_line
+from core.tables.draft import SECRET, Draft, Measure, Row, check_count, one_line, without_secrets
 from core.tables.errors import TableError, UnscaledError, numbered, quoted, some_of
 from core.tables.links import link_faults
 from core.tables.spans import ENDLESS, Span, merged
@@ -47,6 +47,7 @@ def _check_rows(draft: Draft) -> None:
         raise TableError("There are no entries here. Put one on each line.")
     check_count(len(draft.rows))
     draft.columns = tuple(map(one_line, draft.columns))
+    _drop_secrets(draft)
     draft.rows = [_tidied(row, draft.columns) for row in draft.rows]
     for row in draft.rows:
         if not row.text:
@@ -56,6 +57,22 @@ def _check_rows(draft: Draft) -> None:
             raise draft.refusal(row.number, cause)
         if row.text.encode(errors="replace").decode() != row.text:
             raise draft.refusal(row.number, "the entry holds half of a character.")
+
+
+def _drop_secrets(draft: Draft) -> None:
+    """They are never stored, so nothing can show them. An entry keeps its chance."""
+    had_one = []
+    for place, row in enumerate(draft.rows):
+        texts = [without_secrets(text) for text in (row.text, *row.cells)]
+        if any(SECRET in text for text in texts):
+            had_one.append(row.number)
+            text, *cells = (
+                text.replace(f": {SECRET}", " ").replace(SECRET, " ").strip()
+                or (text and "(secret)")
+                for text in texts
+            )
+            draft.rows[place] = row._replace(text=text, cells=tuple(cells))
+    draft.note("Secret sections were left out, so that no draw can show them", had_one)
 
 
 def _tidied(row: Row, columns: tuple[str, ...]) -> Row:

@@ -19,6 +19,15 @@ _STYLE = re.compile(
     r"(?=[\s/>])[^<>]{0,500}+>",
     re.IGNORECASE,
 )
+_BLOCK = re.compile(r"""<(/?)(section|div|span|p)(?=[\s>])((?:"[^"<]*+"|[^<>])*+)>""", re.I)
+# Foundry's own way to keep words from players, and that of its Pathfinder system.
+_FOR_THE_GM = re.compile(
+    r"""\sclass\s*+=\s*+(?:["'](?![^"']*?\brevealed\b)(?:[^"']*?\s)?)?secret(?![\w-])"""
+    r"""|\sdata-visibility\s*+=\s*+["']?(?:gm|owner|none)\b""",
+    re.IGNORECASE,
+)
+# Stands where a secret was, until the table is built. Unicode keeps it free for such uses.
+SECRET = "\uffff"
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _MARKDOWN_LINK = re.compile(r"(?<!\[)\[([^\[\]]{1,200}+)\]\([^()]{0,500}+\)")
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)([^*_`]{1,500}+)(?<=\S)\1(?![\w*])")
@@ -89,8 +98,21 @@ def without_markdown(text: str) -> str:
 
 def without_html(text: str) -> str:
     """Only known tags go. An HTML parser would also take the `<name>` from `<name> is here`."""
-    text = _STYLE.sub("", _BREAK.sub(" ", text))
+    text = _STYLE.sub("", _BREAK.sub(" ", without_secrets(text)))
     return one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+
+
+def without_secrets(text: str) -> str:
+    """Each secret section gives way to `SECRET`. One that is never closed runs to the end."""
+    kept, at, name, depth = [], 0, "", 0
+    for tag in _BLOCK.finditer(text):
+        if depth and tag[2].lower() == name:
+            kept.append("\n" * text.count("\n", at, tag.end()))  # Lines keep their numbers.
+            depth, at = depth + (-1 if tag[1] else 1), tag.end()
+        elif not depth and not tag[1] and _FOR_THE_GM.search(tag[3]):
+            kept += [text[at : tag.start()], SECRET]
+            name, depth, at = tag[2].lower(), 1, tag.start()
+    return "".join(kept) + ("" if depth else text[at:])
 
 
 def unquoted(text: str) -> str:

@@ -8,18 +8,27 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from math import prod
 from typing import NamedTuple, TypeAlias
 
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.expression import Die, Part, only_part, pools
 from core.parser import parse
+from core.parser.prose import narrowed
 from core.parser.size import DiceAllowance
 from core.randomizers import Randomizer, SystemRandomizer
 from core.roller import roll_once, rolling_seconds
 from core.tables.errors import TableError, quoted, some_of
-from core.tables.links import AGAIN, LINK, MAX_DRAWS, MAX_LINK_DEPTH, times_in
+from core.tables.links import (
+    AGAIN,
+    DRAWS,
+    MAX_DRAWS,
+    MAX_LINK_DEPTH,
+    asks_for_more,
+    stated_rolls,
+    times_in,
+)
 from core.tables.spans import Span, merged
 from core.tables.table import (
     CELL_BREAK,
@@ -43,7 +52,7 @@ MAX_DRAWN_CHARACTERS = 100_000
 MAX_DICE_CHARACTERS = 5_000
 
 _ACTIVE = re.compile(
-    rf"{LINK.pattern}|\[\[(?P<inline>(?:[^\[\]]|\[[^\[\]]{{0,50}}+\]){{1,200}}+)\]\]"
+    rf"{DRAWS.pattern}|\[\[(?P<inline>(?:[^\[\]]|\[[^\[\]]{{0,50}}+\]){{1,200}}+)\]\]"
     rf"|(?P<again>{AGAIN.pattern})|{MENTION.pattern}",
     re.IGNORECASE,
 )
@@ -204,34 +213,45 @@ class Drawer:
         return Draw(entry, None, _joined(_listed(shown, CELL_BREAK)))
 
     def _show(self, entry: Entry, spot: _Spot) -> Iterator[Piece]:
-        shown = (self._cell(header, cell, spot) for header, cell in spot.cells(entry) if cell)
+        cells = [(header, cell) for header, cell in spot.cells(entry) if cell]
+        obeys_words = not stated_rolls(cell for _, cell in cells)
+        obeyed = set[str]()
+        shown = (self._cell(header, cell, spot, obeys_words, obeyed) for header, cell in cells)
         return _listed(shown, CELL_BREAK)
 
-    def _cell(self, header: str, text: str, spot: _Spot) -> Iterator[Piece]:
+    def _cell(
+        self, header: str, text: str, spot: _Spot, obeys_words: bool, obeyed: set[str]
+    ) -> Iterator[Piece]:
+        """Further rolls give whole rows, so what an earlier cell has `obeyed` is not done again."""
         self._characters += len(header) + len(text)
         if self._characters > MAX_DRAWN_CHARACTERS:
             raise LimitError(f"These draws come to more than {MAX_DRAWN_CHARACTERS:,} characters.")
         self._expect(0)
         if header:
             yield f"{header}: "
-        at = 0
-        for found in _ACTIVE.finditer(text):
-            yield text[at : found.start()]
-            at = found.end()
+        at, earlier = 0, set(obeyed)
+        for found in _ACTIVE.finditer(narrowed(text)):
+            before, typed, at = text[at : found.start()], text[slice(*found.span())], found.end()
+            if (found["own"] or (found["again"] and obeys_words)) and spot.deck.source.rolls_again:
+                yield before.rstrip() if found["own"] else before + typed
+                obeyed.add(typed.casefold())
+                if typed.casefold() not in earlier:
+                    yield from self._roll_again(found, spot)
+                continue
+            yield before
             if found["name"]:
-                yield from self._follow(found["name"].strip(), found["times"] or "1", spot)
-            elif found["again"] and spot.deck.source.rolls_again:
-                yield from self._roll_again(found[0], spot)
+                yield from self._follow(found, spot)
             elif found["inline"]:
-                yield self._roll(found["inline"]) or found[0]
+                yield self._roll(found["inline"]) or typed
             elif found["dice"] and (result := self._roll(_THOUSANDS.sub("", found[0]))):
-                yield from (f"{found[0]} (", result, ")")
+                yield from (f"{typed} (", result, ")")
             else:
-                yield found[0]
+                yield typed
         yield text[at:]
 
-    def _follow(self, name: str, times: str, spot: _Spot) -> Iterator[Piece]:
+    def _follow(self, link: re.Match[str], spot: _Spot) -> Iterator[Piece]:
         self._step()
+        name, times = link["name"].strip(), link["times"] or "1"
         key, linked = name_key(name), spot.deck.linked
         if key not in linked:
             source = spot.deck.source.lookup(name)
@@ -249,29 +269,34 @@ class Drawer:
             return
         self._step(max(count - 1, 0))
         onward = _Spot(deck, None, (*spot.path, key))
-        entries = (entry for _ in range(count) for entry in deck.pick()[0].entries)
+        picks = self._picks(deck.without_repeats() if link["different"] else deck, name)
+        entries = (entry for found in islice(picks, count) for entry in found.entries)
         yield from _listed((self._show(entry, onward) for entry in entries), ", ")
 
-    def _roll_again(self, words: str, spot: _Spot) -> Iterator[Piece]:
+    def _roll_again(self, asked: re.Match[str], spot: _Spot) -> Iterator[Piece]:
         """The further rolls pass over every entry that asks for more, so they always end."""
-        yield words
-        if (count := self._count(times_in(words))) is None:
+        count = self._count(asked["times"] or times_in(asked[0]))
+        if count is None or (asked["own"] and not count):
             return
-        deck, further = spot.deck.further, list[Placed]()
-        while len(further) < count and deck.tickets:
+        deck = spot.deck.without_repeats() if asked["different"] else spot.deck.further
+        further = list[Placed]()
+        picks = self._picks(deck, asked[0])
+        while len(further) < count and (found := next(picks, None)):
             self._step()
-            found, _ = deck.pick()
-            if any(AGAIN.search(cell) for each in found.entries for _, cell in spot.cells(each)):
+            if any(asks_for_more([c for _, c in spot.cells(each)]) for each in found.entries):
                 deck.withdraw(found)
             else:
                 further.append(found)
-        if len(further) < count:
-            self._leave("Cut short, because no other entry is left to draw", words)
-        yield " ("
+        yield " (" if asked.start() or asked["again"] else "("
         yield from _listed(
             (self._show(each, spot) for found in further for each in found.entries), "; "
         )
         yield ")"
+
+    def _picks(self, deck: "_Deck", asked: str) -> Iterator[Placed]:
+        while deck.tickets:
+            yield deck.pick()[0]
+        self._leave("Cut short, because no other entry is left to draw", asked)
 
     def _count(self, times: str) -> int | None:
         """None if its dice cannot be rolled."""
@@ -418,6 +443,9 @@ class _Deck:
     def further(self) -> "_Deck":
         """For the rolls that an entry asks for. What they withdraw must not be lost to others."""
         return self if self._unique else _Deck(self.source, self._randomizer, self.modifier)
+
+    def without_repeats(self) -> "_Deck":
+        return self if self._unique else _Deck(self.source, self._randomizer, self.modifier, True)
 
     def item_at(self, ticket: int, /) -> int:
         for low, high in self._withdrawn:

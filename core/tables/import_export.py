@@ -4,7 +4,6 @@ Whatever is written here reads back as the same table.
 """
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,11 +20,11 @@ from core.tables.formats.foundry import cells_of_records, find_foundry
 from core.tables.formats.json_file import read_json
 from core.tables.formats.roll20 import find_roll20
 from core.tables.formats.spreadsheet import read_cells
-from core.tables.formats.text_file import read_text, read_texts
+from core.tables.formats.text_file import find_texts
 from core.tables.formats.workbook import find_sheets, is_workbook
 from core.tables.table import Table
 from core.tables.writing import as_csv, export_table, plain_forms
-from core.text import WINDOWS_1252, text_and_encoding, with_unix_line_ends
+from core.text import text_and_guess, with_unix_line_ends
 
 MAX_FILE_BYTES = 8 * 2**20
 # What is stored: the size of a table's export. The store checks this, and not the size of a file.
@@ -39,7 +38,7 @@ _MOST_CELLS = 250_000
 _MOST_FAULTS_TOLD = 5
 
 _NOT_UNICODE = (
-    "This file is not Unicode, so it was read as Windows-1252. If any letters look wrong, "
+    "This file is not Unicode, so it was read as {}. If any letters look wrong, "
     "choose UTF-8 under Save As (in Excel, “CSV UTF-8”) and import it again."
 )
 _PADDING = re.compile(" {8,}")
@@ -57,7 +56,7 @@ def read_tables(
 ) -> list[Table]:
     """Every table in a file. One that cannot be read is named in a note on the first."""
     dice = (dice or "").strip() or None
-    found, notes = _contents(source, dice, filename, read_as, read_texts)
+    found, notes = _contents(source, dice, filename, read_as, wants_one=False)
     tables, faults, entries = list[Table](), list[tuple[str, TableError]](), 0
     for name, read in found:
         try:
@@ -89,12 +88,10 @@ def read_table(
 ) -> Table:
     """Read every row, or raise `TableError`. `scale` accepts probabilities of any sum."""
     dice = (dice or "").strip() or None
-    (first, *others), notes = _contents(
-        source, dice, filename, read_as, lambda *given: [read_text(*given)]
-    )
+    (first, *others), notes = _contents(source, dice, filename, read_as, wants_one=True)
     if others:
         notes.append(
-            f"This file has {len(others) + 1:,} tables. Only the first was read, "
+            f"This file has {len(others) + 1:,} tables. Only {quoted(first.name)} was read, "
             f"and not {some_of([quoted(other.name) for other in others])}."
         )
     draft = first.read()
@@ -113,7 +110,8 @@ def _contents(
     dice: str | None,
     filename: str,
     read_as: str | None,
-    read_plain_text: Callable[[str, str | None, str, str | None], list[Draft]],
+    *,
+    wants_one: bool,
 ) -> tuple[list[Found], list[str]]:
     """At least one table, and the notes that are about the whole file."""
     if len(source) > MAX_FILE_BYTES:
@@ -131,8 +129,7 @@ def _contents(
             found = [Found("", partial(read_cells, cells, dice, read_as))]
         return found or find_foundry(data), notes + where
     refuse_foreign(text, filename)
-    drafts = read_plain_text(_within_limits(text), dice, filename, read_as)
-    return [Found(draft.name, partial(replace, draft)) for draft in drafts], notes
+    return find_texts(_within_limits(text), dice, filename, read_as, wants_one=wants_one), notes
 
 
 def _text_of(source: bytes | str) -> tuple[str, list[str]]:
@@ -140,10 +137,10 @@ def _text_of(source: bytes | str) -> tuple[str, list[str]]:
     if isinstance(source, str):
         return with_unix_line_ends(source.lstrip("\ufeff")), []
     try:
-        text, encoding = text_and_encoding(source)
+        text, guess = text_and_guess(source)
     except DicestatError as error:
         raise TableError(error.message) from None
-    return text, [_NOT_UNICODE] if encoding == WINDOWS_1252 else []
+    return text, [_NOT_UNICODE.format(guess)] if guess else []
 
 
 def _within_limits(text: str) -> str:

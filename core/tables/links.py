@@ -1,18 +1,20 @@
 """What in an entry asks for more draws: a link to another table, or words about its own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from core.parser.prose import DIE_LETTER
 from core.tables.errors import quoted, some_of
 
 MAX_DRAWS = 100
 MAX_LINK_DEPTH = 20
 
-_TIMES = r"(?:\d{0,4}+d[1-9]\d{0,3}+(?: ?[-+] ?\d{1,4}+)?|\d{1,4}+)"
-LINK = re.compile(
-    rf"\[\[ ?(?:(?P<times>{_TIMES}) ?[x×]? ?)?table ?:(?P<name>[^\[\]]{{1,200}}+)\]\]",
-    re.IGNORECASE,
-)
+_TIMES = rf"(?:\d{{0,4}}+{DIE_LETTER}[1-9]\d{{0,3}}+(?: ?[-+] ?\d{{1,4}}+)?|\d{{1,4}}+)"
+_HOW_MANY = rf"\[\[ ?(?:(?P<times>{_TIMES}) ?[x×]? ?(?P<different>different )?)?"
+_TABLE = r"table ?:(?P<name>[^\[\]]{1,200}+)"
+LINK = re.compile(rf"{_HOW_MANY}{_TABLE}\]\]", re.IGNORECASE)
+# A link, or rolls on the entry's own table, such as `[[2 different rolls]]`.
+DRAWS = re.compile(rf"{_HOW_MANY}(?:{_TABLE}|(?(times)(?P<own>rolls?)|(?!)))\]\]", re.IGNORECASE)
 _MEANT_AS_A_LINK = re.compile(r"\[\[[^\[\]:]{0,50}?\btable ?:[^\[\]]{0,200}+\]{0,2}", re.IGNORECASE)
 
 _IN_WORDS = {"again": 1, "once": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
@@ -25,6 +27,17 @@ AGAIN = re.compile(
     re.IGNORECASE,
 )
 _COUNT = re.compile(rf"\b(?:{_TIMES}|{'|'.join(_IN_WORDS)})\b", re.IGNORECASE)
+
+
+def asks_for_more(cells: Sequence[str]) -> bool:
+    """Whether an entry rolls on its own table again."""
+    stated = stated_rolls(cells)
+    return stated != {"0"} if stated else any(map(AGAIN.search, cells))
+
+
+def stated_rolls(cells: Iterable[str]) -> set[str]:
+    """How many such rolls an entry asks for in brackets, which outrank its words."""
+    return {found["times"] for cell in cells for found in DRAWS.finditer(cell) if found["own"]}
 
 
 def times_in(words: str) -> str:
@@ -51,8 +64,8 @@ def link_faults(texts: Iterable[str]) -> list[str]:
 
 
 def _most(times: str) -> int:
-    count, is_dice, rest = times.lower().replace(" ", "").partition("d")
-    if not is_dice:
-        return int(count)
+    if times.isdecimal():
+        return int(times)
+    count, rest = re.split(DIE_LETTER, times.lower().replace(" ", ""), flags=re.IGNORECASE)
     sides, *bonus = map(int, re.findall(r"[-+]?\d+", rest))
     return int(count or 1) * sides + sum(bonus)

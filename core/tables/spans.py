@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from core.parser.prose import DIE
+
 MAX_RANGES_AN_ENTRY = 50
 
 # The open end of `12+`. No roll and no modifier comes near it.
@@ -16,7 +18,7 @@ _TO = r"(?:-{1,2}|[‐‑‒–—―−~…]|\.{2,3}|to|through)"
 _ONE = rf"""(?:
     (?P<compare><=|>=|[<>≤≥]|up\ to|under|below|over|above)\ ?(?P<bound>{_NUMBER})
   | (?P<low>{_NUMBER})(?:
-        \ ?{_TO}\ ?(?P<high>{_NUMBER})(?![dD][\d%])(?P<onward>\+)?
+        \ ?{_TO}\ ?(?P<high>{_NUMBER})(?!{DIE})(?P<onward>\+)?
       | (?P<upward>{_UPWARD})
       | (?P<downward>\ {_DOWNWARD}|[-−–](?=$|\t))
     )?

@@ -8,6 +8,7 @@ from core.errors import DicestatError
 from core.expression import Number, Part, Pool, Sum, only_part, pools
 from core.limits import MAX_SIDES
 from core.parser import parse
+from core.parser.prose import DIE, DIE_LETTER, ROLL, narrowed
 from core.reading import spell
 from core.stats import Method, analyze, expected_seconds
 from core.tables.errors import TableError, quoted
@@ -17,39 +18,32 @@ from core.tables.weighted_choice import MAX_DIGITS
 # A draw reads the odds of the dice whole.
 MAX_UNEVEN_TOTALS = 2_000
 
-_POOL = r"\d{0,9}+d(?:\d{1,9}+|%)(?:[kd][hl]\d{0,4}+)?"
-_CONSTANT = r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9}+)(?![.,/]?\d|%)"
-# Narrower than the notation, so that the prose round the dice is never taken for arithmetic.
-_DICE = (
-    rf"(?<!\w)(?<!\d\.){_POOL}(?: ?[-+−–*x×] ?(?:{_POOL}|{_CONSTANT})){{0,9}}"
-    r"(?=(?:[cseghpx]p|ft)?(?!\w))"
-)
 _PLACE = (
     r"(?:room|area|hex|square|cell|map|level|zone|sector|section|location|chamber|door|gate|deck"
     r"|table|appendix|page|handout|module|vitamin)(?:e?s)?"
 )
-_CAPITAL = r"(?-i:D)\d{1,3}+\b"
+_CAPITAL = r"(?-i:[DWКД])\d{1,3}+\b"
 _NO_WORD_NEXT = r"(?! ?[\w+*×])"
 # Maps number their rooms D1, D2, D3. "D6 goblins" and "roll a D6" are dice all the same.
 _LABEL = (
     rf"\b{_PLACE} {_CAPITAL}(?:(?:,? (?:and|or|to) |, |[-–/]){_CAPITAL}){{0,20}}+"
-    rf"|\b{_PLACE} d\d{{1,3}}+{_NO_WORD_NEXT}"
+    rf"|\b{_PLACE} {DIE_LETTER}\d{{1,3}}+{_NO_WORD_NEXT}"
     rf"|\b(?:see|at|in|into|from|(?<!up )to) {_CAPITAL}{_NO_WORD_NEXT}"
 )
 
 # Links and labels are matched only so that nothing inside them is taken for dice.
-MENTION = re.compile(rf"https?://\S++|{_LABEL}|(?P<dice>{_DICE})", re.IGNORECASE)
+MENTION = re.compile(rf"https?://\S++|{_LABEL}|(?P<dice>{ROLL})", re.IGNORECASE)
 
-_LOOKS_LIKE_DICE = re.compile(r"(?<![a-z])[dw][\d%f{]", re.IGNORECASE)
-_DOUBLE_ZERO = re.compile(r"\bd00\b", re.IGNORECASE)
-_GERMAN_DIE = re.compile(r"\b(\d++)w(?=\d)", re.IGNORECASE)
+_LOOKS_LIKE_DICE = re.compile(rf"(?<![a-z]){DIE}", re.IGNORECASE)
+_DOUBLE_ZERO = re.compile(rf"\b{DIE_LETTER}00\b", re.IGNORECASE)
+# BCDice's names for a d66 whose digits are as rolled, rising or falling.
+_RISING, _FALLING = (f"let $p=2d6 in $p k{tens}1*10+$p k{ones}1" for tens, ones in ("lh", "hl"))
+_SORTED = {"d66n": "d66", "d66a": _RISING, "d66s": _RISING, "d66d": _FALLING}
 
-# Fate dice count in a header, though not amid the words of an entry.
-_FATE = re.compile(r"\b\d{1,2}df\b(?: ?[-+] ?\d{1,3}\b)?", re.IGNORECASE)
 # After the dice of a header, this says that the ranges are meant to overlap.
 OVERLAPPING = " (overlapping)"
 
-_DIGIT_DICE = re.compile(r"1?d(44|66|88|666)", re.IGNORECASE)
+_DIGIT_DICE = re.compile(rf"1?{DIE_LETTER}(44|66|88|666)", re.IGNORECASE)
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20)
 _LONGEST_DICE = 100
 
@@ -59,14 +53,14 @@ _MOST_SECONDS = 0.5
 
 def dice_named(text: str) -> str | None:
     """The dice that a header or a title names, as in `Roll (2d6)`."""
-    if not _LOOKS_LIKE_DICE.search(text):
+    plain = narrowed(text)
+    if not _LOOKS_LIKE_DICE.search(plain):
         return None
-    text = text.removesuffix(OVERLAPPING)
-    if _is_one_roll(text):
-        return text
-    if fate := _FATE.search(text):
-        return fate[0]
-    text = _GERMAN_DIE.sub(r"\1d", _DOUBLE_ZERO.sub("d100", text))
+    if dice := _SORTED.get(plain.lower()):
+        return dice
+    if _is_one_roll(whole := text.removesuffix(OVERLAPPING)):
+        return whole
+    text = _DOUBLE_ZERO.sub("d100", plain)
     return next((found["dice"] for found in MENTION.finditer(text) if found["dice"]), None)
 
 

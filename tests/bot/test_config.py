@@ -65,6 +65,9 @@ def test_a_file_that_notepad_misnamed_is_pointed_out(env_file):
         (f"# mine\n\n{SECRET}\n", "Line 3"),
         (f'DISCORD_TOKEN="{SECRET}\n', "Line 1"),
         (f'KEY="a\nb"\nDISCORD_TOKEN {SECRET}\nOTHER=1', "Line 3"),
+        (f"DISCORD_TOKEN={SECRET}\n\n\n  DICESTAT_DB: a.db", "Line 4"),
+        (f'DISCORD_TOKEN={SECRET}\nDICESTAT_DB="a.db', "Line 2"),
+        (f"DISCORD_TOKEN={SECRET}\n\nDICESTAT_BD=a.db", "Line 3"),
         (f"DISCORD_TOKEN={SECRET} {SECRET}", "a space"),
     ],
 )
@@ -73,6 +76,14 @@ def test_a_fault_is_named_and_the_token_is_not(env_file, text, cause):
     with pytest.raises(ConfigError, match=cause) as raised:
         _ = Config.load().token
     assert SECRET not in str(raised.value)
+
+
+def test_a_path_whose_letters_were_guessed_must_lead_to_a_database(env_file):
+    env_file.write_bytes("DICESTAT_DB=Würfel.db".encode("cp1252"))
+    with pytest.raises(ConfigError, match="UTF-8"):
+        _ = Config.load().database
+    env_file.with_name("Würfel.db").touch()
+    assert Config.load().database == Path("Würfel.db")
 
 
 def test_shards():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from core.tables.draft import Draft, Row, check_count, without_markdown
 from core.tables.formats.contents import Found, distinct_names, link_to
 from core.tables.formats.json_file import Record, field, records
+from core.tables.links import AGAIN
 from core.tables.spans import read_spans
 
 _TEXTS = ("text", "text2", "text3")
@@ -102,41 +103,58 @@ def _draft(parts: list[Record], names: dict[str, str]) -> Draft:
             continue
         if not (spans := read_spans(rolls)):
             raise draft.refusal(number, "its range is not two whole numbers.")
-        cells = tuple(_cell(across[place], key, names) for place, key in columns)
+        cells = tuple(_cell(across[place], key, names, _id(parts[place])) for place, key in columns)
         draft.rows.append(Row(number, cells[0], spans, cells=cells))
-        if any(not roll.get("auto") for roll in records(across[0].get("oracle_rolls"))):
+        if not all(_is_due(roll) for row in across for roll in records(row.get("oracle_rolls"))):
             optional.append(number)
-    draft.note("A further roll is only suggested, and is left to you", optional)
+    draft.note(
+        "A further roll is only suggested, or has dice of its own, and is left to you", optional
+    )
     return draft
 
 
-def _cell(row: Record, key: str, names: dict[str, str]) -> str:
+def _is_due(roll: Record) -> bool:
+    """A link always rolls the dice of its table."""
+    return bool(roll.get("auto")) and not field(roll, "dice")
+
+
+def _times(roll: Record) -> str:
+    """Unless the file says otherwise, a duplicate is rolled again."""
+    count = field(roll, "number_of_rolls") or "1"
+    may_repeat = count == "1" or field(roll, "duplicates") in ("keep", "make_it_worse")
+    return count if may_repeat else f"{count} different"
+
+
+def _cell(row: Record, key: str, names: dict[str, str], own_id: str) -> str:
     text = field(row, "template", key) or field(row, key)
     if len(text) > _LONGEST_MARKUP:
         return text  # It is refused later, for its length.
     rolls = records(row.get("oracle_rolls"))
-    due = {
-        field(roll, "oracle"): field(roll, "number_of_rolls") or "1"
-        for roll in rolls
-        if roll.get("auto") and key == "text"
-    }
+    due: dict[str, list[str]] = {}
+    for roll in filter(_is_due, rolls if key == "text" else []):
+        due.setdefault(field(roll, "oracle") or own_id, []).append(_times(roll))
+    # A template has a place for each draw, and so stands for the rolls.
+    places = Counter(_PLACEHOLDER.findall(text))
+    due = {target: times for target, times in due.items() if places[target] < 2}
     # Amid words, a link only tells where to read more.
     is_only_links = not rolls and not any(map(str.isalnum, _LINK.sub("", text)))
 
     def link(target: str, label: str = "") -> str:
+        each = due.pop(target, ["1"])
+        if target == own_id:
+            return " ".join(f"[[{times} roll{'s' * (times != '1')}]]" for times in each)
         last = re.split(r"[/.]", target)[-1].replace("_", " ").title()
-        return link_to(names.get(target) or label or last, due.pop(target, "1"))
+        return ", ".join(link_to(names.get(target) or label or last, times) for times in each)
 
     def linked(found: re.Match[str]) -> str:
         label, target = found.groups()
         is_drawn = target in due or (is_only_links and _ORACLE_ID.search(target))
-        return link(target, label) if is_drawn else label
+        return link(target, label) if is_drawn and target != own_id else label
 
-    again = due.pop("", None)
     text = _LINK.sub(linked, _PLACEHOLDER.sub(lambda found: link(found[1]), text))
     text = without_markdown(text)
-    if again and re.fullmatch(r"roll (?:again|twice|\w+ times)", text, re.IGNORECASE):
-        text += " on this table"
-    elif again:
-        text += f" (roll {'again' if again == '1' else f'{again} times'} on this table)"
+    if own_id in due:
+        text += f" {link(own_id)}"
+    elif rolls and AGAIN.search(text):
+        text += " [[0 rolls]]"
     return f"{text}: {', '.join(map(link, list(due)))}" if due else text

@@ -7,6 +7,7 @@ cannot set one off.
 import re
 from pathlib import PurePath
 
+from core.parser.prose import DIE
 from core.tables.errors import TableError
 
 _KEY = r"[a-z_][\w-]*+:"
@@ -59,7 +60,7 @@ _FORMATS = (
         "a Perchance generator",
         "perchance",
         r"\$?output *+(?:=|\n++[ \t])|\w++ ?= ?\{import:"
-        r"|(?<![^\n]\n)(?!d\d)[a-z]\w*+\n(?:[ \t]++[^\s\d*+•-].*+\n){2}"
+        rf"|(?<![^\n]\n)(?!{DIE})[a-z]\w*+\n(?:[ \t]++[^\s\d*+•-].*+\n){{2}}"
         r"|(?:[ \t]++\S.*\^[\d.]++\n){2}",
     ),
     ("an Inspiration Pad generator", "ipt", r"(?i:table): ?\w.*+\n(?s:.){0,2000}?\[@\w"),

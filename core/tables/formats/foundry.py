@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from core.parser.prose import DICE, ROLL
 from core.tables.draft import Draft, Measure, Row, check_count, without_html
 from core.tables.errors import TableError
 from core.tables.formats.contents import Found, distinct_names, link_to
@@ -22,7 +23,13 @@ _DOCUMENT = re.compile(rf"[@&](\w{{1,20}})\[{_NESTED}\]{_LABEL}")
 _ROLL = re.compile(rf"\[\[/([a-z]{{1,12}}) {_NESTED}\]\]{_LABEL}")
 _ROLL_COMMANDS = ("r", "roll", "gmr", "gmroll", "br", "blindroll")
 _DAMAGE = re.compile(r"((?:[^,\[\]]){1,200}+)(?:\[([^\[\]]*+)\])?")
-_PLAIN_DICE = re.compile(r"\(?(\d*+d\d++(?: ?[-+*] ?(?:\d*+d)?\d++)*+)\)?")
+_PLAIN_DICE = re.compile(ROLL, re.IGNORECASE)
+_DICE_IN_LABEL = re.compile(rf"\b{DICE}[\w!<>=+*-]*+", re.IGNORECASE)
+_INLINE = re.compile(rf"\[\[(?!/|[^\[\]:]{{0,50}}+:){_NESTED}\]\]")
+_MODIFIERS = re.compile(r"(?<=d)\d++[a-z][a-z\d<>=]*+", re.IGNORECASE)
+# An explosion or a reroll. A number before its comparison is the most times that it may happen.
+_REPEATING = re.compile(r"(?<![a-z])(xo?|rr?)(?![a-z])(?:(\d++)?([<>]?=|[<>]))?(\d{1,9}+)?")
+_OUR_NAMES = {"x": "!", "r": "ro"}
 _ID = re.compile(r"(?![A-Z][a-z]++$)[A-Za-z0-9]{16}")
 # Before version 11, only a compendium's name tells that it holds tables.
 _OF_TABLES = re.compile(r"(?:\b|_|roll|rollable|random)tables?(?![a-z])", re.IGNORECASE)
@@ -73,10 +80,11 @@ def _tables(data: Any) -> list[Record]:
 def _draft(table: Record, names: dict[str, str]) -> Draft:
     results = table["results"] if "results" in table else table["entries"]
     check_count(len(results))
-    draft = Draft(dice=field(table, "formula") or None, measure=Measure.WEIGHT, unit="result")
+    dice = _in_our_notation(field(table, "formula"))
+    draft = Draft(dice=dice or None, measure=Measure.WEIGHT, unit="result")
     draft.overlaps = True
     source = field(table, "_stats", "compendiumSource") or field(table, "flags", "core", "sourceId")
-    markup = _Markup(names, ".".join(source.split(".")[1:3]))
+    markup = _Markup(names, ".".join(source.split(".")[1:3]), "formula" in table)
     unnamed = []
     for number, result in enumerate(results, start=1):
         markup.lacks_a_name = False
@@ -121,6 +129,7 @@ class _Markup:
 
     names: dict[str, str]  # of the file's tables, by id
     compendium: str  # that this table came from, and so one of tables
+    is_export: bool  # and not a list that was written for us
     lacks_a_name: bool = False
 
     def text(self, result: Record) -> str:
@@ -140,7 +149,10 @@ class _Markup:
     def plain(self, text: str) -> str:
         if len(text) > _LONGEST_MARKUP:
             return text  # It is refused later, for its length.
-        return _ROLL.sub(_roll, _DOCUMENT.sub(self._document, without_html(text)))
+        text = without_html(text)
+        if self.is_export:
+            text = _INLINE.sub(lambda found: _in_our_notation(found[0]), text)
+        return _ROLL.sub(_roll, _DOCUMENT.sub(self._document, text))
 
     def _document(self, found: re.Match[str]) -> str:
         kind, target, label = found.groups(default="")
@@ -170,13 +182,14 @@ class _Markup:
 
 def _damage(formula: str, label: str) -> str:
     """`(2d6+4)[fire],1d6[persistent,acid]`. What depends on a character stays as it is written."""
-    if re.search(r"d\d", label) or (label and "@" in formula):
+    if _DICE_IN_LABEL.search(label) or (label and "@" in formula):
         return label
     parts = []
     for amount, kinds in _DAMAGE.findall(formula.partition("|")[0]):
-        dice = _PLAIN_DICE.fullmatch(amount.strip())
+        bare = amount.strip().removeprefix("(").removesuffix(")")
+        dice = f"[[{_in_our_notation(bare)}]]" if _PLAIN_DICE.fullmatch(bare) else amount
         words = "" if label else kinds.replace(",", " ")
-        parts.append(f"{f'[[{dice[1]}]]' if dice else amount} {words}".strip())
+        parts.append(f"{dice} {words}".strip())
     return f"{' + '.join(parts)} {label}".strip()
 
 
@@ -185,7 +198,21 @@ def _roll(found: re.Match[str]) -> str:
     formula = formula.partition("#")[0].strip()
     if command not in _ROLL_COMMANDS:
         return label or formula
+    ours = _in_our_notation(formula)
     # A label such as "2d4 days" holds the dice itself, and is rolled as any entry is.
-    if label and re.search(r"d\d", label):
-        return label
-    return f"[[{formula}]] {label}" if label else f"[[{formula}]]"
+    if label and _DICE_IN_LABEL.search(label):
+        return label if ours == formula else _DICE_IN_LABEL.sub(lambda _: f"[[{ours}]]", label, 1)
+    return f"[[{ours}]] {label}" if label else f"[[{ours}]]"
+
+
+def _in_our_notation(formula: str) -> str:
+    """Foundry's `x` explodes and never multiplies, and its `r` rerolls once."""
+
+    def ours(found: re.Match[str]) -> str:
+        name, most, sign, face = found.groups(default="")
+        if sign == "<" and face:  # We would ask whether this takes in the number itself.
+            sign, face = "<=", str(int(face) - 1)
+        face = face or ("1" if name.startswith("r") else "")
+        return f"{_OUR_NAMES.get(name, name)}{sign}{face}{most and f'lim{most}'}"
+
+    return _MODIFIERS.sub(lambda found: _REPEATING.sub(ours, found[0].lower()), formula)

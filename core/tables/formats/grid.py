@@ -5,10 +5,11 @@ subheadings, further tables, halves side by side, stray separators.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.tables.draft import Draft, Row, check_count, with_description
-from core.tables.errors import quoted, some_of
+from core.tables.errors import TableError, quoted, some_of
 from core.tables.formats import headers
 from core.tables.formats.columns import (
     Key,
@@ -27,6 +28,7 @@ from core.tables.table_dice import dice_named
 
 # A date that has lost its format is a count of days. These are the years 2000 to 2050.
 _DAY_COUNTS = range(36_526, 55_154)
+_NO_ROLL = ("", "-", "–", "—")
 _WAS_A_RANGE = (
     "looks like a range that a spreadsheet turned into a date. "
     "Write it as “1 to 5”, or format the column as text and type it again."
@@ -57,6 +59,8 @@ def read_grid(grid: Grid, dice: str | None, read_as: str | None = None) -> Draft
     elif header.cells:
         body = [_fitted(draft, line, len(header.cells), key, grid.separator) for line in body]
     columns = result_columns(header, body, key)
+    if key:
+        _refuse_second_key(draft, header, body, key, columns)
     names = [unguarded(header.cell(column)) for column in columns]
     # A name and its description are one result, and so are cells beside a key with no header.
     is_described = all(map(headers.DETAIL.fullmatch, names[1:]))
@@ -95,7 +99,9 @@ def _halves(header: Line, body: Sequence[Line], key: Key) -> list[int]:
     if key.high_column is not None or any(column + 1 in starts for column in starts):
         return []
     if name:
-        return starts
+        firsts = [rolls_in(body[0].cell(at)) for at in starts]
+        restarts = any(b and a and b[0].low == a[0].low for a, b in pairwise(firsts))
+        return [] if restarts and not key.measure else starts
     spans = [span for at in starts for line in body for span in read_spans(line.cell(at))]
     lows = {span.low for span in spans}
     joined = sum(span.high + 1 in lows for span in spans)
@@ -109,25 +115,57 @@ def _stacked(body: Sequence[Line], starts: list[int]) -> list[Line]:
     return [line for line in lines if line.filled]
 
 
+def _refuse_second_key(
+    draft: Draft, header: Line, body: Sequence[Line], key: Key, results: list[int]
+) -> None:
+    """Numbers that are headed as chances, or that rival the key as rolls, are no results."""
+    numeric = [column for column in key_columns(body) if column in results]
+    names = [header.cell(column) for column in numeric]
+    if key.measure and names and numeric == results and all(map(headers.is_only_measure, names)):
+        raise draft.refusal(header.number, headers.NO_RESULTS)
+    if key.measure or key.high_column is not None or draft.overlaps or len(results) < 2:
+        return
+    own_name, own = header.cell(key.column), [line.cell(key.column) for line in body]
+    spans = sorted(span for cell in own for span in rolls_in(cell))
+    is_unusable = any(cell in _NO_ROLL for cell in own) or any(
+        later.low <= earlier.high for earlier, later in pairwise(spans)
+    )
+    for column, name in zip(numeric, names, strict=True):
+        rolls = list(filter(None, (rolls_in(line.cell(column)) for line in body)))
+        go_on = len(rolls) > 1 and all(follows(b, a) for a, b in pairwise(rolls))
+        are_ranges = go_on and any(span.low < span.high for each in rolls for span in each)
+        is_rival = (are_ranges or (go_on and dice_named(name))) and _kind(name) == _kind(own_name)
+        if (is_rival and name) or (is_unusable and (are_ranges or headers.names_rolls(name))):
+            first, second = (_column_name(header, at) for at in sorted((key.column, column)))
+            raise TableError(
+                f"There are two columns of rolls, {first} and {second}, and a table has one. "
+                "Make a table for each. If one roll leads to the other, link them, as in "
+                "[[table:loot]]."
+            )
+
+
+def _kind(name: str) -> tuple[bool, ...]:
+    return bool(dice_named(name)), headers.names_rolls(name), bool(headers.AMOUNT.fullmatch(name))
+
+
+def _column_name(header: Line, column: int) -> str:
+    return quoted(header.cell(column)) if header.cell(column) else f"column {column + 1}"
+
+
 def _keyed(draft: Draft, row: Row, line: Line, key: Key) -> Row:
     cell = unguarded(line.cell(key.column))
     if key.measure:
         return row._replace(weight=cell)
     if key.high_column is not None and line.cell(key.high_column):
         cell = f"{cell} to {line.cell(key.high_column)}"
-    return row._replace(spans=_spans(draft, row, cell, key.column))
+    return row._replace(spans=_spans(draft, row, cell))
 
 
-def _spans(draft: Draft, row: Row, cell: str, column: int) -> tuple[Span, ...]:
+def _spans(draft: Draft, row: Row, cell: str) -> tuple[Span, ...]:
     if spans := rolls_in(cell):
         return spans
-    if not cell:
+    if cell in _NO_ROLL:
         cause = f"{quoted(row.text)} has no range."
-    elif cell in ("-", "–", "—"):
-        cause = (
-            f"{quoted(row.text)} has no range in column {column + 1}. "
-            "Keep one column of ranges, and only its rows."
-        )
     elif is_date(cell):
         cause = f"{quoted(cell)} {_WAS_A_RANGE}"
     else:
@@ -146,16 +184,12 @@ def _note_columns(
     draft: Draft, header: Line, body: Sequence[Line], key: Key | None, kept: list[int]
 ) -> None:
     """One note, which says where the chances came from if there is room for doubt."""
-
-    def name(column: int) -> str:
-        return quoted(header.cell(column)) if header.cell(column) else f"column {column + 1}"
-
     numeric = key_columns(body)
     used = [*kept, key.column, key.high_column] if key else kept
-    spare = [name(column) for column in numeric if column not in used]
+    spare = [_column_name(header, column) for column in numeric if column not in used]
     said = []
     if key and key.measure and (key.is_guess or spare or draft.columns):
-        said.append(f"The weights are from {name(key.column)}.")
+        said.append(f"The weights are from {_column_name(header, key.column)}.")
     if key and key.is_guess:
         draft.other_way = Way.EVEN.value
     if numeric and draft.columns and key is None:

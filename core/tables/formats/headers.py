@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.parser.prose import DICE, DIE, DIE_LETTER
 from core.tables.draft import Draft, Measure, Row
 from core.tables.table_dice import OVERLAPPING, dice_named, infer_dice
 from core.tables.weighted_choice import is_about_one, rough_sum
 
 _MEASURES = {
-    Measure.PERCENT: r"(?<!d)%|\b(?:percent(?:age)?|pct)\b",
+    Measure.PERCENT: rf"(?<!{DIE_LETTER})%|\b(?:percent(?:age)?|pct)\b",
     Measure.PROBABILITY: r"\b(?:probabilit(?:y|ies)|prob)\b|^p$",
     Measure.CHANCE: r"\b(?:chances?|odds|likelihood)\b",
     Measure.WEIGHT: r"\b(?:weight(?:s|ing)?|wt|freq(?:uency)?)\b",
@@ -19,7 +20,7 @@ _MASS_UNIT = r"(?:lbs?|pounds?|kgs?|kilo(?:gram)?s?|g|grams?|oz|ounces?|tons?|st
 _MASS_HEADER = re.compile(rf"\b(?:weight|wt)\b.*\b{_MASS_UNIT}|^(?:mass\b|{_MASS_UNIT}\.?$)", re.I)
 _LONGEST_HEADER = 120
 
-DICE_OF_THINGS = re.compile(r"\d+d\d+\S* [a-z]")  # "2d4 wolves" may well be an entry
+DICE_OF_THINGS = re.compile(rf"\d+{DIE}\S* [a-z]")  # "2d4 wolves" may well be an entry
 MASS = re.compile(rf"[\d.,/½¼ ]{{1,20}}+{_MASS_UNIT}\.?", re.IGNORECASE)
 TEXT = re.compile(
     r"(?:result|entry|entries|text|name|item|outcome|encounter|event|option|choice)s?", re.I
@@ -33,6 +34,8 @@ AMOUNT = re.compile(
 COUNTER = re.compile(r"#|no\.?|nr\.?|n|id|index|row|number|", re.IGNORECASE)
 LOW = re.compile(r"(?:roll|range)?[ _]?(?:min(?:imum)?|low|from|start)[ _]?(?:roll)?", re.I)
 HIGH = re.compile(r"(?:roll|range)?[ _]?(?:max(?:imum)?|high|to|end)[ _]?(?:roll)?", re.I)
+
+NO_RESULTS = "there are weights here, but no results. Put each entry beside its weight."
 
 _PLUS = re.compile(r"(?<!\d)[+±](?=\d)")
 _TOTAL = re.compile(r"totals?:?", re.IGNORECASE)
@@ -51,6 +54,12 @@ def measure_named(header: str) -> Measure | None:
     return None
 
 
+def is_only_measure(header: str) -> bool:
+    """`Weight` or `Chance (%)`, but not `Chance of rain`, whose numbers are results."""
+    words = re.findall(r"[^\W_]+|%", header)
+    return bool(words) and all(map(measure_named, words))
+
+
 def names_mass(header: str) -> bool:
     """Whether this says how heavy a thing is, as `Weight (lb)` does, and not how likely."""
     return len(header) <= _LONGEST_HEADER and bool(_MASS_HEADER.search(header.replace("_", " ")))
@@ -67,7 +76,7 @@ def title_with_dice(titles: Sequence[Row]) -> Row | None:
     for title in reversed(titles[-3:]):
         text = title.text.strip("# ")
         is_heading = len(text.split()) <= 8 and not text.endswith(".")
-        names_them = is_heading or re.match(r"(?i)roll\b|\d*d\d", text) or text.endswith("...")
+        names_them = is_heading or re.match(rf"(?i)roll\b|{DICE}", text) or text.endswith("...")
         if names_them and dice_named(text):
             return title
     return None

@@ -16,7 +16,9 @@ from core.tables.formats.choices import split_weight
 from core.tables.spans import ENDLESS, Span, follows, leading_spans, read_spans
 
 _OPENER = re.compile(r"(?:[-*+•◦▪] |[•◦▪])?[(\[#]?(?=\S)")
-_CLOSER = re.compile(r"(?P<mark>\.?[)\]]|[.:](?!\d)| ?[-–—=|:](?= ))? ?")
+_CLOSER = re.compile(r"(?P<mark>\.?[)\]]|[.:](?!\d)|：| ?[-–—=|:](?= ))? ?")
+_TIGHT = re.compile(r"(?P<rolls>\d{1,4}+(?:[-–]\d{1,4}+)?)(?P<mark>[.:：])(?P<text>\S.*)")
+_CLOCK_OR_WEIGHT = re.compile(r"[0-2]?\d:[0-5]\d(?!\d).*|\d++:[\d.,/%]++")
 _THOUSANDS = re.compile(r"\d{1,2},\d{3}")
 _DASHES = ("-", "–", "—")
 _SPACED_DASH = re.compile(r"\d+ [-–—] ")
@@ -52,12 +54,13 @@ class ListLine(NamedTuple):
         return self.spans[0].low != self.spans[-1].high
 
 
-def _read_lines(texts: Sequence[str]) -> list[ListLine]:
+def _read_lines(texts: Sequence[str], dice: str | None) -> list[ListLine]:
     """The lines that are neither empty nor a rule."""
     if any(map(_BELOW_ZERO.match, texts)) and any(map(_ZERO.search, texts)):
         texts = [_SIGNED.sub(lambda rolls: headers.unsigned(rolls[0]), text) for text in texts]
     lines = [_line(number, text) for number, text in enumerate(texts, start=1) if text.strip()]
-    return _with_dashes_read([line for line in lines if not _NOT_PROSE.fullmatch(line.whole)])
+    lines = [line for line in lines if not _NOT_PROSE.fullmatch(line.whole)]
+    return _with_dashes_read(_with_tight_marks_read(lines, dice))
 
 
 def _line(number: int, raw: str) -> ListLine:
@@ -76,6 +79,39 @@ def _line(number: int, raw: str) -> ListLine:
                 number, whole, spans, body[closer.end() :], (closer["mark"] or "").strip()
             )
     return ListLine(number, whole)
+
+
+def _with_tight_marks_read(lines: list[ListLine], dice: str | None) -> list[ListLine]:
+    """`1:3 wolves` has a roll, unlike `10:30 sharp` or `2.5 miles`. The other lines tell which."""
+    marked = {at: line for at, line in enumerate(lines) if line.mark}
+    tight = {at: found for at, line in enumerate(lines) if (found := _TIGHT.fullmatch(line.whole))}
+    sure = {line.mark for at, line in marked.items() if at in tight or line.mark == ":"}
+    doubtful = {
+        at: ListLine(
+            lines[at].number, found[0], read_spans(found["rolls"]), *found.group("text", "mark")
+        )
+        for at, found in tight.items()
+        if not lines[at].spans
+    }
+    titles = [Row(line.number, line.whole) for line in lines[: min(doubtful, default=0)]]
+    if (
+        dice
+        or headers.title_with_dice(titles)
+        or not all(_CLOCK_OR_WEIGHT.fullmatch(line.whole) for line in doubtful.values())
+    ):
+        sure.add(":")
+    marked |= doubtful
+    # BCDice's tables have a colon with no space after it on every row, and `\n` for a line break.
+    is_bcdice = all(at in tight and line.mark == ":" for at, line in marked.items())
+    is_tight = is_bcdice and len(doubtful) < len(marked)
+    read = list(lines)
+    for pair in pairwise(sorted(marked)):
+        earlier, later = (marked[at] for at in pair)
+        if is_tight or (later.follows(earlier) and earlier.mark == later.mark in sure):
+            for at in pair:
+                text = marked[at].text
+                read[at] = marked[at]._replace(text=text.replace("\\n", " ") if is_bcdice else text)
+    return read
 
 
 def _with_dashes_read(lines: list[ListLine]) -> list[ListLine]:
@@ -104,7 +140,7 @@ def _with_dashes_read(lines: list[ListLine]) -> list[ListLine]:
 
 
 def read_numbered(texts: Sequence[str], dice: str | None) -> Draft | None:
-    lines = _read_lines(texts)
+    lines = _read_lines(texts, dice)
     starts = _entry_starts(lines)
     if not starts or (len(starts) == len(lines) and not any(line.text for line in lines)):
         return None

@@ -35,7 +35,7 @@ def is_marked(line: str) -> bool:
 
 
 def read_plain(texts: Sequence[str], *, may_be_choices: bool = True) -> Draft:
-    rows = [Row(number, one_line(text)) for number, text in enumerate(texts, start=1)]
+    rows = [Row(number, one_line(text)) for number, text in enumerate(texts, start=1) if text]
     rows = [row for row in rows if row.text]
     if not rows:
         return Draft()
@@ -45,8 +45,12 @@ def read_plain(texts: Sequence[str], *, may_be_choices: bool = True) -> Draft:
         return draft
     rows = [Row(row.number, one_line(_LONE_CELL.sub(": ", texts[row.number - 1]))) for row in rows]
     draft = Draft()
+    _refuse_bare_weights(draft, rows)
     bullets = sum(bool(_BULLET.match(row.text)) for row in rows)
-    if bullets > 1 and (_BULLET.match(rows[-1].text) or 2 * bullets >= len(rows)):
+    is_headed = len(rows) == 2 and _HEADING.match(rows[0].text)
+    if bullets > (0 if is_headed else 1) and (
+        _BULLET.match(rows[-1].text) or 2 * bullets >= len(rows)
+    ):
         titles = _take_bullets(draft, rows)
     else:
         titles = _take_lines(draft, rows)
@@ -122,6 +126,13 @@ def _names_list(rows: list[Row]) -> bool:
     except TableError:
         return False
     return len(odds.every_total) == len(rows) - 1
+
+
+def _refuse_bare_weights(draft: Draft, rows: list[Row]) -> None:
+    """Numbers alone may be entries, but not under a header that says they are chances."""
+    last = next((row for row in reversed(rows) if not is_weight(row.text.strip(",;"))), rows[-1])
+    if last is not rows[-1] and headers.is_only_measure(last.text):
+        raise draft.refusal(last.number, headers.NO_RESULTS)
 
 
 def _refuse_bare_ranges(draft: Draft) -> None:

@@ -11,6 +11,9 @@ _NEXT_FIELD = re.compile(r"\s--")
 # The script hides from the chat whatever Roll20 would act on, as in `<%%91%%>` for `[`.
 _ESCAPE = re.compile(r"<%%(\d{1,5})%%>")
 _DRAW = re.compile(r"\[\[ ?(\d{0,3})t\[([^\[\]]{1,200}+)\] ?\]\]")
+_INLINE = re.compile(r"\[\[[^\[\]:]{1,200}+\]\]")
+_STRICT = re.compile(r"[<>](?=\d)")
+_REROLL = re.compile(r"(?<=\d)r(?=[\d<>=])")
 
 
 def find_roll20(text: str) -> list[Found]:
@@ -39,8 +42,14 @@ def _linked(draft: Draft, names: dict[str, str]) -> Draft:
         return link_to(names.get(found[2], found[2]), found[1] or "1")
 
     def plain(text: str) -> str:
-        return _DRAW.sub(link, without_html(_ESCAPE.sub(lambda code: chr(int(code[1])), text)))
+        text = without_html(_ESCAPE.sub(lambda code: chr(int(code[1])), text))
+        return _DRAW.sub(link, _INLINE.sub(_in_our_notation, text))
 
     check_count(len(draft.rows))
     draft.rows = [row._replace(text=plain(row.text)) for row in draft.rows]
     return draft
+
+
+def _in_our_notation(roll: re.Match[str]) -> str:
+    """Roll20's `>` and `<` take in their number, and its `r` goes on rerolling."""
+    return _REROLL.sub("rr", _STRICT.sub(r"\g<0>=", roll[0]))

@@ -6,12 +6,14 @@ import sys
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 
-from core.tables.draft import Draft
+from core.tables.draft import Draft, one_line
 from core.tables.errors import TableError, quoted, some_of
 from core.tables.formats import workbook_cells
 from core.tables.formats.columns import is_key
 from core.tables.formats.contents import Found, distinct_names
+from core.tables.formats.error_values import failed_cell, is_error
 from core.tables.formats.headers import names_rolls
+from core.tables.formats.sections import Section, tables_in
 from core.tables.formats.spreadsheet import read_cells
 from core.tables.formats.workbook_cells import (
     MAX_CELLS,
@@ -56,8 +58,22 @@ def find_sheets(
     cells = (cell for rows in filled.values() for row in rows for cell in row)
     if data.startswith(_OLD_EXCEL) and any(cell[:2] == "0." for cell in cells):
         notes.append(_BARE_NUMBERS)
-    pairs = zip(distinct_names(list(filled)), filled.values(), strict=True)
-    return [Found(name, partial(_draft, rows, dice, read_as)) for name, rows in pairs], notes
+    found = [each for name, rows in filled.items() for each in _tables(name, rows, dice, read_as)]
+    names = distinct_names([each.name for each in found])
+    return [each._replace(name=name) for each, name in zip(found, names, strict=True)], notes
+
+
+def _tables(
+    name: str, rows: list[list[Cell]], dice: str | None, read_as: str | None
+) -> list[Found]:
+    def read(section: Section, names: list[str]) -> Draft:
+        return _draft([[]] * section.start + rows[section.start : section.end], dice, read_as)
+
+    whole = Found(name, partial(_draft, rows, dice, read_as))
+    if sum(sum(map(bool, row)) == 1 for row in rows) < 2:  # There are no titles to look for.
+        return [whole]
+    lines = ["\t".join(one_line(_shown(cell)) for cell in row).strip("\t") for row in rows]
+    return tables_in(lines, whole, read, read_as, wants_one=True)
 
 
 def _sheets(data: bytes) -> list[tuple[str, list[list[Cell]] | None]]:
@@ -80,6 +96,12 @@ def _run_reader(data: bytes) -> subprocess.CompletedProcess[bytes] | None:
 
 
 def _draft(rows: list[list[Cell]], dice: str | None, read_as: str | None) -> Draft:
+    for number, row in enumerate(rows, start=1):
+        for column, cell in enumerate(row):
+            if isinstance(cell, str) and is_error(cell):
+                raise failed_cell(number, column, cell)
+    margin = min((at for row in rows for at, cell in enumerate(row) if cell), default=0)
+    rows = [row[margin:] for row in rows]
     _refuse_dates_for_ranges(rows)
     shown = [[_shown(cell) for cell in row] for row in rows]
     return read_cells(shown, dice, read_as)

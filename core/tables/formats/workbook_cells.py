@@ -14,8 +14,12 @@ from contextlib import suppress
 from datetime import date
 from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 MAX_UNPACKED_BYTES = 24 * 2**20
 MAX_CELLS = 250_000
@@ -33,10 +37,13 @@ _ATTRIBUTE = re.compile(rb'(\w++)="([^"]*+)"')
 _LITERAL = re.compile(r'"([^"]*+)"|\\(.)|\[\$([^-\]]*+)[^\]]*+\]|\[[^\]]*+\]|[_*].')
 _WORDS = r'(?:"[^"]*+"|\\.|\[[^\]]*+\]|[_*].|[$€£¥+ ])*+'
 _DIGITS = re.compile(rf"(?P<before>{_WORDS})(?P<digits>[#0?][#0?,./ ]*?%?)(?P<after>{_WORDS})")
-_OPEN_NUMBER = re.compile(
-    rb'<table:table-cell [^<>]*?value-type="(?:percentage|currency)"[^<>]*+(?<!/)>'
+# The value of an error is 0 or nothing, so it is known by the text that is shown.
+_OPEN_SHOWN = re.compile(
+    rb"<table:table-cell (?:(?P<error>[^<>]*+(?<!/)>(?=\s*+<text:p>(?:#[^#]|\w++ ?:5\d\d<)))"
+    rb'|(?=[^<>]*?value-type="(?:percentage|currency)")[^<>]*+(?<!/)>)'
 )
-_OPEN_VALUE = re.compile(rb' office:value(?:-type)?="[^"]*+"')
+_OPEN_VALUE = re.compile(rb' office:(?:value|value-type|string-value)="[^"]*+"')
+_OPEN_SHARE = re.compile(rb'(?=.*"percentage").* office:value="([-+.\dEe]{1,30})"', re.S)
 
 # A date is a list of its year, month and day.
 Cell = str | list[int]
@@ -67,7 +74,7 @@ def main() -> None:
             sheet = book.get_sheet_by_name(about.name)
             above = sheet.start[0] if sheet.start else 0
             _require((cells := cells + above + sheet.height * sheet.width) <= MAX_CELLS)
-            rows = [list(map(_cell, row)) for row in sheet.to_python()]
+            rows = _rows(sheet)
             characters += sum(len(cell) for row in rows for cell in row)
             _require(characters <= MAX_CHARACTERS)
             sheets.append((about.name, [[]] * above + rows))
@@ -85,12 +92,21 @@ def _require(is_within_limit: bool) -> None:
         sys.exit(OVER_A_LIMIT)
 
 
+def _rows(sheet: "CalamineSheet") -> list[list[Cell]]:
+    """From column A on, so that a cell can be named."""
+    margin: list[Cell] = [""] * (sheet.start[1] if sheet.start else 0)
+    _require(sheet.height * len(margin) <= MAX_CELLS)
+    return [[*margin, *map(_cell, row)] for row in sheet.to_python(preserve_errors=True)]
+
+
 def _cell(value: object) -> Cell:
     if isinstance(value, date):
         return [value.year, value.month, value.day]
     if isinstance(value, bool):
         return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(getattr(value, "value", value))  # An error is read as it is shown.
 
 
 def _as_shown(data: bytes) -> io.BytesIO:
@@ -107,7 +123,7 @@ def _as_shown(data: bytes) -> io.BytesIO:
         for name in names:
             part = old.read(name)
             if name == "content.xml":
-                part = _OPEN_NUMBER.sub(_open_number, part)
+                part = _OPEN_SHOWN.sub(_open_shown, part)
             elif formats and name.startswith("xl/worksheets/"):
                 part = _EXCEL_NUMBER.sub(partial(_excel_number, formats), part)
             new.writestr(name, part)
@@ -115,9 +131,15 @@ def _as_shown(data: bytes) -> io.BytesIO:
     return output
 
 
-def _open_number(tag: re.Match[bytes]) -> bytes:
-    """OpenDocument keeps the text that is shown, which is read once the value is gone."""
-    return _OPEN_VALUE.sub(b"", tag[0])[:-1] + b' office:value-type="string">'
+def _open_shown(tag: re.Match[bytes]) -> bytes:
+    """The text that is shown is read once the value is gone. A percentage is never rounded."""
+    share = None if tag["error"] else _OPEN_SHARE.match(tag[0])
+    exact = f' office:string-value="{_percentage(float(share[1]))}"' if share else ""
+    return _OPEN_VALUE.sub(b"", tag[0])[:-1] + f' office:value-type="string"{exact}>'.encode()
+
+
+def _percentage(share: float) -> str:
+    return f"{share * 100:.13g}%"
 
 
 def _excel_formats(styles: bytes) -> dict[bytes, re.Match[str]]:
@@ -140,7 +162,7 @@ def _excel_number(formats: dict[bytes, re.Match[str]], cell: re.Match[bytes]) ->
         return cell[0]
     value, digits = float(cell[2]), form["digits"]
     if digits.endswith("%"):
-        number = f"{value * 100:.13g}%"
+        number = _percentage(value)
     elif "/" in digits:
         number = str(Fraction(value).limit_denominator(10_000))
     else:

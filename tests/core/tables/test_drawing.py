@@ -111,6 +111,13 @@ def test_dice_are_shown_beside_or_in_place():
         ("D6 rats; roll a D6", "D6 (3) rats; roll a D6 (2)"),
         ("Back in D6 days, up to D6.", "Back in D6 (3) days, up to D6 (2)."),
         ("In the room d6 rats", "In the room d6 (3) rats"),
+        ("2W4 Wölfe, W6 Ratten", "2W4 (5) Wölfe, W6 (5) Ratten"),
+        ("2к4 волка", "2к4 (5) волка"),
+        ("狼が２Ｄ４匹", "狼が２Ｄ４ (5)匹"),
+        ("3d6k1 or 1d6mi5", "3d6k1 (5) or 1d6mi5 (5)"),
+        ("1dF luck, in DF", "1dF (1) luck, in DF"),
+        ("Take 1d3! Two d6s", "Take 1d3 (3)! Two d6s"),
+        ("Room W4", "Room W4"),
         ("[[The Old Mill]]", "[[The Old Mill]]"),
     ],
 )

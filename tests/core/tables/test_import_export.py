@@ -36,22 +36,41 @@ def test_encodings_and_line_ends(encoding, end):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("entry", ["Café", "£5", "€20", "10°", "½ gold", "“Halt!” charset=cp1252"])
+@pytest.mark.parametrize("entry", ["Café", "€20", "10°", "½ gold", "“Halt!” charset=cp1252"])
 def test_a_very_short_file_keeps_its_letters(entry, encoding):
     assert read(f"{entry}\nOrc".encode(encoding)) == f"1/2 {entry} | 1/2 Orc"
+
+
+def test_a_pound_sign():
+    assert read("£5".encode()) == "1 £5"
+    assert read("d6,Loot\n1-3,£5\n4-6,A ring".encode("cp1252")) == "1d6 | 1-3 £5 | 4-6 A ring"
 
 
 def test_one_accent_at_the_end_of_a_long_file():
     assert read(("Goblin\n" * 999 + "Épée").encode("cp1252")).endswith("1/1000 Épée")
 
 
-def test_a_file_that_is_not_unicode_gets_a_note():
-    said = notes("Гоблин\nОрк".encode("cp1251"))
-    assert "read as Windows-1252" in said
-    assert "UTF-8" in said
-    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        assert notes("Гоблин\nОрк".encode(encoding)) == ""
+@pytest.mark.parametrize(
+    ("encoding", "name", "entries"),
+    [
+        ("cp1251", "Windows-1251", ["Гоблин", "Орк"]),
+        ("shift_jis", "CP932", ["ゴブリン", "オーク"]),
+        ("cp1250", "Windows-1250", ["Żółw", "Niedźwiedź"]),
+        ("cp1252", "Windows-1252", ["Wölfe", "A dragon’s lair"]),
+    ],
+)
+def test_a_file_that_is_not_unicode(encoding, name, entries):
+    text = "\n".join(entries)
+    table = read_table(text.encode(encoding))
+    assert [entry.text for entry in table.entries] == entries
+    assert f"read as {name}" in table.notes[0]
+    for unicode in ("utf-8", "utf-8-sig", "utf-16"):
+        assert notes(text.encode(unicode)) == ""
     assert notes(b"Goblin\nOrc") == ""
+
+
+def test_utf_8_whose_first_accent_comes_late():
+    assert read((("x" * 999 + "\n") * 300 + "€20").encode()).endswith("1/301 €20")
 
 
 @pytest.mark.parametrize(
@@ -60,13 +79,14 @@ def test_a_file_that_is_not_unicode_gets_a_note():
         (b" \n", "no entries"),
         (b"PK\x03\x04 sheet", "workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "not plain text"),
+        (b"{\\rtf1 Rats}", "not plain text"),
         (b"x" * (MAX_FILE_BYTES + 1), "8 MB"),
         (b"x" * MAX_FILE_BYTES, "1 MB"),
         (b"x\n" * (MAX_ENTRIES + 1), "too many entries"),
         (b"x" * 10_001, "Line 1.*longer"),
-        (("é" * 9_000 + "\n").encode("cp1252") * 60, "as an export"),
+        (("ёж " * 3_000 + "\n").encode("cp1251") * 80, "as an export"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(source, cause):
     with pytest.raises(TableError, match=cause):

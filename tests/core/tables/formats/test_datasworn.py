@@ -2,8 +2,14 @@ import json
 
 import pytest
 
-from core.tables import read_table, read_tables
+from core.tables import export_table, read_table, read_tables
+from core.tables.drawing import Drawer
+from core.tables.table import source_of
+from tests.support.enumeration import every_result
 from tests.support.tables import read, summary
+
+TWICE = {"auto": True, "number_of_rolls": 2}
+ACT = "[[table:Act]]"
 
 
 def oracle(name, *rows, **more):
@@ -37,9 +43,11 @@ def test_oracles_that_share_their_rolls_are_columns():
     ("text", "roll", "entry"),
     [
         ("[Act](datasworn:a/act)!", {"oracle": "a/act", "auto": True}, "[[table:Act]]!"),
-        ("Two", {"oracle": "a/act", "auto": True, "number_of_rolls": 2}, "Two: [[2 table:Act]]"),
+        ("Two", TWICE | {"oracle": "a/act"}, "Two: [[2 different table:Act]]"),
+        ("{{text>a/act}} or {{text>a/act}}", TWICE | {"oracle": "a/act"}, f"{ACT} or {ACT}"),
+        ("Act", {"oracle": "a/act", "auto": True, "dice": "1d10"}, "Act"),
         ("[Act](id:a/act)", {"oracle": "a/act", "auto": False}, "Act"),
-        ("Roll twice", {"auto": True, "number_of_rolls": 2}, "Roll twice on this table"),
+        ("Roll twice", TWICE, "Roll twice [[2 different rolls]]"),
     ],
 )
 def test_further_rolls(text, roll, entry):
@@ -58,3 +66,52 @@ def test_a_ruleset_tells_namesakes_apart():
         ("Ice Peril", "Icy [[table:Sea Peril]]"),
         ("Sea Peril", "Squall"),
     ]
+
+
+def outcomes(*oracles):
+    """Every text that the first can give, once each has been exported and imported again."""
+    tables = read_tables(json.dumps(oracles))
+    sources = {table.name: source_of(read_table(export_table(table))) for table in tables}
+    first = sources[tables[0].name]._replace(lookup=sources.get)
+
+    def text(randomizer):
+        return (
+            Drawer(False, randomizer).draw(first, count=1, unique=False, modifier=0).draws[0].text
+        )
+
+    return set(every_result(text))
+
+
+@pytest.mark.parametrize(
+    "words", ["Roll twice", "Roll twice more on this table. Both occur", "Two"]
+)
+@pytest.mark.parametrize(
+    ("roll", "endings"),
+    [
+        ({"auto": False}, [""]),
+        ({}, [" (a; b)", " (b; a)"]),
+        ({"duplicates": "reroll", "oracle": "x/omen"}, [" (a; b)", " (b; a)"]),
+        ({"duplicates": "keep"}, [" (a; a)", " (a; b)", " (b; a)", " (b; b)"]),
+        ({"duplicates": "make_it_worse"}, [" (a; a)", " (a; b)", " (b; a)", " (b; b)"]),
+    ],
+)
+def test_the_file_and_not_its_words_says_what_is_rolled(words, roll, endings):
+    rows = {"text": "a"}, {"text": "b"}, {"text": words, "oracle_rolls": [TWICE | roll]}
+    expected = {"a", "b", *(words + ending for ending in endings)}
+    assert outcomes(oracle("Omen", *rows, _id="x/omen")) == expected
+
+
+@pytest.mark.parametrize(("rule", "repeats"), [("reroll", []), ("keep", ["a, a", "b, b"])])
+def test_duplicates_from_another_oracle(rule, repeats):
+    roll = TWICE | {"oracle": "x/act", "duplicates": rule}
+    act = oracle("Act", {"text": "a"}, {"text": "b"}, _id="x/act")
+    omen = oracle("Omen", {"text": "{{text>x/act}}", "oracle_rolls": [roll]})
+    assert outcomes(omen, act) == {"a, b", "b, a", *repeats}
+
+
+def test_columns_that_each_say_to_roll_twice_do_so_once():
+    twice = {"text": "Roll twice", "oracle_rolls": [TWICE | {"duplicates": "keep"}]}
+    contents = {name: oracle(name, {"text": name.lower()}, twice) for name in ("A", "B")}
+    both = {"name": "Names", "oracle_type": "table_shared_rolls", "contents": contents}
+    row = "A: a · B: b"
+    assert outcomes(both) == {row, f"A: Roll twice ({row}; {row}) · B: Roll twice"}

@@ -60,6 +60,16 @@ def test_weights_without_ranges():
             {"text": "@Damage[(1d4+2)[persistent,acid],3[cold]]"},
             "[[1d4+2]] persistent acid + 3 cold",
         ),
+        (
+            {"text": "[[/r 1d6x5]] or [[2d6x]] or [[/r 1d6*5]]"},
+            "[[1d6!5]] or [[2d6!]] or [[1d6*5]]",
+        ),
+        ({"text": "[[/r 3d6x>4kh + 1d8xo]]"}, "[[3d6!>4kh + 1d8xo]]"),
+        ({"text": "[[/r 3d6x2>=5]] [[/r 3d6max5]]"}, "[[3d6!>=5lim2]] [[3d6max5]]"),
+        ({"text": "[[/r 2d6r<2]] [[/r 1d8r]] [[/r 1d8rr2]]"}, "[[2d6ro<=1]] [[1d8ro1]] [[1d8rr2]]"),
+        ({"text": "[[/r 1d6x5]]{1d6x5 days}"}, "[[1d6!5]] days"),
+        ({"text": "@Damage[1d6x5[fire]]"}, "[[1d6!5]] fire"),
+        ({"text": "1d6x5 gp"}, "1d6x5 gp"),
         ({"text": "@Damage[(@actor.level)d4[fire]]{a burn}"}, "a burn"),
     ],
 )
@@ -120,3 +130,50 @@ def test_several_tables_link_by_id(form):
 def test_records_with_keys_of_their_own_are_columns():
     text = '[{"roll": "1-3", "text": "Rats"}, {"roll": 4, "text": "Orcs"}]'
     assert read(text) == "1d4 | 1-3 Rats | 4 Orcs"
+
+
+def test_a_formula_that_explodes_is_no_product():
+    with pytest.raises(TableError, match="“1d6!5” have no last total"):
+        read_table(export({"text": "a", "range": [1, 30]}, formula="1d6x5"))
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ('A chest<section class="secret" id="s1"><p>Mimic</p></section>', "A chest"),
+        ("A <SECTION id=s class='wide secret'>Mimic</SECTION> chest", "A chest"),
+        ('A <section class="secret"><section>Mimic</section>Mimic</section>chest', "A chest"),
+        ('A chest<section class="secret">&lt;/section&gt; Mimic [[/r 1d4]]', "A chest"),
+        ('A chest <span data-visibility="gm">Mimic</span>', "A chest"),
+        ('<section class="secret">Mimic</section>', "(secret)"),
+    ],
+)
+@pytest.mark.parametrize(
+    "file",
+    [
+        lambda html: export({"text": "Dust"}, {"description": html}),
+        lambda html: json.dumps([{"roll": 1, "text": "Dust"}, {"roll": 2, "text": html}]),
+        lambda html: f"d2\tResult\n1\tDust\n2\t{html}",
+        lambda html: f"1. Dust\n2. {html}",
+    ],
+)
+def test_a_secret_is_left_out_and_reported(file, html, shown):
+    table = read_table(file(html))
+    assert (table.entries[1].text, chances(table)) == (shown, ["1/2", "1/2"])
+    assert "Secret sections were left out" in " ".join(table.notes)
+    assert "Mimic" not in repr(table)
+
+
+def test_a_secret_of_several_lines():
+    text = '1. Chest <section class="secret">\nMimic\n</section>\n2. Dust'
+    assert read(text) == "1d2 | 1 Chest | 2 Dust"
+
+
+def test_a_secret_description_leaves_the_name():
+    secret = '<section class="secret">Mimic</section>'
+    assert read(export({"name": "Chest", "description": secret})) == "1 Chest"
+
+
+@pytest.mark.parametrize("classes", ["secret revealed", "revealed secret", "secretary"])
+def test_a_section_that_players_can_see(classes):
+    assert read(export(f'<section class="{classes}">Gold</section>')) == "1 Gold"

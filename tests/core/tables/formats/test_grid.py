@@ -1,8 +1,8 @@
 import pytest
 
-from core.tables import TableError, read_table
+from core.tables import TableError, read_table, read_tables
 from core.tables.building import build_table
-from core.tables.formats.text_file import read_text, read_texts
+from core.tables.formats.text_file import read_text
 from tests.support.tables import chances, read, summary
 
 COINS = """| d100 | CP | SP | GP |
@@ -128,7 +128,7 @@ def test_ranges_that_became_dates(header, dates):
     ],
 )
 def test_several_tables(text):
-    tables = [build_table(draft, None, scale=False) for draft in read_texts(text, None)]
+    tables = read_tables(text)
     assert {table.name: summary(table) for table in tables} == {
         "Omens": "1d2 | 1 Crows | 2 [[table:Loot]]",
         "Loot": "1d4 | 1-3 Tin | 4 Gold",
@@ -138,7 +138,7 @@ def test_several_tables(text):
 @pytest.mark.parametrize("heading", ["# {}", "{}:"])
 def test_several_plain_lists(heading):
     text = f"{heading.format('Hues')}\nred\nblue\n\n{heading.format('Pets')}\ncat\ndog"
-    found = {draft.name: [row.text for row in draft.rows] for draft in read_texts(text, None)}
+    found = {table.name: [entry.text for entry in table.entries] for table in read_tables(text)}
     assert found == {"Hues": ["red", "blue"], "Pets": ["cat", "dog"]}
 
 
@@ -146,5 +146,5 @@ def test_several_plain_lists(heading):
     "text", ["a\nb\n\nc\nd", "# Day\n1. a\n2. b\n\n# Night\n3. c\n4. d", "a\n\nb\n\nc: 2\n\nd"]
 )
 def test_one_table_is_not_divided(text):
-    (draft,) = read_texts(text, None)
-    assert [row.text for row in draft.rows] == list("abcd")
+    (table,) = read_tables(text)
+    assert [entry.text for entry in table.entries] == list("abcd")

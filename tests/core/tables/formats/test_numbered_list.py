@@ -1,6 +1,8 @@
+from collections import Counter
+
 import pytest
 
-from core.tables import TableError, read_table
+from core.tables import TableError, export_table, read_table
 from tests.support.tables import notes, read
 
 
@@ -90,3 +92,42 @@ def test_a_header_that_gives_the_dice_needs_no_note(header):
 
 def test_a_header_that_could_be_an_entry_is_reported():
     assert notes("1d2 wolves\n1 Grey\n2 Black") == "Read as the header: line 1."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1d3\n1:3 wolves\n2:A pedlar\n3:Fog", "1d3 | 1 3 wolves | 2 A pedlar | 3 Fog"),
+        ("1d3\n1:10 gold\n2:20 gold\n3:A ruby", "1d3 | 1 10 gold | 2 20 gold | 3 A ruby"),
+        ("Pay\n1D2\n1:10 gold\n2:20 gold", "1d2 | 1 10 gold | 2 20 gold"),
+        ("1-3:2d4 wolves\n4:1d6 bats", "1d4 | 1-3 2d4 wolves | 4 1d6 bats"),
+        ("1: Rats\n2:10 gold\n3: Bats", "1d3 | 1 Rats | 2 10 gold | 3 Bats"),
+        ("1.Rats\n2.3 wolves\n3.Bats", "1d3 | 1 Rats | 2 3 wolves | 3 Bats"),
+        ("天気表\n1D2\n1：雨\n2：3日の雪", "1d2 | 1 雨 | 2 3日の雪"),
+        ("Omens\n1D2\n1:Crows.\\nThey wait.\n2:Fog", "1d2 | 1 Crows. They wait. | 2 Fog"),
+        ("1: Open C:\\notes\n2: Fog", "1d2 | 1 Open C:\\notes | 2 Fog"),
+        ("1: Fog\n2: Meet at\n10:30 sharp", "1d2 | 1 Fog | 2 Meet at 10:30 sharp"),
+        ("1. Walk on for\n2.5 miles\n2. Fog", "1d2 | 1 Walk on for 2.5 miles | 2 Fog"),
+        ("1:00 Bell\n2:00 Watch", "1/2 1:00 Bell | 1/2 2:00 Watch"),
+        ("1:1 map\n1:72 model", "1/2 1:1 map | 1/2 1:72 model"),
+        ("1 - 2W4 Wölfe\n2 - 3W6 Ratten", "1d2 | 1 2W4 Wölfe | 2 3W6 Ratten"),
+    ],
+)
+def test_a_mark_with_no_space_after_it(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(("dice", "order"), [("D66S", min), ("D66A", min), ("D66D", max)])
+def test_a_d66_whose_digits_are_sorted(dice, order):
+    faces = range(1, 7)
+    ways = Counter(10 * order(a, b) + a + b - order(a, b) for a in faces for b in faces)
+    table = read_table("\n".join(["Omens", dice, *(f"{roll}:x" for roll in sorted(ways))]))
+    assert {int(entry.rolls): entry.chance * 36 for entry in table.entries} == ways
+    assert read_table(export_table(table)) == table
+
+
+@pytest.mark.parametrize("header", ["Wurf (W20)", "W20", "Бросок к20", "１Ｄ２０ 表"])
+@pytest.mark.parametrize("joint", [";", " "])
+def test_dice_in_a_header_as_the_notation_spells_them(header, joint):
+    text = "\n".join(map(joint.join, [(header, "Wesen"), ("1-5", "Wolf"), ("6-19", "Bär")]))
+    assert read(text) == "1d20 | 1-5 Wolf | 6-19 Bär"

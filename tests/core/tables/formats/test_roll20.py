@@ -25,3 +25,8 @@ def test_the_first_table_names_the_others():
     assert read(CHAT).startswith("3/4 A well-worn cup")
     for said in ("“Gems” and “Empty”", "hides this table", "line 1"):
         assert said in notes(CHAT)
+
+
+def test_inline_rolls_keep_roll20s_meaning():
+    (table,) = read_tables("!import-table-item --Loot --[[3d6!>5]] or [[2d8r1]] --1 --")
+    assert table.entries[0].text == "[[3d6!>=5]] or [[2d8rr1]]"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from core.tables import TableError, read_table
@@ -104,7 +106,15 @@ def test_what_is_not_an_entry_is_reported():
         ("Name,Chance\nBats,\nRats,0.75\nOrcs,0.25", "Line 2.*no probability"),
         ("Name,Probability\nBats,1/3\nRats,\nOrcs,1/3", "Line 3.*no probability"),
         ("Rats,5O%\nOrcs,50%", "Line 1: “5O%” is not a number"),
-        ("Beast,Wood,Hill\nWolf,1-3,—\nBear,4-6,1-2\nGoat,—,3-6", "Line 4.*one column of ranges"),
+        ("Beast,Wood,Hill\nWolf,1-3,—\nBear,4-6,1-2\nGoat,—,3-6", "of rolls, “Wood” and “Hill”"),
+        ("Day,Night,Foe\n1-3,,Rats\n4-6,1-2,Orcs\n,3-6,Bats", "of rolls, “Day” and “Night”"),
+        ("Day,Night,Foe\n1-3,1,Rats\n4-6,2-6,Orcs", "of rolls, “Day” and “Night”"),
+        ("d2,d4,Foe\n1,1-2,a\n1,3-4,b\n2,1-2,c\n2,3-4,d", "of rolls, “d2” and “d4”"),
+        ("d6,Foe,d6,Loot\n1-3,a,1-4,c\n4-6,b,5-6,d", "two columns of rolls"),
+        ("d6,Foe,d8,Loot\n1-3,a,1-4,c\n4-6,b,5-8,d", "two columns of rolls"),
+        ("Weight\n4\n2\n7", "Line 1.*no results"),
+        ("Loot,\nChance (%),\n40,\n60,", "Line 2.*no results"),
+        ("Weight,Probability\n1,25%\n3,75%", "Line 1.*no results"),
         ("d6,Result\n1-3,Rats\nBats\n5-6,Orcs", "Line 3.*not a roll"),
         ("1-4|\n5-6|", "Line 1.*no text"),
         ("1-3|Rats\n4|\n5|\n6|", "Line 2.*no text"),
@@ -133,3 +143,39 @@ def test_the_column_of_weights_is_named_when_there_are_others():
 def test_a_sheet_from_a_european_spreadsheet():
     text = "Météo;;\r\n;;\r\nWeight;Result;Note\r\n1,5;Grêle;\r\n;Été;\r\n2,5;Pluie, vent;\r\n"
     assert read(text.encode("cp1252")) == "3/10 Grêle | 1/5 Été | 1/2 Pluie, vent"
+
+
+@pytest.mark.parametrize("header", ["Level", "Number", "Range"])
+def test_ranges_beside_the_dice_may_be_results(header):
+    table = read_table(f"d6,Foe,{header}\n1-4,Rats,1-4\n5-6,Orcs,5-8")
+    assert [entry.cells for entry in table.entries] == [("Rats", "1-4"), ("Orcs", "5-8")]
+
+
+def test_a_roll_may_give_a_weight_as_its_result():
+    assert read("d6,Weight\n1-4,20\n5-6,50") == "1d6 | 1-4 20 | 5-6 50"
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        *("#REF!", "#DIV/0!", "#N/A", "#NAME?", "#VALUE!", "#SPILL!", "Err:502", "#BEZUG!", "#NV"),
+        *("#¡REF!", "#¿NOMBRE?", "#N/D", "#ССЫЛКА!", "#ДЕЛ/0!", "#Н/Д", "#DEEL/0!", "#WARTOŚĆ!"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        ('Result,Weight\n"Rats,\nbig",3\n"Orcs, small",{}', "B3"),
+        ("d2;Result;Loot\n1;Rats;{}\n2;Orcs;Tin", "C2"),
+        ("Rats\n{}\nOrcs", "A2"),
+        ("| d2 | Foe |\n|-|-|\n| 1 | {} |\n| 2 | Orcs |", "B3"),
+    ],
+)
+def test_a_failed_formula_is_named_by_its_cell(text, cell, error):
+    with pytest.raises(TableError, match=f"Cell {cell} .*“{re.escape(error)}”"):
+        read_table(text.format(error))
+
+
+def test_text_that_only_looks_like_an_error():
+    assert read('Weight,Result\n1,"#REF!"\n1,"a, #N/A, b"') == "1/2 #REF! | 1/2 a, #N/A, b"
+    assert read("#1!\n#blessed!\nSay #REF!") == "1/3 #1! | 1/3 #blessed! | 1/3 Say #REF!"

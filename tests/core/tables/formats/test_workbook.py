@@ -13,6 +13,7 @@ STYLES = (
     '<xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="164"/>'
     "</cellXfs></styleSheet>"
 )
+STRING = 'office:value-type="string"'
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
@@ -25,6 +26,10 @@ def zipped(parts):
 
 
 def cell(place, value):
+    if value is None:
+        return ""
+    if isinstance(value, bytes):
+        return f'<c r="{place}" t="e"><f>1/0</f><v>{value.decode()}</v></c>'
     if isinstance(value, str):
         return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
     number, style = value if isinstance(value, tuple) else (value, 0)
@@ -79,22 +84,68 @@ def test_a_range_that_became_a_date():
         read_table(xlsx(Foes=[["d4", "Result"], [third_of_january_2024, "Rats"], [4, "Orcs"]]))
 
 
-def test_open_document():
-    rows = "".join(
-        '<table:table-row><table:table-cell office:value-type="string">'
-        f"<text:p>{text}</text:p></table:table-cell>"
-        f'<table:table-cell office:value-type="percentage" office:value="0.{share}">'
-        f"<text:p>{share}%</text:p></table:table-cell></table:table-row>"
-        for text, share in [("Sun", 25), ("Rain", 75)]
-    )
+def ods(*rows):
+    """A cell is its text, or the attributes of its tag and the text that is shown."""
+    body = ""
+    for row in rows:
+        cells = (each if isinstance(each, tuple) else (STRING, each) for each in row)
+        tags = (f"<table:table-cell {a}><text:p>{b}</text:p></table:table-cell>" for a, b in cells)
+        body += f"<table:table-row>{''.join(tags)}</table:table-row>"
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<table:table table:name="Sky">{rows}</table:table>',
+        "content.xml": f'<table:table table:name="Sky">{body}</table:table>',
     }
-    table = read_table(zipped(parts))
-    assert (table.name, summary(table)) == ("Sky", "1/4 Sun | 3/4 Rain")
-    assert table.entries[0].weight == "25%"
+    return zipped(parts)
+
+
+def test_open_document_percentages_are_not_rounded():
+    share = 'office:value-type="percentage" office:value="{}" calcext:value-type="percentage"'
+    table = read_table(
+        ods(["Comet", (share.format(0.004), "0%")], ["Sun", (share.format(0.996), "100%")])
+    )
+    assert (table.name, summary(table)) == ("Sky", "1/250 Comet | 249/250 Sun")
+    assert table.entries[0].weight == "0.4%"
+
+
+@pytest.mark.parametrize(
+    ("tag", "shown"),
+    [
+        (f'{STRING} office:string-value="" calcext:value-type="error"', "#REF!"),
+        (f'{STRING} office:string-value="" calcext:value-type="error"', "Err:502"),
+        ('office:value-type="float" office:value="0"', "#BEZUG!"),
+        ('office:value-type="percentage" office:value="0"', "#DIV/0!"),
+    ],
+)
+def test_a_failed_formula_in_open_document(tag, shown):
+    with pytest.raises(TableError, match=f"Cell B2 .*{shown}"):
+        read_table(ods(["Result", "Weight"], ["Sun", (tag, shown)], ["Rain", "3"]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["Result", "Weight"], ["Sun", b"#REF!"], ["Rain", 3]], "Cell B2 .*#REF!"),
+        ([[], [None, None, "Sun"], [None, None, b"#N/A"]], "Cell C3 .*#N/A"),
+        ([["Weight"], [4], [2]], "no results"),
+    ],
+)
+def test_a_sheet_that_lacks_something(rows, cause):
+    with pytest.raises(TableError, match=cause):
+        read_table(xlsx(Sky=rows))
+
+
+def test_a_table_away_from_the_edge():
+    rows = [[None, "d4", "Result"], [None, "1-3", "Rats"], [None, 4, "Orcs"]]
+    assert read(xlsx(Foes=rows)) == "1d4 | 1-3 Rats | 4 Orcs"
+
+
+def test_titled_lists_on_one_sheet():
+    rows = [["Birds"], ["Crow"], ["Owl"], [], ["Trees"], ["Ash"], ["Elm"]]
+    assert [(table.name, summary(table)) for table in read_tables(xlsx(Wood=rows))] == [
+        ("Birds", "1/2 Crow | 1/2 Owl"),
+        ("Trees", "1/2 Ash | 1/2 Elm"),
+    ]
 
 
 @pytest.mark.parametrize("place", ["Z20000", "XFD1048576"])

@@ -1,0 +1,226 @@
+"""Where one table ends and the next begins, in a text or a sheet that holds several."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from core.parser.prose import DICE, DIE
+from core.tables.draft import Draft, without_markdown
+from core.tables.errors import TableError, numbered
+from core.tables.formats import headers
+from core.tables.formats.columns import Way
+from core.tables.formats.contents import Found, distinct_names
+from core.tables.formats.markdown_table import is_rule
+from core.tables.formats.plain_list import is_marked
+from core.tables.table import MAX_TABLES
+
+_HEADING = re.compile(r"#{1,6} |\*\*[^*|]++\*\*$")
+_FIRST_ROLL = re.compile(r"0*1\b")
+_SENTENCE = re.compile(r"[A-Z].{0,200}[.!?]")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_ROW = re.compile(rf"[-−–+(]?\d++(?!(?i:{DIE}))|.*(?:\||\t|\S[,;]\S)")
+_DICE_IN_NAME = re.compile(rf"\((?:roll )?{DICE}\w*\)|^{DICE}\d*\b|[\[\]]", re.IGNORECASE)
+_NO_BARE_TITLE = re.compile(r"(?:an?|some) |\W|\d|.*[,:]", re.IGNORECASE)
+_LONGEST_TITLE = 8  # words
+
+
+class Section(NamedTuple):
+    """`is_guess` if only its place and its look show the title to be one."""
+
+    title: str
+    start: int
+    end: int
+    is_guess: bool = False
+
+    def of(self, lines: Sequence[str]) -> Sequence[str]:
+        return lines[self.start : self.end]
+
+
+def tables_in(
+    lines: Sequence[str],
+    whole: Found,
+    read: Callable[[Section, list[str]], Draft],
+    read_as: str | None,
+    *,
+    wants_one: bool,
+) -> list[Found]:
+    """`read` is given the names of all the sections, to which its own may link."""
+    lines = [line.strip(" ") if line.strip(" ,;\t") else "" for line in lines]
+    sections = list(_announced(lines))
+    try:
+        if len(sections) < 2 and read_as != Way.LIST:
+            sections = _titled_groups(lines, read_as)
+    except TableError as error:
+        return [Found(whole.name, partial(_opened, error))]
+    if len(sections) < 2:
+        return [whole]
+    with suppress(TableError):
+        # Rolls show for themselves where their table ends, whatever headings it has inside.
+        draft = whole.read() if wants_one else Draft()
+        if any(row.spans for row in draft.rows):
+            return [Found(whole.name, partial(_opened, draft))]
+    if len(sections) > MAX_TABLES:
+        raise TableError(f"This holds more than {MAX_TABLES} tables.")
+    names = distinct_names([_name(section.title) for section in sections])
+    named = dict(zip(names, sections, strict=True))
+    drafts = _drafts(named, lambda section: read(section, names))
+    if len(drafts) < 2:
+        return [whole]
+    # Short prose can pass for a plain list, so a table with rolls, weights or bullets comes first.
+    chief = max(drafts, key=lambda name: any(map(_is_row, named[name].of(lines))))
+    if isinstance(first := drafts[chief], Draft):
+        used = {at for section in sections for at in range(section.start, section.end)}
+        first.skipped += [at + 1 for at, line in enumerate(lines) if line and at not in used]
+    return [Found(name, partial(_opened, drafts[name])) for name in {chief: first, **drafts}]
+
+
+def _drafts(
+    sections: dict[str, Section], read: Callable[[Section], Draft]
+) -> dict[str, Draft | TableError]:
+    drafts: dict[str, Draft | TableError] = {}
+    last = None
+    for name, section in sections.items():
+        try:
+            draft = read(section)
+        except TableError as error:
+            drafts[name], last = error, None
+            continue
+        top = section.start + 1
+        draft.skipped = [number for number in draft.skipped if number != top]
+        if section.title and draft.rows and draft.rows[0].number == top:
+            del draft.rows[0]
+            draft.note("Read as a title", [top])
+        if section.is_guess:
+            draft.other_way = Way.LIST.value
+        if last and _goes_on(last, draft):
+            last.rows += draft.rows
+            last.skipped += [top, *draft.skipped]
+        else:
+            drafts[name] = last = draft
+    return drafts
+
+
+def _opened(draft: Draft | TableError) -> Draft:
+    if isinstance(draft, TableError):
+        raise draft
+    return draft
+
+
+def _name(title: str) -> str:
+    return _DICE_IN_NAME.sub("", without_markdown(title.strip("#,;\t "))).strip(" :-–")
+
+
+def _titled_groups(lines: list[str], read_as: str | None) -> list[Section]:
+    """Lists with empty lines between them, and a title on each or alone above each."""
+    groups = [
+        list(run)
+        for filled, run in groupby(range(len(lines)), lambda at: bool(lines[at]))
+        if filled
+    ]
+    lists = [group for group in groups if len(group) > 1]
+    lone = [a for a, b in pairwise(groups) if len(a) == 1 < len(b)]
+    stand_apart = len(lone) == len(lists)
+    if stand_apart:
+        lists = [title + rest for title, rest in zip(lone, lists, strict=True)]
+    if len(lists) < 2 or any(len(group) < 3 for group in lists):
+        return []
+    titles = [lines[group[0]].rstrip(",;\t") for group in lists]
+    entries = [lines[at].rstrip(",;\t") for group in lists for at in group[1:]]
+    is_whole = len(titles) + len(entries) == sum(map(bool, lines[lists[0][0] :]))
+    if not is_whole or not all(map(_is_bare_title, titles)):
+        return []
+    if not (stand_apart or read_as == Way.HEADER or _stand_out(titles, entries)):
+        if any(map(_is_row, entries)):
+            return []
+        where = numbered("line", [group[0] + 1 for group in lists]).capitalize()
+        raise TableError(
+            f"{where} could be titles or entries. For several tables, end each title with a "
+            "colon. For one, take out the empty lines."
+        )
+    return [Section(t, each[0], each[-1] + 1, True) for t, each in zip(titles, lists, strict=True)]
+
+
+def _is_bare_title(line: str) -> bool:
+    return _is_title(line) and not (_NO_BARE_TITLE.match(line) or headers.TEXT.fullmatch(line))
+
+
+def _stand_out(titles: list[str], entries: list[str]) -> bool:
+    """Whether some look is far commoner among the titles than among the entries."""
+    looks: tuple[Callable[[str], bool], ...] = (
+        str.isupper,
+        lambda text: text[0].isupper(),
+        lambda text: text.lower().endswith(("s", "table", "list")),
+        _is_bare_title,
+    )
+    return any(fmean(map(look, titles)) - fmean(map(look, entries)) >= 1 / 2 for look in looks)
+
+
+def _announced(lines: list[str]) -> Iterator[Section]:
+    """The parts that hold a table. Each starts at a heading, or at a header after other rows."""
+    filled = [at for at, line in enumerate(lines) if line]
+    starts, heading, has_rows = {0: ""}, "", False
+    for at, after in pairwise(filled):
+        line, following = lines[at], lines[after]
+        is_apart = at == filled[0] or not lines[at - 1]
+        is_title = (is_apart or bool(_FIRST_ROLL.match(following))) and _is_title(line)
+        is_announced = is_title and (
+            line.endswith(":") or _is_row(following) or headers.names_rolls(following)
+        )
+        is_header = is_rule(following) or (_is_row(line) and _starts_with_dice(line))
+        if _HEADING.match(line) or (is_title and _UNDERLINE.fullmatch(following)):
+            starts[at] = heading = line
+            has_rows = False
+        elif is_announced and (has_rows or not heading or line.endswith(":")):
+            # Where the first rows had no title, a word amid them is an entry with no weight.
+            is_amid_weights = (
+                has_rows and len(starts) == 1 and not starts[0] and _may_be_entry(line, following)
+            )
+            if (has_rows or not heading) and not is_amid_weights:
+                starts[at] = line
+            has_rows = line.endswith(":") and not _is_row(following)
+        elif is_apart and is_header and has_rows:
+            starts[at] = heading
+        else:
+            has_rows |= _is_row(line)
+    for start, end in pairwise([*starts, len(lines)]):
+        body = [line for line in lines[start:end] if line and line != starts[start]]
+        # Prose has empty lines between its paragraphs, or breaks its lines in mid-sentence.
+        is_unbroken = "\n".join(body) in "\n".join(lines[start:end])
+        are_whole = is_unbroken and all(map(_SENTENCE.fullmatch, body))
+        are_whole |= is_unbroken and not any(line[0].islower() or line[-1] in ",." for line in body)
+        is_list = bool(starts[start]) and (are_whole or all(map(_is_title, body)))
+        is_one_bullet = bool(starts[start]) and len(body) == 1 and is_marked(body[0])
+        if is_one_bullet or (len(body) > 1 and (is_list or sum(map(_is_row, body)) > 1)):
+            yield Section(starts[start], start, end)
+
+
+def _is_row(line: str) -> bool:
+    return bool(_ROW.match(line.rstrip(",;\t")[:200]) or is_marked(line))
+
+
+def _is_title(line: str) -> bool:
+    return len(line.split()) <= _LONGEST_TITLE and not line.endswith(".") and not _is_row(line)
+
+
+def _may_be_entry(line: str, following: str) -> bool:
+    cells = re.split(r"[|,;\t]", following)
+    is_header = any(map(headers.is_only_measure, cells)) or headers.names_rolls(following)
+    return following[0].isalpha() and not (line.endswith(":") or is_header)
+
+
+def _starts_with_dice(line: str) -> bool:
+    first = re.split(r"[|,;\t]", line.lstrip("| "), maxsplit=1)[0].strip()
+    return " " not in first and headers.names_rolls(first)
+
+
+def _goes_on(earlier: Draft, later: Draft) -> bool:
+    """Whether a heading or a page break only interrupts one run of rolls."""
+    before, after = earlier.rows[-1:], later.rows[:1]
+    if not (before and after and before[0].spans and after[0].spans):
+        return False
+    is_alike = later.columns == earlier.columns and later.dice in (None, earlier.dice)
+    return is_alike and after[0].spans[0].low > before[0].spans[-1].high

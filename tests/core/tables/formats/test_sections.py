@@ -1,0 +1,86 @@
+import pytest
+
+from core.tables import TableError, read_table, read_tables
+from tests.support.tables import notes, read
+
+
+def found(text, **options):
+    tables = read_tables(text, **options)
+    return {table.name: [entry.text for entry in table.entries] for table in tables}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Birds\n- Crow\n- Owl\n\n## Trees\n- Ash\n- Elm",
+        "## Birds\nCrow\nOwl\n## Trees\nAsh\nElm",
+        "Birds\nCrow\nOwl\n\nTrees\nAsh\nElm",
+        "Birds,\nCrow,\nOwl,\n,\nTrees,\nAsh,\nElm,",
+        "The wood\n\nBirds\nCrow\nOwl\n\nTrees\nAsh\nElm",
+        "Birds\n\nCrow\nOwl\n\nTrees\n\nAsh\nElm",
+        "Birds:\nCrow\nOwl\n\nTrees:\nAsh\nElm",
+        "**Birds**\nCrow\nOwl\n\n**Trees**\nAsh\nElm",
+        "Birds\n-----\nCrow\nOwl\n\nTrees\n-----\nAsh\nElm",
+        "Birds\n- Crow\n- Owl\n\nTrees\n- Ash\n- Elm",
+        "Birds\nCrow: 2\nOwl: 2\n\nTrees\nAsh: 1\nElm: 3",
+        "Birds\nName,Weight\nCrow,2\nOwl,2\n\nTrees\nName,Weight\nAsh,1\nElm,3",
+    ],
+)
+def test_titled_lists_are_several_tables(text):
+    assert found(text) == {"Birds": ["Crow", "Owl"], "Trees": ["Ash", "Elm"]}
+    assert read(text) == "1/2 Crow | 1/2 Owl"
+    assert "not “Trees”" in notes(text)
+
+
+def test_a_list_of_one_and_a_list_of_long_lines():
+    long = ["A crow that has followed you all the way from the ford", "An owl"]
+    text = "\n".join(["# Birds", *long, "# Trees", "- Ash"])
+    assert found(text) == {"Birds": long, "Trees": ["Ash"]}
+
+
+def test_one_title_that_stands_out_shows_the_other():
+    text = "Birds\nCrow\nOwl\n\nFish\nPike\nEel"
+    assert found(text) == {"Birds": ["Crow", "Owl"], "Fish": ["Pike", "Eel"]}
+
+
+def test_a_guess_at_titles_can_be_undone():
+    text = "James\nAnn\nBo\n\nCharles\nEd\nFay"
+    assert found(text, read_as=read_table(text).other_way) == {"": text.split()}
+
+
+def test_titles_that_look_like_their_entries_are_asked_about():
+    text = "Weather\nRain\nFog\n\nLoot\nGold\nTin"
+    with pytest.raises(TableError, match="Lines 1 and 5 could be titles or entries"):
+        read_table(text)
+    assert found(text, read_as="header") == {"Weather": ["Rain", "Fog"], "Loot": ["Gold", "Tin"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("A rat\nA bat\nAn orc\n\nA cat\nA dog\nAn elk", 6),
+        ("Name\nAnn\nBo\n\nCy\nDee\nEd", 5),
+        ("Name,Weight\nRats,3\nOrcs,1\n\nBats\nOwls,2\nElk,4", 5),
+        ("Wood\nd4,Foe,Loot\n1,a,b\n2,c,d\n\nAfter dark\n3,e,f\n4,g,h", 4),
+        ("# About\nUse this at dusk.\nRoll once.\n\n# Birds\n- Crow\n- Owl\n- Jay", 3),
+    ],
+)
+def test_what_only_looks_like_several_tables(text, size):
+    assert len(read_table(text).entries) == size
+
+
+def test_a_fault_in_the_first_table_is_not_passed_over():
+    text = "# Birds\nCrow: 5O%\nOwl: 50%\n\n# Trees\nAsh: 1\nElm: 3"
+    with pytest.raises(TableError, match="Line 2"):
+        read_table(text)
+    assert found(text) == {"Trees": ["Ash", "Elm"]}
+
+
+@pytest.mark.parametrize("marks", [("-", "-"), ("1.", "2.")])
+@pytest.mark.parametrize(
+    ("target", "entry"),
+    [("#trees", "In [[table:Trees]] high up"), ("a.md", "In an old tree high up")],
+)
+def test_a_link_that_is_broken_over_two_lines(marks, target, entry):
+    text = "# Birds\n{0} In [an old\n  tree]({2}) high\n  up\n{1} Owl\n# Trees\n{0} Ash\n{1} Elm"
+    assert found(text.format(*marks, target)) == {"Birds": [entry, "Owl"], "Trees": ["Ash", "Elm"]}
