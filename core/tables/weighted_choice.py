@@ -35,6 +35,7 @@ _WEIGHT = re.compile(
     )\ ?(?P<percent>%?)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SPACED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _ONE_CHARACTER_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 
 
@@ -174,7 +175,8 @@ def _match(text: str) -> re.Match[str] | None:
         return None
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _ONE_CHARACTER_FRACTION.sub(" ", text))
-    return _WEIGHT.fullmatch(text.strip())
+    text = text.strip()
+    return _WEIGHT.fullmatch(text.replace(" ", "") if _SPACED_THOUSANDS.fullmatch(text) else text)
 
 
 def _from_text(text: str) -> Fraction:

@@ -1,6 +1,8 @@
 import csv
 import io
 import pickle
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -182,3 +184,8 @@ def test_text_for_editing_is_as_a_person_writes_it(text):
 def test_a_stray_zero_byte_is_not_taken_for_utf_16():
     with pytest.raises(TableError, match="not plain text"):
         read_table(b"Goblins in the mist\nWolves on the\0 road\nA dragon!")
+
+
+def test_the_library_for_encodings_is_not_loaded_until_a_file_is_read():
+    code = "import sys, bot.config, core.tables; sys.exit('chardet' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -53,6 +53,7 @@ def test_ranges(text):
         "Name,Chance\nRats,75%\nOrcs,25%\nTotal,100%",
         "Cellar,\nRats,0.75\nOrcs,0.25",
         "1,5;Rats\n0,5;Orcs",
+        "Rats;3 600\nOrcs;1\u202f200,00",
         "4,5;Rats\n1,5;Orcs",
         "Wesen;Gewicht\nRats;3\nOrcs;1",
     ],
