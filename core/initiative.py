@@ -37,9 +37,10 @@ MAX_NAME = 32
 MAX_UNDOS = 20
 # In less than this, nobody sees a new turn and then types a command to end it.
 SECONDS_TO_REACT = 1.0
-# Damage is halved or quartered. Nobody divides it by more.
+# A number of hit points is halved or quartered. Nobody divides it by more.
 _LARGEST_DIVISOR = 4
 
+_FORGOTTEN = "Someone"
 _WORDS_AFTER = re.compile(r"[\w)]\s+[^\W\d]|[#\[]")
 _MINUS = ("-", "\N{MINUS SIGN}", "\N{EN DASH}")
 
@@ -65,6 +66,7 @@ class Combatant(NamedTuple):
     player_id: int | None = None
     hp: int | None = None
     is_hidden: bool = False
+    is_numbered: bool = False  # by us
 
     @property
     def label(self) -> str:
@@ -202,12 +204,11 @@ def reveal(fight: Fight, monster: Combatant) -> Fight:
 
 
 def _kind_of(fight: Fight, monster: Combatant) -> str:
-    """Without a number that counts others. Agent 47 keeps one that is too high for that."""
+    """Without a number that counts others. A lone Agent 47 keeps his."""
     stem, _, number = monster.name.rpartition(" ")
-    if not (stem and number.isdecimal()):
-        return monster.name
-    has_kin = any(_number_of(each.name, stem) for each in fight.order if each != monster)
-    return stem if has_kin or int(number) <= fight.arrivals else monster.name
+    others = (each for each in fight.order if each.is_hidden and each != monster)
+    has_kin = number.isdecimal() and any(_number_of(each.name, stem) for each in others)
+    return stem if monster.is_numbered or has_kin else monster.name
 
 
 def change_hp(fight: Fight, caller: Caller, whose: Combatant, harm: Harm, amount: int) -> Fight:
@@ -260,11 +261,13 @@ def announce(fight: Fight, caller: Caller) -> tuple[Fight, list[Combatant]]:
 
 
 def forget(fight: Fight, user_id: int) -> Fight:
-    """Their combatants keep their turns, under no one's name."""
-    for each in fight.order:
-        if each.player_id == user_id:
-            (name,) = _free_names(fight.in_view, "Someone", 1)
+    """Their combatants keep their turns, under no one's name, in the room of one player."""
+    for each in [each for each in fight.order if each.player_id == user_id]:
+        if sum(_number_of(other.name, _FORGOTTEN) > 0 for other in fight.order) < MAX_OF_A_PLAYER:
+            (name,) = _free_names(fight.in_view, _FORGOTTEN, 1)
             fight = _with(fight, Combatant(name, each.rank))
+        else:
+            fight = remove(fight, Caller(user_id), each)
     if fight.moved_by == user_id:
         fight = replace(fight, moved_by=None)
     return replace(fight, game_master_id=None) if fight.game_master_id == user_id else fight
@@ -311,7 +314,8 @@ def _arrived(
     for own_name, score, hp in zip(names, scores, hps, strict=True):
         arrivals += 1
         rank = Rank(score.total, score.bonus, -arrivals)
-        order.append(Combatant(own_name, rank, player_id, hp and max(hp, 0), hidden))
+        is_numbered = own_name != _checked(name)
+        order.append(Combatant(own_name, rank, player_id, hp and max(hp, 0), hidden, is_numbered))
     order.sort(key=lambda each: each.rank, reverse=True)
     return replace(fight, order=tuple(order), arrivals=arrivals)
 
@@ -371,23 +375,26 @@ def read_harm(typed: str) -> tuple[Harm, str]:
     return Harm.DAMAGE, dice
 
 
-def without_maximum(request: Request) -> Request:
-    """Hit points of `25/40` are 25."""
-    part = only_part(request)
-    if isinstance(written := part.expression, Quotient):
-        present, most = constant(written.dividend), constant(written.divisor)
+def hit_points(request: Request, harm: Harm) -> Request:
+    """`25/40` is 25 out of 40, and `-14/2` is half the damage. What may be either is refused."""
+    part, is_set = only_part(request), harm is Harm.SET
+    if is_set and isinstance(whole := part.expression, Quotient):
+        present, most = constant(whole.dividend), constant(whole.divisor)
         if present is not None and most is not None and present <= most:
-            return Request((replace(part, expression=written.dividend),))
+            return Request((replace(part, expression=whole.dividend),))
+    for node in written_out(part.expression):
+        if isinstance(node, Quotient) and (most := constant(node.divisor)) is not None:
+            present = constant(node.dividend)
+            is_large = most > _LARGEST_DIVISOR and (is_set or present is not None)
+            if is_large or (is_set and present is not None and present < 2 * most):
+                raise DicestatError(
+                    "This would be a division. If the second number is a maximum, leave it out."
+                )
     return request
 
 
 def one_for_each(request: Request, count: int) -> Part:
     part = only_part(request)
-    for node in written_out(part.expression):
-        if isinstance(node, Quotient) and (constant(node.divisor) or 0) > _LARGEST_DIVISOR:
-            raise DicestatError(
-                "This would be a division. If the second number is a maximum, leave it out."
-            )
     if not part.is_bare:
         raise NotationError("This takes one plain roll, with no target and no repeat.")
     if not 1 <= count <= MAX_COMBATANTS:

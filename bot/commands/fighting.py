@@ -103,7 +103,7 @@ class AddToFight(Command, name="init add"):
 
     async def run(self, context: Context) -> None:
         scores = await _roll(context, initiative.initiative_dice(self.dice), self.count)
-        rolled = await _roll(context, self.hp, self.count, sets_hp=True) if self.hp else []
+        rolled = await _roll(context, self.hp, self.count, Harm.SET) if self.hp else []
         hps = [each.total for each in rolled]
         change = await _change(
             context,
@@ -192,7 +192,7 @@ class ChangeHitPoints(Command, name="init hp"):
 
     async def run(self, context: Context) -> None:
         caller, (harm, dice) = context.caller, initiative.read_harm(self.hp)
-        ((amount, _),) = await _roll(context, dice, sets_hp=harm is Harm.SET)
+        ((amount, _),) = await _roll(context, dice, harm=harm)
         change = await _change(
             context,
             lambda now: initiative.change_hp(
@@ -265,12 +265,10 @@ async def _change(
 
 
 async def _roll(
-    context: Context, dice: str, count: int = 1, *, sets_hp: bool = False
+    context: Context, dice: str, count: int = 1, harm: Harm | None = None
 ) -> list[Score]:
     request = await context.parse(dice)
-    part = initiative.one_for_each(
-        initiative.without_maximum(request) if sets_hp else request, count
-    )
+    part = initiative.one_for_each(initiative.hit_points(request, harm) if harm else request, count)
     small = not is_large(Request((part,)))
     return await context.work(partial(_scores, part, context.chance(small=small)), small=small)
 

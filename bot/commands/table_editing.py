@@ -220,6 +220,9 @@ async def _store(
     """The write takes only the versions of which there is a copy to hand back."""
     caller, names = context.caller, [each.name for each in incoming]
     olds, previous = await context.read_to_change(_giving_way, caller, names, replace=draft.replace)
+    if draft.filename and draft.version and not context.file_bytes:
+        # It is the same file, read another way, so nothing is lost.
+        previous = None
     context.require_room_for(previous)
     versions = {name: old.version for name, old in olds.items()}
     incoming = [
@@ -230,9 +233,9 @@ async def _store(
     )
     context.manner.replaced = previous
     notes = [
-        f"You have hidden {new.name}, so you are now its author, in place of the old one."
+        table_cards.author_note(new, is_the_caller=new.author_id == caller.user_id)
         for name, new in zip(names, saved, strict=True)
-        if name in olds and olds[name].author_id != new.author_id
+        if new.hidden and name in olds and olds[name].author_id != caller.user_id
     ]
     if any(each.table.links for each in incoming):
         # The table is saved by now, and must be reported as saved.

@@ -164,6 +164,12 @@ def saved_reply(
     return Reply((card,), files, buttons=tuple(buttons) if draft.text else ())
 
 
+def author_note(hidden: Stored, *, is_the_caller: bool) -> str:
+    if is_the_caller:
+        return f"{hidden.name} is hidden, so you are now its author, in place of the old one."
+    return f"The author of {hidden.name} can still see it. /table edit with hidden takes it over."
+
+
 def previous_file(exports: Mapping[str, bytes], *, is_of_several: bool) -> File | None:
     if not exports:
         return None

@@ -4,7 +4,7 @@ Work runs in the first place where it fits: on the event loop if it is known to 
 a short slice in the quick worker, and then in a slow worker. Work that overruns starts again in the
 next place, so nobody has to predict its cost, and nothing ordinary waits behind anything large.
 Each place is shared by `Turns`. Charts have a worker of their own, which alone loads matplotlib,
-and so have files that overrun, since a workbook can take many seconds.
+and files that overrun have theirs, since a workbook can take many seconds.
 """
 
 import asyncio
@@ -50,8 +50,9 @@ class Scheduler:
         self._painter = Worker(niceness=10, idle_seconds=300)
         self._slow_workers = [Worker(niceness=15, idle_seconds=3) for _ in range(slow_workers)]
         self._quick, self._slow = Turns([self._quick_worker]), Turns(self._slow_workers)
-        self._reader = Worker(niceness=15, idle_seconds=3)
-        self._painting, self._reading = Turns([self._painter]), Turns([self._reader])
+        # Two, so that one user's files keep nobody else's waiting.
+        self._readers = [Worker(niceness=15, idle_seconds=3) for _ in range(2)]
+        self._painting, self._reading = Turns([self._painter]), Turns(self._readers)
         # A file is fetched only during such a turn, so those that wait take no memory.
         self.uploads = Turns([None] * _UPLOADS_AT_ONCE)
         self._deadline = deadline
@@ -110,7 +111,9 @@ class Scheduler:
     async def wind_down(self) -> None:
         """From now on only the quick worker works, so slow odds become estimates."""
         self._slice = math.inf
-        await asyncio.gather(*map(Worker.close, (self._painter, self._reader, *self._slow_workers)))
+        await asyncio.gather(
+            *map(Worker.close, (self._painter, *self._readers, *self._slow_workers))
+        )
 
     async def close(self) -> None:
         """Work that is still under way ends in a `BusyError`, so that its caller is told."""

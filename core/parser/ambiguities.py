@@ -148,6 +148,8 @@ def disputed_modifier(cursor: Cursor, name: str, start: int, die: Die) -> Dicest
     """`r`, `e` or `p`. A third offer is the reading of Dice Maiden or Roll20, if it differs."""
     found = cursor.take(_ARGUMENT)
     argument = found[0].strip() if found else ""
+    if found and found.end() in cursor.swept:
+        argument = cursor.quoted(*found.span())
     if name == "r":
         message = "In some tools r rerolls once (ro), and in others for as long as it takes (rr)."
         argument = argument or str(lowest_face(die))

@@ -141,11 +141,12 @@ class Database:
     def _for_writing(self, what_failed: str) -> Iterator[sqlite3.Connection]:
         """SQLite would accept these writes, and the next start would not find them."""
         with self._watching(what_failed):
+            # First, since a file without its log may also look damaged.
+            if self._connection and inode_of(beside(self._file.path, "wal")) != self._log_inode:
+                raise StoreError(f"{what_failed}: {REPLACED}.")
             if self._file.is_damaged:
                 raise StoreError(f"{what_failed}: {DAMAGED}.")
             connection = self._connected()
-            if inode_of(beside(self._file.path, "wal")) != self._log_inode:
-                raise StoreError(f"{what_failed}: {REPLACED}.")
             # Cached pages would hide damage to those on disk.
             connection.execute("PRAGMA shrink_memory")
             yield connection

@@ -80,8 +80,8 @@ def save(
 ) -> Stored:
     """A table that is replaced keeps its spelling, and stays hidden if it was.
 
-    Whoever hides a table becomes its author, since an author can read it. To edit one that is
-    hidden already is not to hide it.
+    An author can read a hidden table, so whoever hides one or replaces it becomes its author. An
+    edit of one that is hidden already is the only exception.
     Only the version named by `replacing` gives way, so whoever has a copy of that has lost nothing.
     """
     check_may_save(
@@ -95,8 +95,9 @@ def save(
     author_id = caller.user_id
     if old:
         connection.execute("DELETE FROM tables WHERE id = ?", (old.version,))
+        hidden = hidden or old.hidden
         if not hidden or (is_edit and old.hidden):
-            author_id, hidden = old.author_id, old.hidden
+            author_id = old.author_id
     added = connection.execute(
         "INSERT INTO tables (place, key, name, author_id, hidden,"
         " entries, bytes, dice, odds, gaps, notes, links, headers, overlaps, rolls_again)"
@@ -169,7 +170,7 @@ def set_hidden(connection: Connection, caller: Caller, name: str, hidden: bool) 
     stored = require_owner(connection, caller, name)
     if not hidden:
         _refuse_cycle(connection, caller, stored.name, _links(connection, stored))
-    author_id = caller.user_id if hidden and not stored.hidden else stored.author_id
+    author_id = caller.user_id if hidden else stored.author_id
     connection.execute(
         "UPDATE tables SET hidden = ?, author_id = ? WHERE id = ?",
         (hidden, author_id, stored.version),

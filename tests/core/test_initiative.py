@@ -150,8 +150,8 @@ def test_words_never_set_hit_points(typed):
         initiative.read_harm(typed)
 
 
-def hit_points(typed):
-    part = initiative.one_for_each(initiative.without_maximum(parse(typed)), 1)
+def hit_points(typed, harm=Harm.SET):
+    part = initiative.one_for_each(initiative.hit_points(parse(typed), harm), 1)
     return initiative.roll_scores(part, SeededRandomizer(0))[0].total
 
 
@@ -163,7 +163,7 @@ def test_a_maximum_is_no_divisor(typed, points):
     assert hit_points(typed) == points
 
 
-@pytest.mark.parametrize("typed", ["45/40", "25/40+5", "2d8+2/11", "25/40/5"])
+@pytest.mark.parametrize("typed", ["45/40", "5/4", "25/40+5", "2d8+2/11", "25/40/5"])
 def test_what_may_be_a_maximum_is_asked_about(typed):
     with pytest.raises(DicestatError, match="division"):
         hit_points(typed)
@@ -191,11 +191,24 @@ def test_a_command_that_crosses_a_move_was_meant_for_the_turn_before(caller, aft
 
 def test_a_revealed_monster_tells_nothing_of_the_others():
     fight = add(skirmish(), GM, "Assassin", [Score(3), Score(2), Score(1)], hidden=True)
-    fight = add(fight, GM, "Agent 47", [Score(0)], hidden=True)
+    fight = add(fight, GM, "Agent 2", [Score(0)], hidden=True)
     fight = remove(fight, GM, fight.find(GM, "Assassin 2"))
     for name in ("Assassin 3 (hidden)", "Assassin 1 (hidden)", "Agent"):
         fight = initiative.reveal(fight, fight.find(GM, name))
-    assert [each.name for each in fight.in_view[3:]] == ["Assassin 2", "Assassin", "Agent 47"]
+    assert [each.name for each in fight.in_view[3:]] == ["Assassin 2", "Assassin", "Agent 2"]
+
+
+def test_damage_can_still_be_divided():
+    assert [hit_points(typed, Harm.DAMAGE) for typed in ("3/2", "30d1/5")] == [1, 6]
+
+
+def test_being_forgotten_wins_a_player_no_more_room():
+    fight = skirmish()
+    for _ in range(12):
+        for wolf in "abcdefghi":
+            fight = join(fight, ANN, wolf, Score(1))
+        fight = initiative.forget(fight, ANN.user_id)
+    assert len(fight.order) == 12
 
 
 def test_one_player_cannot_fill_a_fight():

@@ -231,7 +231,7 @@ def test_a_hidden_table_is_one_that_does_not_exist(db):
 
     before = seen()
     save(db, "secret", "Vampire", hidden=True)
-    save(db, "secret", "Duke", caller=MODERATOR, replace=True)
+    save(db, "secret", "Duke", replace=True)
     assert seen() == before
     assert [drawn(db, "secret", who).draws[0].text for who in (AUTHOR, MODERATOR)] == ["Duke"] * 2
     with pytest.raises(NotAllowedError):
@@ -280,8 +280,9 @@ def test_links_that_lead_nowhere_are_reported(db):
         lambda db: tables.set_hidden(db, MODERATOR, "loot", True),
     ],
 )
-def test_what_a_moderator_hides_is_hidden_from_its_old_author(db, hide):
-    save(db, "loot")
+@pytest.mark.parametrize("was_hidden", [False, True])
+def test_what_a_moderator_hides_is_hidden_from_its_old_author(db, hide, was_hidden):
+    save(db, "loot", hidden=was_hidden)
     hide(db)
     assert tables.find(db, AUTHOR, "loot") is None
     assert tables.find(db, MODERATOR, "loot").author_id == MODERATOR.user_id
@@ -292,7 +293,7 @@ def test_an_edit_leaves_a_hidden_table_with_its_author(db, is_edit, author):
     save(db, "plot", hidden=True)
     old, new = tables.find(db, AUTHOR, "plot"), pack(read_table("c\nd"))
     saved = tables.save(
-        db, MODERATOR, "plot", new, replacing=old.version, hidden=True, is_edit=is_edit
+        db, MODERATOR, "plot", new, replacing=old.version, hidden=is_edit, is_edit=is_edit
     )
     assert saved.author_id == author.user_id
 
