@@ -14,12 +14,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from core.bounds import bounds
+from core.dice.bounds import bounds
+from core.dice.expression import Play, Request
+from core.dice.limits import MAX_CHARACTERS, MAX_TOTAL
+from core.dice.reading import describe, remarks, spell
 from core.errors import DicestatError
-from core.expression import Play, Request
-from core.limits import MAX_CHARACTERS, MAX_TOTAL
 from core.parser import parse
-from core.reading import describe, remarks, spell
 from core.roller import roll_once
 from core.systems import play
 

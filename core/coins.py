@@ -1,7 +1,7 @@
 """Tossing coins."""
 
+from core.dice.limits import MAX_DICE
 from core.errors import LimitError
-from core.limits import MAX_DICE
 from core.randomizers import Randomizer, SystemRandomizer
 from core.tables import Roller, even
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
-from core.expression import Bands, Comparison, Negation, Part, Sum, pools
+from core.dice.expression import Bands, Comparison, Negation, Part, Sum, pools
 
 # A longer fraction is rounded to about 36 digits first, or its 100th power would take seconds.
 _SCALE = 2**120

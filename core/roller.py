@@ -10,8 +10,7 @@ from itertools import islice
 from math import prod
 from typing import Any, assert_never
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     D20,
     Absolute,
     Check,
@@ -60,7 +59,8 @@ from core.expression import (
     pools,
     rolls_again,
 )
-from core.outcome import Blow, Landing, Outcome, PoolDie, Rolled
+from core.dice.outcome import Blow, Landing, Outcome, PoolDie, Rolled
+from core.errors import NotationError
 from core.randomizers import Randomizer, SystemRandomizer, draw
 from core.systems import play
 

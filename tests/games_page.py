@@ -4,9 +4,9 @@ import textwrap
 from pathlib import Path
 
 from bot.replies.help import game_facts, option_meanings
+from core.dice.reading.game_forms import form
 from core.parser import parse
 from core.randomizers import SeededRandomizer
-from core.reading.game_forms import form
 from core.systems import all_games, play
 
 PAGE = Path(__file__).parents[1] / "docs" / "games.md"

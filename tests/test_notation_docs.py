@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from core.dice.reading import spell
 from core.errors import LimitError, PlatonicError
 from core.parser import parse
-from core.reading import spell
 from tests.support.parsing import refusal
 
 PAGE = (Path(__file__).parent.parent / "docs" / "notation.md").read_text(encoding="utf-8")

@@ -39,11 +39,11 @@ from bot.replies.roll_odds import Sample, stats_reply, summary_reply
 from bot.replies.rolls import with_other_readings
 from bot.replies.strike_odds import StrikeOdds, with_strike_odds
 from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job, strikes_job
-from core.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
-from core.compare import read_contenders
+from core.dice.expression import Part, Request
 from core.errors import DicestatError
-from core.expression import Part, Request
 from core.odds import lead_question
+from core.questions.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
+from core.questions.compare import read_contenders
 from core.roller import is_large, roll_once
 from core.stats import summarize
 

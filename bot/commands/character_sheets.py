@@ -12,7 +12,7 @@ from bot.replies.cards import MAX_FORM_TEXT, fits_a_form, notice
 from bot.replies.problems import handing_back
 from core.errors import DicestatError, LimitError
 from core.parser import name_key
-from core.sheets import (
+from core.play.sheets import (
     MOST_TEXT,
     Sheet,
     StaleSheetError,

@@ -21,13 +21,13 @@ from bot.replies.buttons import (
 )
 from bot.replies.cards import Page, Reply
 from bot.replies.records import Record, draw_records, table_record
-from bot.work.allowance import expect
 from bot.work.jobs import is_short
+from core.budget import expect
 from core.callers import Caller
+from core.dice.expression import Pool
+from core.dice.platonic import is_platonic
+from core.dice.reading import spell
 from core.errors import DicestatError
-from core.expression import Pool
-from core.platonic import is_platonic
-from core.reading import spell
 from core.store import tables
 from core.store.database import Connection
 from core.tables import (

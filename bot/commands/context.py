@@ -15,9 +15,10 @@ from bot.replies.buttons import Button
 from bot.replies.cards import File, Form, Reply
 from bot.replies.help import Host
 from bot.replies.records import Record
-from bot.work.allowance import expect
 from bot.work.jobs import Job, games_job, is_short, odds_job
+from core.budget import expect
 from core.callers import Caller
+from core.dice.expression import Part, Play, Request
 from core.errors import (
     DicestatError,
     LimitError,
@@ -26,11 +27,10 @@ from core.errors import (
     PlatonicError,
     StoreError,
 )
-from core.expression import Part, Play, Request
-from core.formulas import Entry, Saved, work_out
 from core.odds import Report
-from core.other_readings import Reading, other_readings
 from core.parser import parse, parse_spelling
+from core.parser.other_readings import Reading, other_readings
+from core.play.formulas import Entry, Saved, work_out
 from core.randomizers import Randomizer
 from core.store import characters, saved_rolls
 from core.store.database import Operation

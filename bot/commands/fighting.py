@@ -16,10 +16,10 @@ from bot.commands.suggestions import dice_being_typed
 from bot.replies import trackers
 from bot.replies.buttons import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
 from bot.replies.cards import Reply, notice
-from core import initiative
+from core.dice.expression import Part, Request, constant, only_part
 from core.errors import BusyError, DicestatError, ExpiredError, NotAllowedError, StoreError
-from core.expression import Part, Request, constant, only_part
-from core.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score
+from core.play import initiative
+from core.play.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score
 from core.roller import is_large
 from core.store import fights
 from core.store.fights import Change, Scene

@@ -16,11 +16,11 @@ from bot.commands.secrecy import deliver, posting
 from bot.replies.buttons import Audience, Button, ShowFollowUpOdds, TakeFollowUp
 from bot.replies.cards import Reply
 from bot.replies.game_cards import follow_up_odds_reply, followed_up_reply
-from bot.work.allowance import expect
+from core.budget import expect
+from core.dice.expression import Play
+from core.dice.reading import spell
 from core.errors import BusyError, DicestatError, ExpiredError, StoreError
-from core.expression import Play
-from core.luck import game_faces
-from core.reading import spell
+from core.questions.luck import game_faces
 from core.stats.prices import DEFAULT_SECONDS, share_of
 from core.store import button_subjects
 from core.systems import Played, can_help, follow_up_odds, replay, take

@@ -8,12 +8,12 @@ from functools import cache
 from typing import Any
 
 from bot.replies.help import games_matching, option_meaning
-from bot.work.allowance import expect
+from core.budget import expect
+from core.dice.expression import Request
+from core.dice.reading.game_forms import form
 from core.errors import DicestatError
-from core.expression import Request
 from core.game import Game, Option, Place, Written
 from core.parser import name_key, parse, unfinished_check
-from core.reading.game_forms import form
 from core.systems import GameOdds, games_by_name, odds
 
 # Well within the quick worker's slice, so that a preview never reaches a slow worker.

@@ -14,7 +14,7 @@ from bot.replies.cards import length
 from bot.replies.problems import offer_buttons
 from bot.replies.rolls import panel_button, panel_reply
 from core.errors import DicestatError, StoreError
-from core.panels import read_panel
+from core.play.panels import read_panel
 from core.store import panel_rolls
 
 # What a button's id has room for. Such a button needs nothing stored, and so works for ever.

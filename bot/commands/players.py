@@ -10,9 +10,9 @@ from bot.replies.buttons import Button, ConfirmForgetting, SavedPage, SaveForAll
 from bot.replies.cards import notice
 from bot.replies.problems import offer_buttons
 from core.errors import DicestatError, NotAllowedError
-from core.formulas import read_for_anyone, read_formula
-from core.luck import MOST_SIDES, Record
 from core.parser import check_name
+from core.play.formulas import read_for_anyone, read_formula
+from core.questions.luck import MOST_SIDES, Record
 from core.store import characters, saved_rolls
 
 _SERVER = "For the whole server (moderators only)"

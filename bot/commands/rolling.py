@@ -42,16 +42,16 @@ from bot.replies.rolls import roll_buttons, roll_reply, with_other_readings
 from bot.replies.strike_odds import with_strike_odds
 from bot.work.jobs import are_simple, odds_job
 from core.coins import flip
-from core.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
+from core.dice.expression import Play, Request
+from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.dice.reading import spell
 from core.errors import DicestatError
-from core.expression import Play, Request
-from core.formulas import Entry, Formula, formulas_to_lend
-from core.limits import MAX_DICE, MAX_SIDES
-from core.luck import natural_faces
 from core.odds import standing_question
-from core.other_readings import Reading
 from core.parser import parse
-from core.reading import spell
+from core.parser.other_readings import Reading
+from core.play.formulas import Entry, Formula, formulas_to_lend
+from core.questions.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
+from core.questions.luck import natural_faces
 from core.roller import is_large, roll_all
 from core.store import fights
 

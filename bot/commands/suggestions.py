@@ -18,18 +18,18 @@ from bot.commands.game_suggestions import (
 from bot.commands.sweeping import ONLY_FOR_STATS
 from bot.replies.help import games_matching
 from bot.replies.labels import check_note, fault_note, preview_note
-from bot.work.allowance import expect
 from bot.work.jobs import are_simple, is_short
-from core.compare import read_contenders
+from core.budget import expect
+from core.dice.expression import Play, Request
+from core.dice.reading import describe
 from core.errors import BusyError, DicestatError, NotationError
-from core.expression import Play, Request
 from core.game import Game
 from core.parser import name_completions, name_key, parse
 from core.parser.ranges import ranges_in, sweeps_a_modifier
-from core.reading import describe
+from core.questions.compare import read_contenders
+from core.questions.sweeps import last_cell
 from core.stats.report import glance
 from core.store import saved_rolls, tables
-from core.sweeps import last_cell
 
 MOST_SUGGESTIONS = 25
 # Of intricate dice, which is too long for the event loop.

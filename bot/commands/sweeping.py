@@ -7,13 +7,13 @@ from bot.commands.declaring import on_press
 from bot.replies.buttons import Button, SendSweepCsv, SweptDice
 from bot.replies.records import sweep_record
 from bot.replies.sweep_cards import sweep_csv_reply, sweep_reply
-from bot.work.allowance import expect
 from bot.work.jobs import Job
+from core.budget import expect
+from core.dice.expression import Request
 from core.errors import NotationError
-from core.expression import Request
 from core.parser import name_key
 from core.parser.ranges import ranges_in, sweeps_a_modifier
-from core.sweeps import Sweep, sweep
+from core.questions.sweeps import Sweep, sweep
 
 ONLY_FOR_STATS = "A range makes a sweep, which only /stats takes."
 

@@ -23,7 +23,7 @@ from bot.replies.buttons import (
 )
 from bot.replies.cards import MAX_FORM_TEXT, File, fits_a_form, notice
 from bot.replies.table_cards import Reading
-from bot.work.allowance import expect
+from core.budget import expect
 from core.callers import Caller
 from core.errors import DicestatError, LimitError
 from core.store import tables

@@ -28,12 +28,12 @@ from bot.replies.problems import (
     saved_even_so,
 )
 from bot.work.admission import Admission
-from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
 from bot.work.scheduler import Scheduler
+from core.budget import Overrun, within
 from core.callers import Caller
 from core.errors import DicestatError, StoreError
-from core.formulas import Entry
+from core.play.formulas import Entry
 from core.randomizers import SeededRandomizer, SystemRandomizer
 from core.store import face_counts, retention
 from core.store.database import Connection, Operation

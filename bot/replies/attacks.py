@@ -6,9 +6,9 @@ from bot.replies.buttons import Audience, Button, RollAgain
 from bot.replies.cards import Block, Card, Reply, bold, figure, line
 from bot.replies.chances import chance_text, method_note, series
 from bot.replies.roll_odds import average_text
-from core.attack import Attack, AttackOdds
-from core.expression import End
-from core.reading import spell
+from core.dice.expression import End
+from core.dice.reading import spell
+from core.questions.attack import Attack, AttackOdds
 
 _EDGES = {None: "", End.HIGHEST: " with advantage", End.LOWEST: " with disadvantage"}
 

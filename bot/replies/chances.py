@@ -12,10 +12,10 @@ from bot.replies.buttons import Button, Payload, SendCsv, ShowOdds
 from bot.replies.cards import Card, File, Reply, line
 from bot.replies.chart_text import VIEW_WORDS, bars
 from bot.replies.headings import heading, label
-from core.bounds import bounds
-from core.expression import Bands, Part, Request, Target
+from core.dice.bounds import bounds
+from core.dice.expression import Bands, Part, Request, Target
+from core.dice.reading import band_names, counts_successes, describe_target, spell
 from core.odds import Method, Report
-from core.reading import band_names, counts_successes, describe_target, spell
 from core.stats.odds_csv import is_grouped
 from core.stats.statistics import successes
 

@@ -20,8 +20,8 @@ from bot.replies.cards import (
     question,
 )
 from core.errors import DicestatError
-from core.formulas import Entry, Saved
-from core.sheets import BadLine, Sheet, StaleSheetError, sheet_text
+from core.play.formulas import Entry, Saved
+from core.play.sheets import BadLine, Sheet, StaleSheetError, sheet_text
 from core.text import shortened
 
 _EXAMPLE = "str 4, dex 2, prof 3\n[rolls]\nsword = 1d20+str+prof\ninit = 1d20+dex"

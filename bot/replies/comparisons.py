@@ -17,10 +17,10 @@ from bot.replies.chances import (
 from bot.replies.game_cards import comparison_card
 from bot.replies.headings import label
 from bot.replies.roll_odds import average_text, goal_lines
-from core.compare import Contest
-from core.expression import Part, Play, Request
+from core.dice.expression import Part, Play, Request
+from core.dice.reading import describe, spell
 from core.odds import Method, Report, low_is_good
-from core.reading import describe, spell
+from core.questions.compare import Contest
 from core.systems import GameOdds
 from core.text import shortened
 

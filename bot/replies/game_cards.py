@@ -26,7 +26,7 @@ from bot.replies.cards import (
 from bot.replies.chances import chance_text
 from bot.replies.headings import heading
 from bot.replies.repeats import success_fields
-from core.expression import Play, Request
+from core.dice.expression import Play, Request
 from core.game import FollowUp, Game, Verdict
 from core.odds import Bin, Method, at_least_once
 from core.systems import GameDie, GameOdds, Played

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from bot.charts.kinds import Label
-from core.expression import Part, Play
-from core.reading import spell
+from core.dice.expression import Part, Play
+from core.dice.reading import spell
 
 
 def heading(part: Part | Play) -> str:

@@ -4,11 +4,11 @@ import re
 from typing import Any, NamedTuple
 
 from bot.replies.cards import Card, Line, Link, Reply, bold, code, joined, line, notice
+from core.dice.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
+from core.dice.platonic import PLATONIC_SIZES
+from core.dice.reading.game_forms import form
 from core.errors import DicestatError
 from core.game import Game, Option, Place, Written
-from core.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
-from core.platonic import PLATONIC_SIZES
-from core.reading.game_forms import form
 from core.systems import all_games, games_by_name
 
 WEB_ADDRESS = re.compile(r"""https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>"`\\]*)?""")

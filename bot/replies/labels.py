@@ -10,12 +10,12 @@ from typing import Any
 from bot.numbers import decimal, percent, totals_between
 from bot.replies.cards import length
 from bot.replies.unstyled import printable
+from core.dice.expression import Request
+from core.dice.limits import MAX_PARTS
+from core.dice.reading import describe
+from core.dice.reading.game_forms import describe_check
 from core.errors import DicestatError
-from core.expression import Request
 from core.game import Game
-from core.limits import MAX_PARTS
-from core.reading import describe
-from core.reading.game_forms import describe_check
 from core.stats.report import Glance
 from core.systems import GameOdds
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.numbers import chance_in_full, decimal, plural, whole
 from bot.replies.cards import Card, File, Reply, figure, large, line
 from core.coins import HEADS, TAILS
-from core.doubles import Doubles
+from core.questions.doubles import Doubles
 
 _MOST_LISTED = 200
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from bot.numbers import decimal, percent, plural, whole
 from bot.replies.buttons import Button, ConfirmForgetting, SavedPage
 from bot.replies.cards import Card, Field, Line, Page, Reply, bold, code, line, notice, question
-from core.luck import FALSE_ALARMS, MOST_SIDES, Record
 from core.parser import name_key
-from core.sheets import Sheet
+from core.play.sheets import Sheet
+from core.questions.luck import FALSE_ALARMS, MOST_SIDES, Record
 from core.store.saved_rolls import SavedRoll
 from core.text import shortened
 

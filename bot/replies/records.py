@@ -9,18 +9,18 @@ from typing import Any, TypeAlias
 from bot.replies.repeats import success_counts
 from bot.replies.roll_odds import Sample
 from bot.replies.sweep_cards import outcome_names
-from core.attack import AttackOdds, SaveOdds
 from core.coins import HEADS, TAILS
-from core.compare import Contest
-from core.doubles import Doubles
+from core.dice.expression import Bands, Part, Play, Request
+from core.dice.outcome import Landing, Outcome, Rolled
+from core.dice.reading import band_names, describe, spell
+from core.dice.strikes import lacks_armour_class, subtotals
 from core.errors import DicestatError
-from core.expression import Bands, Part, Play, Request
 from core.odds import Method, Report, at_least_once
-from core.other_readings import Reading
-from core.outcome import Landing, Outcome, Rolled
-from core.reading import band_names, describe, spell
-from core.strikes import lacks_armour_class, subtotals
-from core.sweeps import Cell, Sweep
+from core.parser.other_readings import Reading
+from core.questions.attack import AttackOdds, SaveOdds
+from core.questions.compare import Contest
+from core.questions.doubles import Doubles
+from core.questions.sweeps import Cell, Sweep
 from core.systems import GameOdds, Played
 from core.tables import Drawing, Entry, Table
 

@@ -25,12 +25,12 @@ from bot.replies.folding import MOST_CARDS, folded
 from bot.replies.headings import heading, label, quotation
 from bot.replies.repeats import success_fields
 from bot.replies.working import working, working_length
-from core.expression import Bands, Part, Target, pools
+from core.dice.expression import Bands, Part, Target, pools
+from core.dice.outcome import Outcome
+from core.dice.reading import band_names, describe, describe_target, gloss, remarks
+from core.dice.strikes import lacks_armour_class
 from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
-from core.outcome import Outcome
-from core.reading import band_names, describe, describe_target, gloss, remarks
 from core.stats import Summary
-from core.strikes import lacks_armour_class
 
 _ROOM_IN_TITLE = 70
 _ROOM_FOR_TYPICAL_DICE = 200

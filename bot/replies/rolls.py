@@ -41,7 +41,7 @@ from bot.replies.working import (
     working,
     working_length,
 )
-from core.expression import (
+from core.dice.expression import (
     Bands,
     Comparison,
     Number,
@@ -50,11 +50,11 @@ from core.expression import (
     Request,
     Target,
 )
-from core.other_readings import Reading
-from core.outcome import Blow, Landing, Outcome, Rolled
-from core.panels import PanelRoll
-from core.reading import band_names, counts_successes, gloss, remarks
-from core.strikes import lacks_armour_class, subtotals
+from core.dice.outcome import Blow, Landing, Outcome, Rolled
+from core.dice.reading import band_names, counts_successes, gloss, remarks
+from core.dice.strikes import lacks_armour_class, subtotals
+from core.parser.other_readings import Reading
+from core.play.panels import PanelRoll
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000

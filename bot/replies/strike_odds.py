@@ -10,10 +10,10 @@ from bot.replies.cards import Card, Field, Grid, Line, Reply, bold, figure, line
 from bot.replies.chances import chance_text, method_note, odds_chart
 from bot.replies.headings import heading
 from bot.replies.roll_odds import average_text, spread_text
-from core.attack import AttackOdds, SaveOdds
-from core.expression import Part
+from core.dice.expression import Part
+from core.dice.strikes import lacks_armour_class
 from core.odds import Report
-from core.strikes import lacks_armour_class
+from core.questions.attack import AttackOdds, SaveOdds
 
 StrikeOdds: TypeAlias = AttackOdds | SaveOdds
 

@@ -11,10 +11,10 @@ from bot.numbers import decimal, plural
 from bot.replies.buttons import Button
 from bot.replies.cards import PHONE_COLUMNS, Block, Card, File, Grid, Reply, bold, line
 from bot.replies.chances import BOUNDED_NOTE
-from core.expression import Bands, Play
+from core.dice.expression import Bands, Play
+from core.dice.reading import band_names, describe
 from core.odds import Method, at_least_once
-from core.reading import band_names, describe
-from core.sweeps import At, Sweep, naming
+from core.questions.sweeps import At, Sweep, naming
 
 _GAP = "–"
 _ALMOST_ONE, _ALMOST_NONE = 0.999999999999, 1e-300

@@ -13,7 +13,7 @@ from bot.replies.buttons import (
 )
 from bot.replies.cards import Card, Form, Line, Ping, Reply, bold, length, line, notice
 from bot.replies.unstyled import blocks_text
-from core.initiative import Combatant, Fight, Harm
+from core.play.initiative import Combatant, Fight, Harm
 from core.text import shortened
 
 # Of an embed's 4,096 characters, with some to spare for marks.

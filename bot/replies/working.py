@@ -14,7 +14,7 @@ from bot.replies.cards import (
     struck,
 )
 from bot.replies.unstyled import span_text
-from core.expression import (
+from core.dice.expression import (
     D20,
     FATE,
     Absolute,
@@ -44,8 +44,8 @@ from core.expression import (
     Sum,
     Use,
 )
-from core.outcome import PoolDie, Rolled
-from core.reading import die_size
+from core.dice.outcome import PoolDie, Rolled
+from core.dice.reading import die_size
 from core.roller import measured
 
 SUCCESS = "✓"

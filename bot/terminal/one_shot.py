@@ -18,8 +18,8 @@ from bot.replies.chances import in_view
 from bot.replies.sweep_cards import sweep_csv
 from bot.terminal.sitting import Answer, Sitting, finish, local_file
 from bot.work.jobs import csv_job
+from core.dice.expression import only_part
 from core.errors import DicestatError
-from core.expression import only_part
 
 # Dice that start with a minus sign, which argparse would take for a flag.
 _SIGNED_DICE = re.compile(r"-(?!h$)[^-]|--+(?:[\d({]|[dD][\d%{F])")

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 from bot.commands.context import Chance, Context, Faces, Manner, Records
 from bot.commands.declaring import Upload
 from bot.replies.cards import Form, Reply
-from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
+from core.budget import Overrun, within
 from core.callers import Caller
 from core.errors import DicestatError, StoreError
 from core.randomizers import SeededRandomizer, SystemRandomizer

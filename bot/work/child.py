@@ -16,7 +16,7 @@ from collections.abc import Callable
 
 import psutil
 
-from bot.work.allowance import Overrun, expect
+from core.budget import Overrun, expect
 
 LENGTH = struct.Struct("!Q")
 _WATCH_SECONDS = 0.025

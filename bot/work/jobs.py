@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from bot.work.allowance import expect
-from core import attack, compare, systems
-from core.expression import Expression, Part, Play, Pool, RolledPool, children
+from core import systems
+from core.budget import expect
+from core.dice.expression import Expression, Part, Play, Pool, RolledPool, children
 from core.game import Game
 from core.odds import Method, Report
 from core.parser import name_key
+from core.questions import attack, compare
 from core.stats import DEFAULT_SECONDS, analyze, expected_seconds
 from core.stats.odds_csv import distribution_csv
 from core.stats.prices import share_of

@@ -21,10 +21,10 @@ from cachetools import LRUCache
 
 from bot.charts import draw
 from bot.charts.kinds import Chart
-from bot.work.allowance import Overrun, within
 from bot.work.jobs import Job
 from bot.work.process import Worker, WorkerLostError
 from bot.work.turns import OVERLOADED, Turns
+from core.budget import Overrun, within
 from core.errors import BusyError
 from core.stats import DEFAULT_SECONDS
 

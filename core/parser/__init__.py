@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
+from core.dice.expression import Request
+from core.dice.limits import MAX_CHARACTERS
 from core.errors import DicestatError
-from core.expression import Request
-from core.limits import MAX_CHARACTERS
 from core.parser.game_checks import unshadowed
 from core.parser.request import read_request, unfinished_check
 from core.parser.rewriting import dice_rolled_twice, doubled_dice

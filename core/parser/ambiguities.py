@@ -9,9 +9,9 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from core.dice.expression import D20, Comparison, Condition, Count, Die
+from core.dice.faces import lowest_face, top_face
 from core.errors import DicestatError, NotationError
-from core.expression import D20, Comparison, Condition, Count, Die
-from core.faces import lowest_face, top_face
 from core.parser.cursor import COMPARISON, DIE, NEXT_COMPARISON, WORD_END, Cursor, versus
 from core.parser.pool_checks import NeverAppliesError, Rules
 

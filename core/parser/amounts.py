@@ -6,9 +6,8 @@ from itertools import product
 from operator import add, mul
 from typing import NamedTuple
 
-from core.bounds import bounds
-from core.errors import LimitError, NotationError
-from core.expression import (
+from core.dice.bounds import bounds
+from core.dice.expression import (
     Expression,
     Group,
     If,
@@ -25,7 +24,8 @@ from core.expression import (
     children,
     varies,
 )
-from core.limits import MAX_DICE, MAX_SIDES
+from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.errors import LimitError, NotationError
 from core.parser.pool_checks import Size
 from core.parser.size import DiceAllowance, too_many_dice
 

@@ -13,8 +13,7 @@ that is added needs no brackets.
 import re
 from collections.abc import Callable
 
-from core.errors import DicestatError, LimitError, NotationError
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     Comparison,
@@ -38,7 +37,8 @@ from core.expression import (
     Target,
     Use,
 )
-from core.limits import MAX_NESTING, MAX_REPEATS
+from core.dice.limits import MAX_NESTING, MAX_REPEATS
+from core.errors import DicestatError, LimitError, NotationError
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, OPENS_TEST, Standing
 from core.parser.amounts import Amount, count_from, kept_sizes, sides_from

@@ -12,9 +12,9 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from core.dice.expression import Rounding
+from core.dice.limits import MAX_TOTAL
 from core.errors import DicestatError, LimitError, NotationError
-from core.expression import Rounding
-from core.limits import MAX_TOTAL
 from core.parser.ranges import ranges_in
 
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code).lower() for code in range(ord("!"), ord("~") + 1)}

@@ -10,11 +10,11 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
+from core.dice.reading.game_forms import form
 from core.errors import DicestatError, LimitError, NotationError
 from core.game import Game, Option, Place, Written
 from core.parser.cursor import DICE, DIE_LETTER, WORD_END, Cursor
 from core.parser.saved_names import SavedNames
-from core.reading.game_forms import form
 
 END = re.compile(r"\s*(?:#(?P<comment>[^;]*)|(?=;)|\.?\Z)")
 _GAP = re.compile(r"[\s,]*")

@@ -6,8 +6,7 @@ They follow a pool, a group or the use of a name, and mean the same after each.
 import re
 from dataclasses import replace
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     Comparison,
     Condition,
     Count,
@@ -24,7 +23,8 @@ from core.expression import (
     Use,
     has_d20,
 )
-from core.faces import matched_by
+from core.dice.faces import matched_by
+from core.errors import NotationError
 from core.parser import ambiguities
 from core.parser.ambiguities import Written
 from core.parser.cursor import COMPARISON, NEXT_COMPARISON, WORD_END, Cursor, versus

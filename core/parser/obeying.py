@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from core.errors import DicestatError, NotationError
-from core.expression import (
+from core.dice.expression import (
     Part,
     Sum,
     has_d20,
     pools,
     terms_of,
 )
+from core.dice.reading import spell
+from core.errors import DicestatError, NotationError
 from core.parser.cursor import Cursor
 from core.parser.orders import (
     NeedsGameError,
@@ -37,7 +38,6 @@ from core.parser.vocabulary import (
     Stage,
     order_at,
 )
-from core.reading import spell
 
 _JOINING = re.compile(r"(?:[\s,.:]|\b(?:and|then)\b)*", re.IGNORECASE)
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     D20,
     Acts,
     Clamp,
@@ -48,8 +47,9 @@ from core.expression import (
     sum_of,
     terms_of,
 )
-from core.faces import top_face
-from core.limits import MAX_REPEATS
+from core.dice.faces import top_face
+from core.dice.limits import MAX_REPEATS
+from core.errors import NotationError
 from core.parser.pool_checks import Rules
 from core.parser.rewriting import (
     UnsayableError,

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from math import ceil, inf, log, log10
 from typing import NamedTuple, assert_never
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     Clamp,
     Condition,
     Die,
@@ -28,7 +27,7 @@ from core.expression import (
     adds_dice,
     rolls_again,
 )
-from core.faces import (
+from core.dice.faces import (
     ENDLESS,
     Run,
     lowest_face,
@@ -40,6 +39,7 @@ from core.faces import (
     top_face,
     total_weight,
 )
+from core.errors import NotationError
 
 # Past this many runs they are blurred into one, so that a long chain of rules stays cheap.
 _MOST_RUNS = 32

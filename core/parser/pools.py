@@ -7,8 +7,7 @@ read in different ways are matched here too, so that `ambiguities` can ask which
 import re
 from dataclasses import replace
 
-from core.errors import LimitError, NotationError, PlatonicError
-from core.expression import (
+from core.dice.expression import (
     D20,
     FATE,
     Clamp,
@@ -31,8 +30,10 @@ from core.expression import (
     Sorted,
     Unique,
 )
-from core.faces import lowest_face, top_face
-from core.limits import MAX_DICE, MAX_SIDES
+from core.dice.faces import lowest_face, top_face
+from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.dice.platonic import check_die, stand_in
+from core.errors import LimitError, NotationError, PlatonicError
 from core.parser import ambiguities
 from core.parser.ambiguities import OPENING, Standing, Written, inclusive, settle_count
 from core.parser.amounts import Amount, telling_counts
@@ -59,7 +60,6 @@ from core.parser.measures import (
 from core.parser.pool_checks import NeverAppliesError, Rules, Size, check_ends
 from core.parser.size import too_many_dice
 from core.parser.vocabulary import order_at
-from core.platonic import check_die, stand_in
 
 _FACE = re.compile(r"\s*([+-]?[0-9]+)\s*([,}])")
 _RUN = re.compile(r"\s*([+-]?[0-9]+)\s*\.\.\s*([+-]?[0-9]+)\s*}")

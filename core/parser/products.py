@@ -3,8 +3,7 @@
 from math import gcd, prod
 from typing import NamedTuple
 
-from core.errors import DicestatError
-from core.expression import (
+from core.dice.expression import (
     Expression,
     Labelled,
     Negation,
@@ -16,7 +15,8 @@ from core.expression import (
     Sum,
     children,
 )
-from core.limits import MAX_NESTING
+from core.dice.limits import MAX_NESTING
+from core.errors import DicestatError
 from core.parser.cursor import Cursor
 from core.parser.size import check_divisor
 

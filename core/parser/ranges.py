@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from core.limits import MAX_CHARACTERS
+from core.dice.limits import MAX_CHARACTERS
 
 _ENDS = r"\s*([+-]?[0-9]{1,16})\s*\.\.\s*([+-]?[0-9]{1,16})\s*"
 # Straight after a number, a `d%` or a closing bracket, it can only be a label.

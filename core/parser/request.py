@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from core.dice.expression import Part, Play, Request
+from core.dice.limits import MAX_CHARACTERS, MAX_PARTS, MAX_REPEATS
 from core.errors import DicestatError, LimitError, NotationError
-from core.expression import Part, Play, Request
 from core.game import Game, Option
-from core.limits import MAX_CHARACTERS, MAX_PARTS, MAX_REPEATS
 from core.parser.ambiguities import OPENS_ROLL
 from core.parser.arithmetic import Arithmetic
 from core.parser.cursor import DICE, DIE, DIE_LETTER, WORD_END, Cursor

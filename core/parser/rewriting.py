@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import assert_never
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Acts,
     Check,
@@ -31,6 +30,7 @@ from core.expression import (
     pools,
     terms_of,
 )
+from core.errors import NotationError
 from core.parser.size import DiceAllowance, check_divisor, written_out
 
 _Change = Callable[[Expression], Expression]

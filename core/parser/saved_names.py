@@ -11,8 +11,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import TypeVar
 
-from core.errors import DicestatError, LimitError
-from core.expression import (
+from core.dice.expression import (
     D20,
     Comparison,
     Expression,
@@ -23,7 +22,8 @@ from core.expression import (
     pools,
     terms_of,
 )
-from core.limits import MAX_CHARACTERS
+from core.dice.limits import MAX_CHARACTERS
+from core.errors import DicestatError, LimitError
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER
 from core.parser.strike_checks import opened

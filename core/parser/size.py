@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any, assert_never
 
-from core.bounds import bounds
-from core.errors import LimitError, NotationError
-from core.expression import (
+from core.dice.bounds import bounds
+from core.dice.expression import (
     Absolute,
     Check,
     Expression,
@@ -32,8 +31,9 @@ from core.expression import (
     Use,
     children,
 )
+from core.dice.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
+from core.errors import LimitError, NotationError
 from core.game import Game
-from core.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
 from core.parser.pool_checks import expected_rolls, most_rolls, pool_reach
 
 # Expected rolls are floats, and a request exactly at the limit must not be rounded over it.

@@ -7,9 +7,8 @@ as they do on any roll. Once it is sealed, the expression is the damage that lan
 from dataclasses import replace
 from functools import reduce
 
-from core.bounds import bounds
-from core.errors import NotationError
-from core.expression import (
+from core.dice.bounds import bounds
+from core.dice.expression import (
     Comparison,
     Drop,
     Expression,
@@ -20,10 +19,11 @@ from core.expression import (
     Target,
     pools,
 )
+from core.dice.strikes import d20_and_bonus, damage_dealt, signed
+from core.errors import NotationError
 from core.parser.pool_checks import Size
 from core.parser.rewriting import dice_rolled_twice
 from core.parser.size import DiceAllowance
-from core.strikes import d20_and_bonus, damage_dealt, signed
 
 
 def opened(part: Part) -> Part:

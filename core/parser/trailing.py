@@ -8,8 +8,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 
-from core.errors import NotationError
-from core.expression import (
+from core.dice.expression import (
     Bands,
     Comparison,
     Expression,
@@ -25,6 +24,7 @@ from core.expression import (
     sum_of,
     terms_of,
 )
+from core.errors import NotationError
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER
 from core.parser.arithmetic import Arithmetic

@@ -10,7 +10,7 @@ from enum import Enum, IntEnum, auto
 from functools import partial
 from typing import NamedTuple
 
-from core.expression import Comparison, Drop, End, Keep, Part
+from core.dice.expression import Comparison, Drop, End, Keep, Part
 from core.parser import orders as do
 from core.parser.cursor import DIE
 

@@ -10,8 +10,8 @@ from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
-from core.bounds.reach import Reach
-from core.expression import Comparison, Dice, Negation, Part, Sum, only_part
+from core.dice.bounds.reach import Reach
+from core.dice.expression import Comparison, Dice, Negation, Part, Sum, only_part
 from core.odds import Method
 from core.stats import prices
 from core.stats.distribution import Distribution

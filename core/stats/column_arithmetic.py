@@ -5,7 +5,7 @@ from math import prod
 from operator import mod, neg
 from typing import TypeAlias, assert_never
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     End,

@@ -16,7 +16,7 @@ from itertools import compress
 from math import gcd, lcm
 from operator import add
 
-from core.faces import Faces
+from core.dice.faces import Faces
 from core.stats import convolution
 from core.stats.convolution import adds_pairwise, is_sparse, repeats_by_recurrence
 

@@ -16,8 +16,8 @@ from functools import reduce
 from operator import add, mul
 from typing import NamedTuple, assert_never
 
-from core.bounds import bounds
-from core.expression import (
+from core.dice.bounds import bounds
+from core.dice.expression import (
     Absolute,
     Check,
     Comparison,
@@ -44,7 +44,7 @@ from core.expression import (
     are_die_rules,
     children,
 )
-from core.faces import Faces
+from core.dice.faces import Faces
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll
 from core.stats.methods.successes import scored

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from typing import assert_never, cast
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     Expression,

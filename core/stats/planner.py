@@ -12,7 +12,7 @@ from math import prod
 from operator import mod
 from typing import Self, assert_never
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     Condition,
@@ -45,7 +45,7 @@ from core.expression import (
     children,
     pools,
 )
-from core.faces import ENDLESS, Faces, matched_by
+from core.dice.faces import ENDLESS, Faces, matched_by
 from core.stats import named_trees, plans
 from core.stats.methods import looks
 from core.stats.methods.cases import plan_branches, plan_for_each, plan_rolled_count

@@ -7,8 +7,8 @@ from itertools import accumulate, compress, count, islice
 from math import ceil, isqrt, sqrt
 from typing import NamedTuple
 
-from core.bounds import bounds
-from core.expression import Dice, Expression
+from core.dice.bounds import bounds
+from core.dice.expression import Dice, Expression
 from core.odds import Bin, Curve, Method, Report
 from core.stats.analysis import analyze, expected_seconds
 from core.stats.distribution import Distribution

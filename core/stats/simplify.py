@@ -11,7 +11,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple, TypeAlias, TypeGuard
 
-from core.expression import (
+from core.dice.expression import (
     Acts,
     Clamp,
     DieRule,

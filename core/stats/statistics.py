@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self, assert_never
 
-from core.bounds import Bounds
-from core.bounds.reach import Reach
-from core.expression import Bands, Check, Comparison, Condition, Expression, Goal, Target
-from core.faces import ENDLESS, matched_by
+from core.dice.bounds import Bounds
+from core.dice.bounds.reach import Reach
+from core.dice.expression import Bands, Check, Comparison, Condition, Expression, Goal, Target
+from core.dice.faces import ENDLESS, matched_by
 from core.odds import Method
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve

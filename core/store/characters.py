@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 from core.callers import Caller, Place
 from core.errors import BusyError, DicestatError, LimitError
-from core.formulas import Entry, Formula
 from core.parser import name_key
-from core.sheets import Sheet, check_size
+from core.play.formulas import Entry, Formula
+from core.play.sheets import Sheet, check_size
 
 MOST_CHARACTERS = 25
 

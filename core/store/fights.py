@@ -7,10 +7,10 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from core import initiative
 from core.callers import Caller, Place
 from core.errors import DicestatError, ExpiredError, LimitError
-from core.initiative import Combatant, Fight, Rank, Turn
+from core.play import initiative
+from core.play.initiative import Combatant, Fight, Rank, Turn
 
 IDLE_SECONDS = 30 * 24 * 3600
 MAX_FIGHTS = 100

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from core.callers import Caller
 from core.errors import DicestatError, LimitError
-from core.formulas import Entry, Formula
 from core.parser import check_name, name_key
+from core.play.formulas import Entry, Formula
 from core.store import characters
 
 MAX_SAVED = 200

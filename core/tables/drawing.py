@@ -12,8 +12,8 @@ from itertools import groupby, islice
 from math import prod
 from typing import NamedTuple, TypeAlias
 
+from core.dice.expression import Die, Part, only_part, pools
 from core.errors import DicestatError, LimitError, PlatonicError
-from core.expression import Die, Part, only_part, pools
 from core.parser import parse
 from core.parser.prose import narrowed
 from core.parser.size import DiceAllowance

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+from core.dice.expression import Number, Part, Pool, Sum, only_part, pools
+from core.dice.limits import MAX_SIDES
+from core.dice.reading import spell
 from core.errors import DicestatError
-from core.expression import Number, Part, Pool, Sum, only_part, pools
-from core.limits import MAX_SIDES
 from core.parser import parse
 from core.parser.prose import DIE, DIE_LETTER, ROLL, narrowed
-from core.reading import spell
 from core.stats import Method, analyze, expected_seconds
 from core.tables.errors import TableError, quoted
 from core.tables.table import Odds

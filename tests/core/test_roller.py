@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from core.dice.expression import Drop, End, Keep, children, kept_ranks
+from core.dice.outcome import PoolDie
 from core.errors import NotationError
-from core.expression import Drop, End, Keep, children, kept_ranks
-from core.outcome import PoolDie
 from core.parser import parse
 from core.roller import is_large, roll, roll_all
 from tests.support.enumeration import showing

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 
 from bot.replies.records import roll_record
 from bot.replies.rolls import working
-from core.bounds import bounds
-from core.bounds.reach import Reach
-from core.expression import End, Group, Keep, Use
-from core.luck import natural_faces
+from core.dice.bounds import bounds
+from core.dice.bounds.reach import Reach
+from core.dice.expression import End, Group, Keep, Use
+from core.dice.reading import counts_successes, describe, spell
 from core.parser import parse
-from core.reading import counts_successes, describe, spell
+from core.questions.luck import natural_faces
 from core.roller import roll
 from tests.support import small_trees
 from tests.support.enumeration import showing, tally

@@ -1,24 +1,17 @@
 """The released interfaces, described as plain data in the form that the files in `data` hold."""
 
-import ast
-import inspect
 import io
 import json
 import re
 import shlex
 from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
-from enum import Enum
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.cli import main
 
 DATA = Path(__file__).with_name("data")
-PACKAGES = "parser reading stats tables attack store"
-MODULES = "roller expression outcome errors randomizers coins doubles compare"
-OPERATORS = {f"__{name}__" for name in ("call", "iter", "len", "getitem", "add", "sub", "neg")}
 TABLE_FILES = {
     "weather.csv": "2d6,Weather\n2-6,Rain\n7,Fog\n8-12,2d4 suns\n",
     "loot.txt": "Gold: 3\nGems: 1\n[[1d6*10]] arrows: 2\n",
@@ -48,60 +41,6 @@ def differences(old, new, path=""):
             yield from differences(*pair, f"{path}/{index}")
     elif type(old) is not type(new) or old != new:
         yield f"{path} was {old!r} and is {new!r}"
-
-
-def public_names():
-    yield "bot.cli:main"
-    for package in PACKAGES.split():
-        yield from (f"core.{package}:{name}" for name in import_module(f"core.{package}").__all__)
-    for module in MODULES.split():
-        for node in ast.parse(inspect.getsource(import_module(f"core.{module}"))).body:
-            match node:
-                case (
-                    ast.FunctionDef(name=name)
-                    | ast.ClassDef(name=name)
-                    | ast.Assign(targets=[ast.Name(id=name)])
-                    | ast.AnnAssign(target=ast.Name(id=name))
-                ) if not name.startswith("_"):
-                    yield f"core.{module}:{name}"
-
-
-def shape(thing):
-    """A function is its parameters, and a class is its bases and public members."""
-    if inspect.isfunction(thing) or inspect.ismethod(thing):
-        return _parameters(thing)
-    if isinstance(thing, Enum):
-        return {"value": thing.value} if isinstance(thing.value, str) else {}
-    if not inspect.isclass(thing):
-        return {}
-    ours = [base for base in thing.__mro__ if base.__module__.startswith("core.")]
-    names = {name for base in ours for name in (*vars(base), *inspect.get_annotations(base))}
-    members = {
-        name: shape(getattr(thing, name, None))
-        for name in sorted(names)
-        if not name.startswith("_") or name in OPERATORS
-    }
-    if issubclass(thing, Exception):
-        members["bases"] = {base.__name__: {} for base in ours[1:]}
-    is_built = not issubclass(thing, Enum) and not getattr(thing, "_is_protocol", False)
-    if is_built and (inspect.isfunction(thing.__init__) or inspect.isfunction(thing.__new__)):
-        members["()"] = _parameters(thing)
-    return members
-
-
-def _parameters(function):
-    """Each is its position, or `*` if it has none, and then its default."""
-    found, required = {}, []
-    for index, each in enumerate(inspect.signature(function).parameters.values()):
-        place = "*" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else str(index)
-        if each.default is not each.empty:
-            is_plain = isinstance(each.default, int | float | str | tuple | None)
-            found[each.name] = f"{place}={json.dumps(each.default) if is_plain else '...'}"
-        else:
-            found[each.name] = place
-            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-                required.append(each.name)
-    return found | {"required": " ".join(required)}
 
 
 def terminal_flags(*command):

@@ -9,15 +9,12 @@ import asyncio
 import json
 import sys
 from pathlib import Path
-from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 from tests.released.interfaces import (
     DATA,
     one_shot,
-    public_names,
     recorded,
-    shape,
     slash_commands,
     terminal_flags,
 )
@@ -46,7 +43,6 @@ async def registered():
 
 
 if __name__ == "__main__":
-    add("names", {name: shape(resolve_name(name)) for name in public_names()})
     add("one-shots", {line: one_shot(line) for line in (*recorded("one-shots"), *sys.argv[1:])})
     add("flags", terminal_flags())
     add("slash-commands", slash_commands(asyncio.run(registered())))

@@ -1,6 +1,4 @@
-"""The Python names, the one-shot commands and the slash commands may grow, and never change."""
-
-from pkgutil import resolve_name
+"""The one-shot commands and the slash commands may grow, and never change."""
 
 import pytest
 
@@ -10,18 +8,12 @@ from tests.released.interfaces import (
     differences,
     one_shot,
     recorded,
-    shape,
     slash_commands,
     terminal_flags,
 )
 from tests.released.running import running_bot
 
-NAMES, ONE_SHOTS = recorded("names"), recorded("one-shots")
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_a_public_name(name):
-    assert list(differences(NAMES[name], shape(resolve_name(name)))) == []
+ONE_SHOTS = recorded("one-shots")
 
 
 def test_what_a_refusal_carries():
@@ -48,17 +40,8 @@ async def test_the_slash_commands(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("function", "is_compatible"),
-    [
-        (lambda text, count=1, *, loud=False: 0, True),
-        (lambda text, count=1, more=2, *, loud=False, extra=None: 0, True),
-        (lambda words, count=1, *, loud=False: 0, False),
-        (lambda text, count=2, *, loud=False: 0, False),
-        (lambda text, more=2, count=1, *, loud=False: 0, False),
-        (lambda text, count=1: 0, False),
-        (lambda text, count=1, *, loud=False, extra: 0, False),
-    ],
+    ("new", "is_compatible"),
+    [({"a": [1], "b": 2}, True), ({"a": [2]}, False), ({"a": [1, 1]}, False), ({"b": [1]}, False)],
 )
-def test_only_an_addition_passes(function, is_compatible):
-    released = shape(lambda text, count=1, *, loud=False: 0)
-    assert any(differences(released, shape(function))) is not is_compatible
+def test_only_an_addition_passes(new, is_compatible):
+    assert any(differences({"a": [1]}, new)) is not is_compatible

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from core.expression import only_part
+from core.dice.expression import only_part
 from core.roller import roll_once
 
 

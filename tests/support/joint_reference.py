@@ -9,8 +9,8 @@ from fractions import Fraction
 from itertools import count, product
 from math import floor, prod
 
-from core import expression as tree
-from core.expression import End, Explosion, children
+from core.dice import expression as tree
+from core.dice.expression import End, Explosion, children
 
 
 def exact_chances(node):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from core.dice.expression import only_part
 from core.errors import DicestatError
-from core.expression import only_part
 from core.parser import parse
 
 

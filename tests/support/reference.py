@@ -6,7 +6,7 @@ It reaches pools whose draws are too many to enumerate, and shares no code with 
 from collections import defaultdict
 from functools import cache
 
-from core.expression import Clamp, Drop, Explosion, Keep, Reroll, kept_ranks
+from core.dice.expression import Clamp, Drop, Explosion, Keep, Reroll, kept_ranks
 
 
 class TooManyHandfulsError(Exception):

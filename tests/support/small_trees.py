@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from core.expression import (
+from core.dice.expression import (
     FATE,
     Absolute,
     Check,

@@ -1,10 +1,10 @@
 """One of everything that the database can hold."""
 
-from core import initiative
 from core.callers import Caller
-from core.formulas import Formula
-from core.initiative import Fight, Score
-from core.sheets import Sheet
+from core.play import initiative
+from core.play.formulas import Formula
+from core.play.initiative import Fight, Score
+from core.play.sheets import Sheet
 from core.store import (
     button_subjects,
     characters,

@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from bot.work.allowance import expect
+from core.budget import expect
 
 
 def identity():

@@ -11,8 +11,8 @@ from math import erfc, inf, prod, sqrt
 from statistics import NormalDist
 from typing import NamedTuple, assert_never
 
-from core.bounds import bounds
-from core.expression import (
+from core.dice.bounds import bounds
+from core.dice.expression import (
     Absolute,
     Check,
     Expression,

@@ -14,7 +14,7 @@ from math import log, log2, sqrt
 from random import Random
 from typing import assert_never
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Clamp,
     DieRule,
@@ -42,8 +42,8 @@ from core.expression import (
     kept_ranks,
     pools,
 )
-from core.faces import Faces
-from core.limits import MAX_DICE
+from core.dice.faces import Faces
+from core.dice.limits import MAX_DICE
 from core.roller import roll_once
 from core.stats.column_arithmetic import Arithmetic, totals_from
 from core.stats.distribution import Distribution

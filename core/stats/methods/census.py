@@ -16,8 +16,8 @@ from functools import cache, partial
 from itertools import groupby
 from math import log2
 
-from core.expression import DieRule, Explode, Explosion, Keep, adds_dice, rolls_again
-from core.faces import Faces
+from core.dice.expression import DieRule, Explode, Explosion, Keep, adds_dice, rolls_again
+from core.dice.faces import Faces
 from core.stats import plans
 from core.stats.convolution import multisets
 from core.stats.distribution import Distribution

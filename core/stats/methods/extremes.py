@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise, repeat
 from math import prod
 
-from core.expression import Comparison, End
+from core.dice.expression import Comparison, End
 from core.stats import plans, prices
 from core.stats.convolution import big
 from core.stats.distribution import Distribution

@@ -14,7 +14,7 @@ from itertools import count as counting_up
 from math import comb, lcm, log2, prod
 from typing import TypeAlias, assert_never
 
-from core.expression import (
+from core.dice.expression import (
     Clamp,
     Comparison,
     Condition,
@@ -30,7 +30,7 @@ from core.expression import (
     Unique,
     adds_dice,
 )
-from core.faces import Faces, runs_on
+from core.dice.faces import Faces, runs_on
 from core.stats.convolution import big, multisets, pack, unpack
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll, added_faces, chain_length, values_on

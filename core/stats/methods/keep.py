@@ -10,7 +10,7 @@ from itertools import accumulate, repeat, zip_longest
 from math import comb, log2
 from operator import index, mul
 
-from core.expression import End
+from core.dice.expression import End
 from core.stats import convolution, plans, prices
 from core.stats.convolution import big, multisets, pack, raised, unpack
 from core.stats.distribution import ROUNDED_BITS, Distribution

@@ -7,7 +7,7 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from core.expression import (
+from core.dice.expression import (
     Expression,
     Measured,
     Pool,

@@ -20,8 +20,8 @@ from math import inf, log2
 from operator import add
 from typing import NamedTuple
 
-from core.expression import Drop, End, Explode, Explosion, Keep, adds_dice, rolls_again
-from core.faces import Faces
+from core.dice.expression import Drop, End, Explode, Explosion, Keep, adds_dice, rolls_again
+from core.dice.faces import Faces
 from core.stats import prices
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll, added_faces, chain_length, traits, values_on

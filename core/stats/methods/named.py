@@ -13,7 +13,7 @@ from itertools import repeat
 from math import prod
 from typing import NamedTuple
 
-from core.expression import Check, Expression, Group, Measured, Number, children
+from core.dice.expression import Check, Expression, Group, Measured, Number, children
 from core.roller import measured
 from core.stats import prices
 from core.stats.column_arithmetic import Arithmetic, kept_from, totals_from

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from math import ceil, gcd, log, log2
 from typing import NamedTuple, Protocol, Self, TypeVar, assert_never
 
-from core.expression import (
+from core.dice.expression import (
     Clamp,
     Condition,
     Count,
@@ -23,7 +23,7 @@ from core.expression import (
     adds_dice,
     rolls_again,
 )
-from core.faces import Faces, Run
+from core.dice.faces import Faces, Run
 from core.stats import plans, prices
 from core.stats.convolution import multisets
 from core.stats.distribution import Distribution

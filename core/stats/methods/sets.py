@@ -17,8 +17,16 @@ from math import comb, lcm, perm, prod
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
-from core.expression import Matches, Measure, OfAKind, Selection, Straight, Successes, staying_ranks
-from core.faces import Faces
+from core.dice.expression import (
+    Matches,
+    Measure,
+    OfAKind,
+    Selection,
+    Straight,
+    Successes,
+    staying_ranks,
+)
+from core.dice.faces import Faces
 from core.stats.convolution import multisets, unpack
 from core.stats.distribution import Distribution
 from core.stats.plans import Shape

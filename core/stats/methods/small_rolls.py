@@ -6,7 +6,7 @@ Anything else is declined, and goes to the planner.
 
 from operator import sub
 
-from core.expression import (
+from core.dice.expression import (
     End,
     Expression,
     Labelled,
@@ -18,7 +18,7 @@ from core.expression import (
     kept_ranks,
     terms_of,
 )
-from core.faces import Faces
+from core.dice.faces import Faces
 from core.stats.convolution import even_sum
 from core.stats.distribution import Distribution
 from core.stats.methods.keep import keep

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.expression import DieRule, Explode, Successes
-from core.faces import Faces, Run, merged
+from core.dice.expression import DieRule, Explode, Successes
+from core.dice.faces import Faces, Run, merged
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll, plan_die, plan_faces
 from core.stats.plans import Plan, Shape

@@ -17,7 +17,7 @@ from functools import cache, partial
 from math import comb, prod
 from typing import NamedTuple, TypeAlias
 
-from core.expression import End
+from core.dice.expression import End
 from core.stats import plans, prices
 from core.stats.convolution import multisets
 from core.stats.distribution import NOTHING, ZERO, Distribution

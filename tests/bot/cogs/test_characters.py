@@ -6,7 +6,7 @@ import pytest
 
 from bot.gateway.storage import Storage
 from core.callers import Caller
-from core.sheets import Sheet
+from core.play.sheets import Sheet
 from core.store import Database, characters
 from tests.support.messages import fail_reads_after_a_write, text_of
 

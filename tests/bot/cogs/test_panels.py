@@ -6,7 +6,7 @@ import pytest
 
 from core.callers import Caller
 from core.errors import DicestatError, ExpiredError
-from core.panels import read_panel
+from core.play.panels import read_panel
 from core.store import Database, panel_rolls
 from tests.support.messages import text_of
 

@@ -7,7 +7,7 @@ from bot.commands.declaring import Upload
 from bot.commands.table_editing import ImportTable, _packed
 from bot.replies.buttons import TableDraft
 from bot.terminal.sitting import Sitting
-from bot.work.allowance import Overrun, within
+from core.budget import Overrun, within
 from tests.support.messages import fail_reads_after_a_write
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     Comparison,

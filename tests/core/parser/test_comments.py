@@ -1,6 +1,6 @@
 import pytest
 
-from core.expression import Part
+from core.dice.expression import Part
 from core.parser import parse
 from tests.support.parsing import expression, pointed_at, refusal
 

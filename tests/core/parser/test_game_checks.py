@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import pytest
 
-from core.compare import read_contenders
+from core.dice.expression import Bands, Play
+from core.dice.reading import band_names, spell
+from core.dice.reading.game_forms import form
 from core.errors import DicestatError, LimitError
-from core.expression import Bands, Play
 from core.game import Place, Written
 from core.parser import check_name, parse, unfinished_check, unshadowed
-from core.reading import band_names, spell
-from core.reading.game_forms import form
+from core.questions.compare import read_contenders
 from core.systems import all_games
 from tests.support.parsing import pointed_at, refusal
 

@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
+from core.dice.expression import only_part
+from core.dice.reading import spell
 from core.errors import NotationError
-from core.expression import only_part
-from core.other_readings import other_readings
 from core.parser import parse
-from core.reading import spell
+from core.parser.other_readings import other_readings
 from tests.support.parsing import refusal
 
 ORDERS = Path(__file__).parents[2] / "cases" / "orders.jsonl"

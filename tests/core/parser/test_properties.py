@@ -5,10 +5,10 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.bounds import bounds
+from core.dice.bounds import bounds
+from core.dice.reading import describe, spell
 from core.errors import DicestatError
 from core.parser import parse
-from core.reading import describe, spell
 from core.roller import roll_once
 from tests.support.grammar import accepted, jumbles, requests
 

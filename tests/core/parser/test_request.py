@@ -1,7 +1,7 @@
 import pytest
 
+from core.dice.expression import Bands, Comparison, Number, Part, Target
 from core.errors import LimitError, NotationError
-from core.expression import Bands, Comparison, Number, Part, Target
 from core.parser import doubled_dice, parse
 from core.parser.rewriting import dice_rolled_twice
 from tests.support.enumeration import tally

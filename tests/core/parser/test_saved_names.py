@@ -1,8 +1,8 @@
 import pytest
 
+from core.dice.reading import spell
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.parser import check_name, name_completions, name_key, parse, parse_spelling
-from core.reading import spell
 
 SAVED = {
     name_key(name): dice

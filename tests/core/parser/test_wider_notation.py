@@ -2,8 +2,8 @@
 
 import pytest
 
+from core.dice.expression import Number, Use, only_part
 from core.errors import LimitError, PlatonicError
-from core.expression import Number, Use, only_part
 from core.parser import check_name, dice_rolled_twice, parse
 from core.parser.size import written_out
 from tests.support.parsing import expression, refusal

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.bounds import bounds
+from core.dice.bounds import bounds
+from core.dice.expression import Explode, Part, Reroll, Target, only_part, pools
 from core.errors import NotationError
-from core.expression import Explode, Part, Reroll, Target, only_part, pools
 from core.parser import parse
 from core.roller import roll_once
 from core.stats import Method, analyze, expected_seconds, summarize

@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from core.expression import Drop, End, Keep
-from core.faces import Faces
+from core.dice.expression import Drop, End, Keep
+from core.dice.faces import Faces
 from core.stats.methods.census import by_census
 from core.stats.methods.one_die import Roll
 from core.stats.prices import Deadline

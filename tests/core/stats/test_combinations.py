@@ -5,8 +5,8 @@ from itertools import product
 
 import pytest
 
-from core.expression import Comparison
-from core.faces import Faces
+from core.dice.expression import Comparison
+from core.dice.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
 from core.stats.methods.marking import by_marking

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.expression import Comparison, End
+from core.dice.expression import Comparison, End
 from core.stats import Distribution, convolution
 from core.stats.methods.extremes import extreme, verdict
 

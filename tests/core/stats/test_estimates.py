@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from core.expression import only_part
+from core.dice.expression import only_part
 from core.parser import parse
 from core.roller import roll
 from core.stats import Method, analysis, analyze, expected_seconds, summarize

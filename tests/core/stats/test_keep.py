@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.expression import End, only_part
+from core.dice.expression import End, only_part
 from core.parser import parse
 from core.stats import Distribution, Method, analyze
 from core.stats.methods.keep import keep

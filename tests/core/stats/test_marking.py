@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 from hypothesis import assume, given, settings
 
-from core.expression import only_part
-from core.faces import Faces
+from core.dice.expression import only_part
+from core.dice.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
 from core.stats.methods.marking import by_marking

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from core.expression import only_part
+from core.dice.expression import only_part
 from core.parser import parse
 from core.stats import Method, analyze, summarize
 

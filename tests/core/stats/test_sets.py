@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from core.expression import (
+from core.dice.expression import (
     Clamp,
     Comparison,
     Condition,

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from core.expression import (
+from core.dice.expression import (
     Absolute,
     Check,
     Clamp,

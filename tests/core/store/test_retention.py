@@ -4,7 +4,7 @@ import pytest
 
 from core.callers import Caller, server_place
 from core.errors import ExpiredError, LimitError
-from core.formulas import Entry, Formula
+from core.play.formulas import Entry, Formula
 from core.store import Database, button_subjects, retention, saved_rolls, secrets, settings, tables
 from tests.support.stored import WITNESS, callers, rows, store_everything
 

@@ -1,0 +1,24 @@
+"""Tree in, text out: the canonical spelling of a roll, and how it was read, in words."""
+
+from core.dice.reading.description import (
+    band_names,
+    counts_successes,
+    describe,
+    describe_target,
+    gloss,
+    is_plain_sum,
+    remarks,
+)
+from core.dice.reading.spelling import die_size, spell
+
+__all__ = [
+    "band_names",
+    "counts_successes",
+    "describe",
+    "describe_target",
+    "die_size",
+    "gloss",
+    "is_plain_sum",
+    "remarks",
+    "spell",
+]

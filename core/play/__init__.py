@@ -1,0 +1,1 @@
+"""What a table keeps between rolls: characters, saved rolls, panels and fights."""

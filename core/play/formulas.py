@@ -1,0 +1,242 @@
+"""Rolls that follow a character's values, and working them out into the dice that `parse` takes."""
+
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from core.dice.limits import MAX_CHARACTERS
+from core.dice.reading import spell
+from core.errors import DicestatError, LimitError
+from core.parser import name_key, parse
+from core.parser.request import read_request
+from core.parser.saved_names import is_a_name, word_at
+
+MOST_NAMES = 20
+MOST_COPIES = 20
+MOST_DEPTH = 10
+# For all of one player's formulas, each with the dice of the names in it.
+MOST_WORKED_OUT = 40_000
+
+_SECONDS_A_CHARACTER = 30e-6
+_LONGEST_CACHED = 160
+_ANY_NUMBER = "1"
+
+
+class Formula(NamedTuple):
+    """`values` are the keys of those that `dice` names. `copies` are the rolls, as they then were.
+
+    One that follows no value has neither, and its dice are a canonical spelling.
+    """
+
+    dice: str
+    values: tuple[str, ...] = ()
+    copies: tuple[tuple[str, "Formula"], ...] = ()
+
+    @classmethod
+    def from_json(cls, dice: str, values: Any = (), copies: Any = ()) -> "Formula":
+        return cls(dice, tuple(values), tuple((key, cls.from_json(*of)) for key, of in copies))
+
+    def within(self) -> Iterator["Formula"]:
+        yield self
+        for _, copy in self.copies:
+            yield from copy.within()
+
+    @property
+    def followed(self) -> list[str]:
+        return list(dict.fromkeys(key for each in self.within() for key in each.values))
+
+
+class Entry(NamedTuple):
+    """A value, or a saved roll."""
+
+    name: str
+    formula: Formula
+    is_value: bool = False
+
+
+class Saved(dict[str, str]):
+    """Dice by key. One that is `broken` is there too, as text that cannot be read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.broken: dict[str, str] = {}
+
+    def only(self, keys: Container[str]) -> "Saved":
+        some = Saved()
+        some.update((key, dice) for key, dice in self.items() if key in keys)
+        some.broken = self.broken
+        return some
+
+    def explain(self, error: DicestatError) -> None:
+        """If the error points at a broken name, make it say what is wrong with that."""
+        if why := self.broken.get(name_key(word_at(error))):
+            error.message, error.has_example = why, True
+            error.args, error.offers, error.as_comment = (why,), (), None
+
+
+def work_out(entries: Mapping[str, Entry], expect: Callable[[float], None] | None = None) -> Saved:
+    saved, working = Saved(), _Working(entries, expect)
+    for key, entry in entries.items():
+        try:
+            saved[key] = working.value(key) if entry.is_value else working.dice(entry.formula)
+        except DicestatError as error:
+            saved[key] = f"⚠ {entry.formula.dice}"
+            saved.broken[key] = f"{entry.name} cannot be rolled. {error.message}"
+    return saved
+
+
+class _Working:
+    def __init__(
+        self, entries: Mapping[str, Entry], expect: Callable[[float], None] | None
+    ) -> None:
+        self._entries = entries
+        self._expect = expect
+        self._values: dict[str, str] = {}
+        self._room = MOST_WORKED_OUT
+
+    def value(self, key: str, path: tuple[str, ...] = ()) -> str:
+        if key not in self._values:
+            entry = self._entries.get(key)
+            if entry is None or not entry.is_value:
+                raise DicestatError(f"It needs the value {key}. Give that with /character set.")
+            if key in path or len(path) > MOST_DEPTH:
+                raise circular([*path, key])
+            self._values[key] = self.dice(entry.formula, (*path, key))
+        return self._values[key]
+
+    def dice(self, formula: Formula, path: tuple[str, ...] = ()) -> str:
+        if not (formula.values or formula.copies):
+            return formula.dice
+        self._spend(len(formula.dice))
+        named = [(key, self.value(key, path)) for key in formula.values]
+        named += [(key, self.dice(copy)) for key, copy in formula.copies]
+        size = len(formula.dice) + sum(len(dice) * formula.dice.count(key) for key, dice in named)
+        self._spend(min(size - len(formula.dice), MAX_CHARACTERS))
+        spelling = _cached_spelling if size <= _LONGEST_CACHED else _spelling
+        return spelling(formula.dice, tuple(named))
+
+    def _spend(self, characters: int) -> None:
+        self._room -= characters
+        if self._room < 0:
+            raise LimitError(
+                f"Written out, the rolls that follow values are over {MOST_WORKED_OUT:,} "
+                "characters in all. Delete some."
+            )
+        if self._expect:
+            self._expect(characters * _SECONDS_A_CHARACTER)
+
+
+def circular(names: list[str]) -> DicestatError:
+    return DicestatError(
+        f"These names lead round in a circle, or over {MOST_DEPTH} deep: {' → '.join(names)}."
+    )
+
+
+def _spelling(dice: str, named: tuple[tuple[str, str], ...]) -> str:
+    """Without the comment that only lists the names, which would hide the roll's own name."""
+    saved = dict(named)
+    request = read_request(dice, False, saved)
+    parts = []
+    for part in request.parts:
+        said = part.comment.split(", ")
+        if "#" not in dice:
+            said = [each for each in said if name_key(each) not in saved]
+        parts.append(replace(part, comment=", ".join(said)))
+    return _within_limit(spell(replace(request, parts=tuple(parts))))
+
+
+_cached_spelling = lru_cache(maxsize=2048)(_spelling)
+
+
+def _within_limit(spelling: str) -> str:
+    if len(spelling) > MAX_CHARACTERS:
+        raise LimitError(f"Written out in full, that is over {MAX_CHARACTERS:,} characters.")
+    return spelling
+
+
+class NotYetError(Exception):
+    """The dice name something that has still to be read. Its key is the one argument."""
+
+
+class _Watched(dict[str, str]):
+    """Notes which names the parser looks up."""
+
+    def __init__(self, saved: Mapping[str, str], awaited: Container[str]) -> None:
+        super().__init__(saved)
+        self.asked: dict[str, str] = {}
+        self._awaited = awaited
+
+    def __getitem__(self, key: str) -> str:
+        if key in self._awaited:
+            raise NotYetError(key)
+        return self.asked.setdefault(key, super().__getitem__(key))
+
+
+def read_formula(
+    typed: str,
+    entries: Mapping[str, Entry],
+    saved: Mapping[str, str],
+    *,
+    platonic: bool = False,
+    awaited: Container[str] = (),
+) -> Formula:
+    """`saved` has the dice of `entries`. Any other name in it is taken for a value."""
+    watched = _Watched(saved, awaited)
+    request = parse(typed, platonic=platonic, saved=watched)
+    spelling = _within_limit(spell(request))
+    named = {key: entries.get(key) for key in watched.asked}
+    rolls = {key: entry.formula for key, entry in named.items() if entry and not entry.is_value}
+    if len(rolls) == len(named) and not any(each.followed for each in rolls.values()):
+        return Formula(spelling)
+    if len(named) > MOST_NAMES:
+        raise LimitError(f"A roll that follows values can hold {MOST_NAMES} different names.")
+    used = [key for key in named if not _is_only_a_word(key, typed, watched.asked, spelling)]
+    formula = Formula(
+        " ".join(typed.split()),
+        tuple(key for key in used if key not in rolls),
+        tuple((key, rolls[key]) for key in used if key in rolls),
+    )
+    if len(list(formula.within())) > MOST_COPIES + 1:
+        raise LimitError(f"A roll that follows values can hold {MOST_COPIES} copies of others.")
+    return formula if formula.followed else Formula(spelling)
+
+
+def formulas_to_lend(
+    typed: str, entries: Mapping[str, Entry], saved: Mapping[str, str], *, platonic: bool = False
+) -> dict[str, Formula]:
+    """What lets another player roll the same names. A value is never lent: it follows theirs."""
+    watched = _Watched(saved, ())
+    spelling = spell(parse(typed, platonic=platonic, saved=watched))
+    return {
+        key: Formula(key, (key,)) if entries[key].is_value else entries[key].formula
+        for key in watched.asked
+        if not _is_only_a_word(key, typed, watched.asked, spelling)
+    }
+
+
+def _is_only_a_word(key: str, typed: str, saved: Mapping[str, str], spelling: str) -> bool:
+    """As the dex of `1d20+5 dex` is."""
+    with suppress(DicestatError):
+        others = {other: dice for other, dice in saved.items() if other != key}
+        return spell(read_request(typed, False, others)) == spelling
+    return False
+
+
+def read_for_anyone(
+    typed: str, entries: Mapping[str, Entry], saved: Mapping[str, str], *, platonic: bool = False
+) -> Formula:
+    """For a server's roll, in which an unknown name may be a value that only the players have."""
+    assumed: dict[str, str] = {}
+    refusals = []
+    while len(assumed) <= MOST_NAMES:
+        try:
+            return read_formula(typed, entries, {**saved, **assumed}, platonic=platonic)
+        except DicestatError as error:
+            refusals.append(error)
+        word = word_at(refusals[-1])
+        if name_key(word) in saved or name_key(word) in assumed or not is_a_name(word):
+            break
+        assumed[name_key(word)] = _ANY_NUMBER
+    raise refusals[0]

@@ -1,0 +1,78 @@
+"""Reading the rolls of a panel, which each player will roll with saved rolls of their own."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from core.dice.expression import Request
+from core.dice.reading import spell
+from core.errors import DicestatError, LimitError
+from core.parser import name_key, parse
+from core.parser.saved_names import is_a_name, word_at
+
+MOST_ROLLS = 25
+MOST_CHARACTERS = 4_000
+_MOST_UNKNOWN_NAMES = 6
+
+
+class PanelRoll(NamedTuple):
+    """`needs` are the names in it that whoever posts the panel has not saved."""
+
+    typed: str
+    label: str
+    needs: tuple[str, ...]
+
+
+def read_panel(
+    text: str, *, platonic: bool = False, saved: Mapping[str, str] | None = None
+) -> list[PanelRoll]:
+    pieces = [piece.strip() for piece in re.split("[;；]", text) if piece.strip()]
+    if len(text) > MOST_CHARACTERS or not 0 < len(pieces) <= MOST_ROLLS:
+        raise LimitError(
+            f"A panel takes 1 to {MOST_ROLLS} rolls joined by semicolons, "
+            f"in up to {MOST_CHARACTERS:,} characters."
+        )
+    rolls = []
+    for place, typed in enumerate(pieces):
+        try:
+            request, needs = _read(typed, platonic, saved or {})
+        except DicestatError as error:
+            whole = {o: "; ".join([*pieces[:place], o, *pieces[place + 1 :]]) for o in error.offers}
+            error.offers, error.as_comment = (
+                tuple(whole.values()),
+                whole.get(error.as_comment or ""),
+            )
+            raise
+        rolls.append(PanelRoll(typed, _label(typed, request), needs))
+    return rolls
+
+
+def _read(typed: str, platonic: bool, saved: Mapping[str, str]) -> tuple[Request, tuple[str, ...]]:
+    """A name that is unknown here may be a player's number, or their check."""
+    try:
+        return parse(typed, platonic=platonic, saved=saved), ()
+    except DicestatError as refusal:
+        for stand_in in ("1", "1d20"):
+            names, error = list[str](), refusal
+            while len(names) < _MOST_UNKNOWN_NAMES and (name := _unknown_name(error, names)):
+                names.append(name)
+                assumed = dict.fromkeys(map(name_key, names), "1") | {name_key(names[0]): stand_in}
+                try:
+                    return parse(typed, platonic=platonic, saved=assumed | dict(saved)), tuple(
+                        names
+                    )
+                except DicestatError as further:
+                    error = further
+        raise
+
+
+def _unknown_name(error: DicestatError, tried: list[str]) -> str | None:
+    word = word_at(error)
+    return word if word not in tried and is_a_name(word) else None
+
+
+def _label(typed: str, request: Request) -> str:
+    first, *others = request.parts
+    if "#" in typed and first.comment and not others:
+        return first.comment
+    return typed if first.typed or others else first.comment or spell(first)

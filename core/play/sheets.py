@@ -1,0 +1,278 @@
+"""A character's sheet as text: read from what people type or paste, and written to read back."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import NamedTuple
+
+from core.dice.expression import Part, constant
+from core.errors import DicestatError, LimitError
+from core.parser import check_name, name_key, parse
+from core.parser.saved_names import IN_A_NAME
+from core.play.formulas import (
+    MOST_COPIES,
+    MOST_DEPTH,
+    Entry,
+    Formula,
+    NotYetError,
+    Saved,
+    circular,
+    read_formula,
+    work_out,
+)
+from core.text import with_unix_line_ends
+
+MOST_ENTRIES = 200
+MOST_TEXT = 20_000
+LONGEST_NAME = 40
+
+_HEADING = re.compile(r"(?i)[\s\[#*]*(values|rolls)[\s\]:*]*")
+_TITLE = re.compile(r"(?im)^[^\S\n]*character[^\S\n]*:(.*)")
+_OPENING = re.compile(r"([>\s]*)(?:[-*•]\s+)?")
+_PAIR = re.compile(rf"((?:[^\W\d]+ +)+[^\W\d]+(?=\s*[:=])|{IN_A_NAME}+)\s*[:=]?\s*(.*)")
+_SIMPLE = r"([^\W\d]\w*+)\s*+[:=]?\s*+([-+−]?[0-9]++(?:d[0-9]++)?)(?:[\s,;]++|\Z)"
+_ALL_SIMPLE = re.compile(rf"(?:{_SIMPLE})+")
+# Elsewhere, a semicolon joins the parts of one roll.
+_SEMICOLONS = re.compile(rf"{IN_A_NAME}+[ :=]+[-+−]?[0-9]+ ?;")
+_OUT_OF = re.compile(r"[0-9]+ ?/ ?[0-9]+")
+_NEXT_PAIR = re.compile(r"\s*[^\W\d]")
+
+
+class Sheet(NamedTuple):
+    name: str
+    entries: dict[str, Entry]
+
+
+class BadLine(NamedTuple):
+    number: int
+    text: str
+    error: DicestatError
+
+
+class Reading(NamedTuple):
+    entries: dict[str, Entry]
+    bad_lines: list[BadLine]
+
+
+class StaleSheetError(DicestatError):
+    """A form would undo a change that was made after it was opened."""
+
+
+def version_of(entries: Mapping[str, Entry], keys: Sequence[str]) -> str:
+    """It changes whenever one of these entries does."""
+    return sha256(json.dumps([entries.get(key) for key in keys]).encode()).hexdigest()[:12]
+
+
+def character_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not name_key(name) or len(name) > LONGEST_NAME:
+        raise DicestatError(f"A character's name has from 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def title(text: str) -> str:
+    """The name that a sheet gives its character, if any."""
+    found = _TITLE.search(text)
+    return found[1].strip() if found else ""
+
+
+def check_size(sheet: Sheet) -> None:
+    text = sheet_text(sheet)
+    if max(len(sheet.entries), _copies_in(text)) > MOST_ENTRIES or len(text) > MOST_TEXT:
+        raise too_large()
+
+
+def _copies_in(text: str) -> int:
+    return sum(1 for line in text.splitlines() if line.lstrip().startswith(">"))
+
+
+def too_large() -> LimitError:
+    return LimitError(
+        f"A sheet has room for {MOST_ENTRIES} values and rolls, and as many copies, "
+        f"in {MOST_TEXT:,} characters."
+    )
+
+
+def sheet_text(sheet: Sheet, *, titled: bool = True) -> str:
+    lines = [f"character: {sheet.name}", ""] if titled else []
+    for heading, is_value in (("[values]", True), ("\n[rolls]", False)):
+        lines.append(heading)
+        for entry in sheet.entries.values():
+            if entry.is_value == is_value:
+                lines += _written(entry.name, entry.formula, sheet.entries)
+    return "\n".join(lines) + "\n"
+
+
+def _written(
+    name: str, formula: Formula, entries: Mapping[str, Entry], depth: int = 0
+) -> Iterator[str]:
+    """A copy is written under its roll, unless the sheet has the same roll by that name."""
+    yield f"{'>' * depth} {name} = {formula.dice}".lstrip()
+    for key, copy in formula.copies:
+        entry = entries.get(key)
+        if entry is None or entry.is_value or entry.formula != copy:
+            yield from _written(key, copy, entries, depth + 1)
+
+
+@dataclass
+class _Line:
+    """`is_value` is None under no heading, where whatever can be a value is one."""
+
+    number: int
+    text: str
+    name: str
+    dice: str
+    is_value: bool | None
+    copies: list["_Line"] = field(default_factory=list)
+
+
+def read_sheet(text: str, kept: Mapping[str, Entry], beneath: Mapping[str, Entry]) -> Reading:
+    """The entries that are `kept`, and those of the text. It may copy the rolls `beneath`."""
+    if len(text) > MOST_TEXT:
+        raise too_large()
+    lines, bad = _lines(text)
+    if len(lines) > MOST_ENTRIES or _copies_in(text) > MOST_ENTRIES:
+        raise too_large()
+    entries, waiting, awaits = dict(kept), dict(lines), dict[str, str]()
+    for _ in range(MOST_DEPTH):
+        # Each round reads the lines that name only what earlier rounds have read.
+        scope = entries | {key: entry for key, entry in beneath.items() if key not in entries}
+        saved, unread = work_out(scope), set(waiting)
+        for key, line in list(waiting.items()):
+            builds_on_itself = key in scope and not scope[key].is_value
+            try:
+                entries[key] = _entry(
+                    line, scope, saved, unread - {key} if builds_on_itself else unread
+                )
+            except NotYetError as other:
+                awaits[key] = other.args[0]
+                continue
+            except DicestatError as error:
+                bad.append(BadLine(line.number, line.text, error))
+                # So that the lines which name it are not blamed as well.
+                entries[key] = Entry(line.name, Formula("1"), line.is_value is not False)
+            del waiting[key]
+        if not waiting:
+            break
+    for key, line in waiting.items():
+        path = [key]
+        while path[-1] in waiting and path[-1] not in path[:-1]:
+            path.append(awaits[path[-1]])
+        bad.append(BadLine(line.number, line.text, circular(path)))
+    entries = {key: entries[key] for key in (*kept, *lines) if key in entries}
+    broken = work_out(entries).broken
+    bad += [
+        BadLine(line.number, line.text, DicestatError(broken[key]))
+        for key, line in lines.items()
+        if key in broken and entries[key].is_value
+    ]
+    return Reading(entries, sorted(bad, key=lambda each: each.number))
+
+
+def _entry(line: _Line, scope: dict[str, Entry], saved: Saved, awaited: set[str]) -> Entry:
+    copies = {name_key(each.name): _entry(each, scope, saved, awaited) for each in line.copies}
+    scope, awaited = scope | copies, awaited - copies.keys()
+    dice = dict.fromkeys(awaited, "") | saved
+    for key, copy in copies.items():
+        dice[key] = work_out(_needed(copy.formula, scope) | {"": copy})[""]
+    try:
+        formula = read_formula(line.dice, scope, dice, awaited=awaited)
+    except DicestatError as error:
+        # A roll that fails only with today's numbers, such as a pool of none, is still kept.
+        ones = {key: "1" for key, entry in scope.items() if entry.is_value}
+        with suppress(DicestatError):
+            if line.is_value is False:
+                return Entry(
+                    line.name, read_formula(line.dice, scope, dice | ones, awaited=awaited)
+                )
+        saved.explain(error)
+        raise
+    if line.is_value is False:
+        return Entry(line.name, formula)
+    first, *others = parse(line.dice, saved=dice).parts
+    words = [word for word in first.comment.split(", ") if word and name_key(word) not in dice]
+    is_plain = isinstance(first, Part) and first.is_bare and not (others or words)
+    if line.is_value and not (is_plain and not formula.copies):
+        raise DicestatError("A value is only a number or dice. Put this under [rolls].")
+    if words and isinstance(first, Part) and constant(first.expression) is not None:
+        raise DicestatError("Words follow this number. Put a comma between two values.")
+    return Entry(line.name, formula, is_plain and not formula.copies)
+
+
+def _needed(formula: Formula, scope: Mapping[str, Entry]) -> dict[str, Entry]:
+    """The values that it follows, and those that they follow."""
+    keys = formula.followed
+    for key in keys:
+        if key in scope:
+            keys += [each for each in scope[key].formula.values if each not in keys]
+    return {key: scope[key] for key in keys if key in scope}
+
+
+def _lines(text: str) -> tuple[dict[str, _Line], list[BadLine]]:
+    lines, bad = dict[str, _Line](), list[BadLine]()
+    is_value: bool | None = None
+    above: list[_Line] = []
+    for number, whole in enumerate(with_unix_line_ends(text).split("\n"), 1):
+        opening = _OPENING.match(whole)
+        assert opening is not None
+        depth, rest = opening[1].count(">"), " ".join(whole[opening.end() :].split())
+        if heading := _HEADING.fullmatch(rest):
+            is_value = heading[1].lower() == "values"
+        elif rest and not rest.startswith(("#", "```")) and not _TITLE.match(rest):
+            for piece in [rest] if is_value is False or depth else _pieces(rest):
+                try:
+                    line = _line(number, piece, False if depth else is_value)
+                    _place(line, depth, above, lines)
+                except DicestatError as error:
+                    bad.append(BadLine(number, piece, error))
+    return lines, bad
+
+
+def _line(number: int, text: str, is_value: bool | None) -> _Line:
+    pair = _PAIR.fullmatch(text)
+    if pair is None or not pair[2]:
+        raise DicestatError("Give a name and then its number or dice, as in str 4.")
+    check_name(pair[1])
+    if _OUT_OF.fullmatch(pair[2]):
+        raise DicestatError("This would be a division. Give one number, as in hp 12, max_hp 20.")
+    return _Line(number, text, pair[1], pair[2], is_value)
+
+
+def _place(line: _Line, depth: int, above: list[_Line], lines: dict[str, _Line]) -> None:
+    if depth > min(len(above), MOST_COPIES):
+        raise DicestatError("A line that starts with > belongs under the roll that names it.")
+    if depth:
+        above[depth - 1].copies.append(line)
+    elif (first := lines.setdefault(name_key(line.name), line)) is not line:
+        raise DicestatError(f"{line.name} is given twice, first on line {first.number}.")
+    above[depth:] = [line]
+
+
+def _pieces(text: str) -> Sequence[str]:
+    """Cut at each comma that comes before a name, outside brackets and comments."""
+    if _SEMICOLONS.match(text):
+        text = text.replace(";", ",")
+    pieces, start, depth = [], 0, 0
+    for at, character in enumerate(text.partition("#")[0]):
+        if character in "([{":
+            depth += 1
+        elif character in ")]}":
+            depth -= 1
+        elif character in ",，" and depth == 0 and _NEXT_PAIR.match(text, at + 1):
+            pieces.append(text[start:at].strip())
+            start = at + 1
+    pieces.append(text[start:].strip(" ,"))
+    return [each for piece in pieces if piece for each in _run_together(piece)]
+
+
+def _run_together(text: str) -> list[str]:
+    """`str 4 dex 2` is two values, and `sword 1d20 vs 15` is one roll."""
+    if not _ALL_SIMPLE.fullmatch(text):
+        return [text]
+    pairs = re.findall(_SIMPLE, text)
+    if pairs[1:] and "d" in pairs[0][1]:
+        return [text]
+    return [f"{name} {dice}" for name, dice in pairs]

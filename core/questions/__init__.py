@@ -1,0 +1,1 @@
+"""Questions about dice that go beyond the odds of one roll."""

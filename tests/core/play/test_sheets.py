@@ -1,0 +1,99 @@
+"""Reading and writing sheets, and rolls that follow their values."""
+
+import pytest
+
+from core.play.formulas import Entry, Formula, read_for_anyone, read_formula, work_out
+from core.play.sheets import Sheet, read_sheet, sheet_text
+
+
+def read(text, kept=None):
+    entries, bad_lines = read_sheet(text, kept or {}, {})
+    assert [(each.text, each.error.message) for each in bad_lines] == []
+    return entries
+
+
+def faults(text, kept=None):
+    return {each.number: each.error.message for each in read_sheet(text, kept or {}, {}).bad_lines}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["str 4, dex -1", "str=4,dex=-1,", "STR: +4\r\nDex: −1", "str 4 dex -1", "str 4; dex-1",
+     "- str\t4\n\n- dex = -1"],
+)  # fmt: skip
+def test_values_as_people_type_them(text):
+    assert work_out(read(text)) == {"str": "4", "dex": "-1"}
+
+
+@pytest.mark.parametrize(
+    "name", ["int", "con", "wis", "cha", "str", "dex", "init", "hp", "ac", "level", "dc", "will"]
+)
+def test_the_usual_names(name):
+    saved = work_out(read(f"{name} 3\n[rolls]\nroll = 1d20+{name}\npool = ({name})d6"))
+    assert (saved["roll"], saved["pool"]) == ("1d20+3", "3d6")
+
+
+def test_semicolons_part_values_or_join_rolls():
+    saved = work_out(read("str 4; sneak 3d6+1\nboth 1d20+str; 1d6"))
+    assert saved == {"str": "4", "sneak": "3d6+1", "both": "1d20+4; 1d6"}
+
+
+def test_dice_may_hold_commas():
+    saved = work_out(read("pick max(1d4, str), sneak 3d6, str 2"))
+    assert (saved["pick"].replace(" ", ""), saved["sneak"]) == ("max(1d4,2)", "3d6")
+
+
+@pytest.mark.parametrize(
+    ("dice", "expected"),
+    [("v5 dex+brawl", "v5 4"), ("(dex+brawl)d6", "4d6"), ("1d20-brawl # Hit", "1d20+1 # Hit"),
+     ("1d20+both vs dex", "1d20+5-1 vs 5")],
+)  # fmt: skip
+def test_a_roll_follows_its_values(dice, expected):
+    before = read(f"both dex+brawl, dex 2, brawl 1\n[rolls]\nmove = {dice}")
+    assert work_out(read("dex 5, brawl -1", before))["move"] == expected
+
+
+def test_a_copy_keeps_its_dice_follows_values_and_survives_export():
+    entries = read("str 1\n[rolls]\nsmite = sword+2d8\nsword = 1d6+str")
+    entries = read("str 4\n[rolls]\nsword = 1d12", entries)
+    assert work_out(entries)["smite"] == "1d6+4+2d8"
+    assert read(sheet_text(Sheet("Mira", entries))) == entries
+
+
+def test_a_roll_that_fails_with_todays_numbers_survives_export():
+    entries = read("guns 0", read("guns 2\n[rolls]\nshot = 10/guns"))
+    assert "shot" in work_out(entries).broken
+    assert read(sheet_text(Sheet("Mira", entries))) == entries
+
+
+def test_each_bad_line_is_reported_once():
+    found = faults(
+        "str 4\nadv 2\ndex\nhit_points 1d\naa bb\nbb aa\nstr 5\nok hit_points\ncon 2 big"
+    )
+    assert list(found) == [2, 3, 4, 5, 6, 7, 9]
+    assert "aa → bb → aa" in found[5]
+
+
+def test_hit_points_out_of_a_maximum_are_not_divided():
+    assert "division" in faults("hp 12/20")[1]
+
+
+def test_a_cycle_through_a_kept_value_is_refused():
+    assert "aa → bb → aa" in faults("aa bb", read("aa 1, bb aa+1"))[1]
+
+
+def test_expansion_is_bounded():
+    text = "n0 1d6\n" + "\n".join(f"n{n + 1} " + "+".join([f"n{n}"] * 9) for n in range(8))
+    assert "1,000 characters" in faults(text)[4]
+
+
+def test_a_missing_value_breaks_only_the_rolls_that_need_it():
+    formula = read_for_anyone("1d20+wis", {}, {})
+    saved = work_out({"spot": Entry("Spot", formula), "axe": Entry("axe", Formula("1d12"))})
+    assert saved["axe"] == "1d12"
+    assert "Spot cannot be rolled. It needs the value wis" in saved.broken["spot"]
+
+
+def test_a_value_in_a_comment_is_not_followed():
+    entries = read("dex 2")
+    assert read_formula("1d20+5 # dex", entries, work_out(entries)) == Formula("1d20+5 # dex")
