@@ -15,6 +15,7 @@ from core.dice.expression import (
     Absolute,
     Check,
     Clamp,
+    Count,
     Dice,
     Die,
     Drop,
@@ -49,7 +50,6 @@ from core.dice.expression import (
     Sorted,
     Straight,
     Strike,
-    Successes,
     Sum,
     Unique,
     Use,
@@ -228,7 +228,7 @@ def _in_stages(
 def measured(measure: Measure, values: Sequence[int]) -> int:
     times = Counter(values)
     match measure:
-        case Successes():
+        case Count():
             return sum(map(measure.score, values))
         case Matches(least, condition):
             sets = (value for value, count in times.items() if count >= least)

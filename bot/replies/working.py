@@ -19,6 +19,7 @@ from core.dice.expression import (
     FATE,
     Absolute,
     Check,
+    Count,
     End,
     Expression,
     Extreme,
@@ -40,7 +41,6 @@ from core.dice.expression import (
     Rounding,
     Sorted,
     Straight,
-    Successes,
     Sum,
     Use,
 )
@@ -66,19 +66,18 @@ class Mark(NamedTuple):
     signs: str = ""
 
 
-def success_mark(successes: Successes, value: int) -> Mark:
-    counting, double = successes.counting, successes.double
+def success_mark(counting: Count, value: int) -> Mark:
     signs = FAILURE if counting.failure and counting.failure.matches(value) else ""
     if not counting.success.matches(value):
         return Mark(False, signs)
-    return Mark(True, SUCCESS * (2 if double and double.matches(value) else 1) + signs)
+    return Mark(True, SUCCESS * (counting.score(value) + len(signs)) + signs)
 
 
 def marks_for(measure: Measure, values: Sequence[int]) -> tuple[list[Mark], str]:
     """A mark for each value, and words for what the marks alone would not show without bold."""
     total, times = measured(measure, values), Counter(values)
     match measure:
-        case Successes():
+        case Count():
             return [success_mark(measure, value) for value in values], ""
         case Matches():
             sets = {value for value, count in times.items() if measured(measure, [value] * count)}
@@ -248,7 +247,7 @@ def _die(die: PoolDie, pool: Pool | None, mark: Mark | None) -> list[Span]:
     if not die.kept:
         return [*spans, struck(text)]
     if pool and pool.counting:
-        mark = success_mark(Successes(pool.counting), die.value)
+        mark = success_mark(pool.counting, die.value)
     if mark is not None:
         return [*spans, *_marked(text, mark)]
     if die.face in NATURAL_MARKS and pool and pool.die == D20:

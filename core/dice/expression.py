@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import Any, TypeAlias, TypeGuard, TypeVar, assert_never
 
@@ -217,12 +217,16 @@ def rolls_again(modifier: Modifier) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Count:
+    """A success that meets `double` counts twice."""
+
     success: Condition
     failure: Condition | None = None
+    double: Condition | None = None
 
     def score(self, value: int) -> int:
         failed = self.failure is not None and self.failure.matches(value)
-        return self.success.matches(value) - failed
+        doubled = self.double is not None and self.double.matches(value)
+        return self.success.matches(value) * (1 + doubled) - failed
 
 
 @dataclass(frozen=True, slots=True)
@@ -357,20 +361,6 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
-class Successes:
-    """A count that a plain `Pool` cannot hold. A success that meets `double` counts twice."""
-
-    counting: Count
-    double: Condition | None = None
-
-    def score(self, value: int) -> int:
-        is_double = (
-            self.double and self.double.matches(value) and self.counting.success.matches(value)
-        )
-        return self.counting.score(value) + (1 if is_double else 0)
-
-
-@dataclass(frozen=True, slots=True)
 class Matches:
     """How many values, of those that meet any `condition`, come up `least` times or more."""
 
@@ -388,12 +378,15 @@ class Straight:
     """The longest run of values that follow each other."""
 
 
-Measure: TypeAlias = Successes | Matches | OfAKind | Straight
+Measure: TypeAlias = Count | Matches | OfAKind | Straight
 
 
 @dataclass(frozen=True, slots=True)
 class Measured:
-    """Something other than the sum of the dice or members that `source` keeps, uncounted."""
+    """Something other than the sum of the dice or members that `source` keeps, uncounted.
+
+    A pool holds its own `Count`, and so is never the source of one. `measuring` sees to that.
+    """
 
     source: Pool | RolledPool | Group | Use
     measure: Measure
@@ -550,6 +543,16 @@ def only_part(dice: Dice) -> Part:
     if isinstance(dice, Play):
         raise NotationError("This takes plain dice, not a game's check.")
     return dice if isinstance(dice, Part) else Part(dice)
+
+
+def measuring(
+    source: Pool | RolledPool | Group | Use, measure: Measure
+) -> Pool | RolledPool | Measured:
+    if isinstance(measure, Count) and isinstance(source, Pool):
+        return replace(source, counting=measure)
+    if isinstance(measure, Count) and isinstance(source, RolledPool):
+        return replace(source, like=replace(source.like, counting=measure))
+    return Measured(source, measure)
 
 
 def children(node: Expression) -> tuple[Expression, ...]:

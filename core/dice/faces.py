@@ -104,9 +104,10 @@ def split(
 
 def by_score(runs: Sequence[Run[int]], counting: Count) -> Iterator[tuple[int, Sequence[Run[int]]]]:
     """Each score with the parts that earn it. A score may come twice, or with no parts."""
-    failure = () if counting.failure is None else (counting.failure,)
-    for score, part in zip((1, 0), split(runs, [counting.success]), strict=True):
-        failed, clean = split(part, failure)
+    succeeding, failing = split(runs, [counting.success])
+    double, single = split(succeeding, [counting.double] if counting.double else ())
+    for score, part in (2, double), (1, single), (0, failing):
+        failed, clean = split(part, [counting.failure] if counting.failure else ())
         yield score, clean
         yield score - 1, failed
 

@@ -19,7 +19,6 @@ from core.dice.expression import (
     Matches,
     Measured,
     Selection,
-    Successes,
     Use,
     has_d20,
 )
@@ -125,7 +124,7 @@ def read_double(cursor: Cursor, start: int, top: int) -> Written:
     return written
 
 
-def doubling(cursor: Cursor, counting: Count | None, double: Written) -> Successes:
+def doubling(cursor: Cursor, counting: Count | None, double: Written) -> Count:
     if counting is None:
         message = "ds makes some successes count twice, as in 5d10cs>=7ds10, and this counts none."
         raise cursor.refusal(message, double.start, double.end)
@@ -133,7 +132,7 @@ def doubling(cursor: Cursor, counting: Count | None, double: Written) -> Success
     if max(lows) > min(highs):
         message = "Only a success can count twice, and none of these faces is one."
         raise cursor.refusal(message, double.start, double.end)
-    return Successes(counting, double.condition)
+    return replace(counting, double=double.condition)
 
 
 def read_choices(cursor: Cursor, source: Group | Use, sizes: list[Size]) -> tuple[Expression, int]:
@@ -177,7 +176,7 @@ def _begins_count(cursor: Cursor, found: re.Match[str], source: Group | Use) -> 
     return condition is not None and not (condition[1] and has_d20(source))
 
 
-def _read_successes(cursor: Cursor, pattern: re.Pattern[str]) -> Successes:
+def _read_successes(cursor: Cursor, pattern: re.Pattern[str]) -> Count:
     read: dict[str, Written] = {}
     while (found := cursor.peek(pattern)) and found[1] in ("cs", "t", "f", "ds"):
         cursor.at = found.end()
@@ -189,4 +188,4 @@ def _read_successes(cursor: Cursor, pattern: re.Pattern[str]) -> Successes:
         if kind == "f" and is_bare and read[kind].condition.number > 1:
             raise ambiguities.face_or_below(cursor, read[kind])
     counting = Count(read["cs"].condition, read["f"].condition if "f" in read else None)
-    return doubling(cursor, counting, read["ds"]) if "ds" in read else Successes(counting)
+    return doubling(cursor, counting, read["ds"]) if "ds" in read else counting

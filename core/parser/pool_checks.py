@@ -321,15 +321,17 @@ def expected_rolls(pool: Pool) -> float:
 def pool_reach(pool: Pool) -> int:
     """A limit on how far from zero the total can be."""
     face = max(top_face(pool.die), -lowest_face(pool.die))
+    if pool.counting:
+        return most_rolls(pool) * (2 if pool.counting.double else 1)
     if not pool.modifiers:
-        return pool.count if pool.counting else pool.count * face
+        return pool.count * face
     for modifier in pool.modifiers:
         match modifier:
             case Clamp():
                 face = max(face, abs(modifier.limit))
             case Explode(Explosion.PENETRATE) | Limited(Explode(Explosion.PENETRATE)):
                 face += 1
-    return most_rolls(pool) if pool.counting else most_rolls(pool) * face
+    return most_rolls(pool) * face
 
 
 def most_rolls(pool: Pool) -> int:

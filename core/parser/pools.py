@@ -5,7 +5,6 @@ read in different ways are matched here too, so that `ambiguities` can ask which
 """
 
 import re
-from dataclasses import replace
 
 from core.dice.expression import (
     D20,
@@ -239,20 +238,15 @@ class _PoolReader:
         if self.matches and self.matches.least > rules.size.most:
             raise cursor.refusal("Too few dice are kept for such a match.", start, cursor.at)
         counting = settle_count(cursor, rules, self.success, self.failure, start, self.standing)
+        if self.double:
+            counting = doubling(cursor, counting, self.double)
+            if not rules.can_meet(self.double.condition):
+                message = "No die can show such a face, so none would count twice."
+                raise cursor.refusal(message, self.double.start, self.double.end)
         return Pool(rules.count, rules.die, tuple(rules.modifiers), counting)
 
     def finished(self, pool: Pool | RolledPool) -> Expression:
-        node: Pool | RolledPool | Measured = pool
-        if self.matches:
-            node = Measured(pool, self.matches)
-        if self.double:
-            like = pool if isinstance(pool, Pool) else pool.like
-            successes = doubling(self.cursor, like.counting, self.double)
-            if not self.rules.can_meet(self.double.condition):
-                message = "No die can show such a face, so none would count twice."
-                raise self.cursor.refusal(message, self.double.start, self.double.end)
-            like = replace(like, counting=None)
-            node = Measured(like if isinstance(pool, Pool) else replace(pool, like=like), successes)
+        node = Measured(pool, self.matches) if self.matches else pool
         return Sorted(node, self.first) if self.first else node
 
     def ends_before(self, found: re.Match[str]) -> bool:

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul
@@ -37,7 +37,6 @@ from core.dice.expression import (
     Remainder,
     RolledPool,
     Sorted,
-    Successes,
     Sum,
     Use,
     adds_dice,
@@ -47,7 +46,6 @@ from core.dice.expression import (
 from core.dice.faces import Faces
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll
-from core.stats.methods.successes import scored
 from core.stats.planner import Planner, is_slow_to_price
 from core.stats.prices import MOST_BYTES, Deadline, OverBudgetError
 from core.stats.simplify import gathered, simplified
@@ -171,8 +169,6 @@ def moments(
             return _of_pool(node) or otherwise(node)
         case Group() if node.selections:
             return otherwise(node)
-        case Measured(Pool() as pool, Successes() as successes):
-            return _of_pool(pool, successes) or otherwise(node)
         case Absolute() | Quotient() | Remainder() | Extreme() | Check() | Measured():
             return otherwise(node)
         case Let():
@@ -222,11 +218,8 @@ def _of_branches(node: If, otherwise: Callable[[Expression], Moments | None]) ->
     return (passing + first) | (Moments(fails.first, 0, 0, fails.outcomes) + second)
 
 
-def _of_pool(pool: Pool, successes: Successes | None = None) -> Moments | None:
-    def measure(die: Faces) -> Moments:
-        return Moments.of_faces(scored(die, successes) if successes else die)
-
-    rules = simplified(replace(pool, counting=successes.counting) if successes else pool)
+def _of_pool(pool: Pool) -> Moments | None:
+    rules = simplified(pool)
     if rules is None or not are_die_rules(rules):
         return None
     explosions = [rule for rule in rules if isinstance(rule, Explode)]
@@ -234,7 +227,7 @@ def _of_pool(pool: Pool, successes: Successes | None = None) -> Moments | None:
         return None
     fresh = Faces.on(pool.die)
     roll = Roll(fresh, pool.counting, tolerance=0)
-    return roll.follow(fresh, rules, measure, Moments.chain).repeat(pool.count)
+    return roll.follow(fresh, rules, Moments.of_faces, Moments.chain).repeat(pool.count)
 
 
 class Spread(NamedTuple):

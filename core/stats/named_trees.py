@@ -26,6 +26,7 @@ from core.dice.expression import (
     Sum,
     Use,
     children,
+    measuring,
 )
 from core.stats.prices import OverBudgetError
 
@@ -160,6 +161,6 @@ def _rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Ex
         case Let():
             return Let(node.name, *parts)
         case Measured():
-            return Measured(cast("Pool | RolledPool | Group | Use", parts[0]), node.measure)
+            return measuring(cast("Pool | RolledPool | Group | Use", parts[0]), node.measure)
         case _:
             assert_never(node)

@@ -37,7 +37,6 @@ from core.dice.expression import (
     RolledPool,
     Selection,
     Sorted,
-    Successes,
     Sum,
     Use,
     adds_dice,
@@ -57,7 +56,6 @@ from core.stats.methods.marking import plan_marking
 from core.stats.methods.named import TablePlan, plan_named, plan_table
 from core.stats.methods.one_die import DiePlan, Roll, plan_die, plan_faces, traits
 from core.stats.methods.sets import Look
-from core.stats.methods.successes import plan_scored_die
 from core.stats.methods.walk import plan_walk
 from core.stats.plans import Plan
 from core.stats.prices import MOST_BYTES, OverBudgetError
@@ -184,7 +182,7 @@ class Planner:
         def of_size(sides: int | None) -> Plan:
             if isinstance(node.count, Number):
                 return fixed(node.count.value, sides)
-            if are_die_rules(node.like.modifiers) and isinstance(measure, Successes | None):
+            if are_die_rules(node.like.modifiers) and measure is None:
                 return plan_rolled_count(count, fixed(1, sides), node.like.count)
             return plan_for_each(count, fixed(node.like.count, sides), lambda n: fixed(n, sides))
 
@@ -195,12 +193,7 @@ class Planner:
         match source, measure:
             case RolledPool(), _:
                 return self._rolled_pool(source, measure)
-            case Pool(), Successes(counting, None):
-                return self.plan(replace(source, counting=counting))
-            case Pool(count, die, rules), Successes() if are_die_rules(rules):
-                roll = Roll(Faces.on(die), None, self.tolerance)
-                return plans.repeated(plan_scored_die(roll, rules, measure), count)
-            case Group(members, ()), Successes():
+            case Group(members, ()), Count():
                 scores = [
                     plans.repeated(plans.mapped(self.plan(member), measure.score, 2, 3), count)
                     for member, count in Counter(members).items()
@@ -325,8 +318,11 @@ def _by_score(
 
 def _direction(counting: Count, ends: tuple[int, int] | None) -> int:
     """1 if a higher value never scores less, -1 if it never scores more, and otherwise 0."""
-    success = _side(counting.success, ends)
-    return success if counting.failure is None or _side(counting.failure, ends) == -success else 0
+    success, double, failure = (
+        _side(each, ends) if each else None
+        for each in (counting.success, counting.double, counting.failure)
+    )
+    return success if success and double in (None, success) and failure in (None, -success) else 0
 
 
 def _side(condition: Condition, ends: tuple[int, int] | None) -> int:

@@ -86,7 +86,7 @@ def _worked_out(node, rolls, names):
 
 def _measure(measure, values):
     match measure:
-        case tree.Successes(tree.Count(success, failure), double):
+        case tree.Count(success, failure, double):
             hits = [value for value in values if success.matches(value)]
             doubles = [value for value in hits if double and double.matches(value)]
             failures = [value for value in values if failure and failure.matches(value)]
@@ -118,7 +118,7 @@ def _pool(pool, size, faces):
     rows = _any_of(list(product(faces, repeat=size)))
     for modifier in pool.modifiers:
         rows = _then(rows, lambda row, modifier=modifier: _after(row, modifier, faces))
-    counted = pool.counting and tree.Successes(pool.counting)
+    counted = pool.counting
     return _then(rows, lambda row: {(_measure(counted, row) if counted else sum(row), row): 1})
 
 

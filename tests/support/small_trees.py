@@ -37,11 +37,11 @@ from core.dice.expression import (
     Rounding,
     Sorted,
     Straight,
-    Successes,
     Sum,
     Unique,
     Use,
     adds_dice,
+    measuring,
 )
 
 DICE = [*map(Die.numbered, (2, 3, 4)), FATE, Die((1, 1, 4)), Die((-2, 0, 6))]
@@ -130,7 +130,7 @@ def wider_expressions(draw):
     """Rolled counts, measures, branches, remainders and names."""
     met = conditions(DICE[2])
     measures = st.one_of(
-        st.builds(Successes, st.builds(Count, met, st.none() | met), st.none() | met),
+        st.builds(Count, met, st.none() | met, st.none() | met),
         st.builds(Matches, st.integers(2, 3), st.none() | met),
         st.sampled_from([OfAKind(), Straight()]),
     )
@@ -149,7 +149,7 @@ def wider_expressions(draw):
         st.builds(If, looks | st.builds(Check, looks, comparisons, small), small, looks),
         st.builds(Remainder, looks, divisors),
     )
-    measured = st.builds(Measured, st.just(source), measures)
+    measured = st.builds(measuring, st.just(source), measures)
     named = st.builds(Let, st.just("p"), st.just(source), bodies)
     whole = (
         st.just(source) if isinstance(source, Group) else st.builds(Sorted, st.just(source), ends)

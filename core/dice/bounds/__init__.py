@@ -39,11 +39,11 @@ from core.dice.expression import (
     RolledPool,
     Selection,
     Sorted,
-    Successes,
     Sum,
     Use,
     are_die_rules,
     children,
+    measuring,
     staying_ranks,
 )
 from core.dice.faces import ENDLESS
@@ -123,18 +123,15 @@ def _measured(source: _Source, measure: Measure, known: Known) -> Interval:
         members = [interval_of(member, known) for member in source.members]
         if source.selections:
             members = _ranked(members, source.selections)
-        if isinstance(measure, Successes):
+        if isinstance(measure, Count):
             scores = (Handful.of([member]).measured(measure) for member in members)
             return reduce(Interval.plus, scores, ZERO)
         return Handful.of(members).measured(measure)
+    if isinstance(measure, Count):
+        return interval_of(measuring(source, measure), known)
     if isinstance(source, RolledPool):
         return Handful.kept_by(source.like, _count(source, known)).measured(measure)
-    ends = Handful.kept_by(source, exactly(source.count)).measured(measure)
-    if isinstance(measure, Successes):
-        # A handful forgets that a die which explodes is no failure. Doubles only add.
-        undoubled = pool_interval(replace(source, counting=measure.counting))
-        return ends.shared(Interval(undoubled.low, ENDLESS if measure.double else undoubled.high))
-    return ends
+    return Handful.kept_by(source, exactly(source.count)).measured(measure)
 
 
 def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 from typing import assert_never
 
 from core.dice.bounds.intervals import ZERO, Interval, Values, added, changed, exactly
@@ -28,7 +27,6 @@ from core.dice.expression import (
     Reroll,
     Selection,
     Straight,
-    Successes,
     Unique,
     kept_ranks,
 )
@@ -60,7 +58,7 @@ class Handful:
 
     def total(self, counting: Count | None = None) -> Interval:
         if counting is not None:
-            return self.measured(Successes(counting))
+            return self.measured(counting)
         total = self.values.span.times(self.size).shared(self.within)
         if not self.all_differ or self.size.low != self.size.high:
             return total
@@ -76,8 +74,8 @@ class Handful:
             alike = exactly(1)
         alike = Interval(min(alike.low, fewest), min(alike.high, most))
         match measure:
-            case Successes():
-                return self._scores(measure).times(self.size)
+            case Count():
+                return self.values.scores(measure).times(self.size)
             case OfAKind():
                 return alike
             case Straight():
@@ -92,16 +90,6 @@ class Handful:
                 return Interval(1 if is_sure else 0, min(sets, _how_many(eligible)))
             case _:
                 assert_never(measure)
-
-    def _scores(self, successes: Successes) -> Interval:
-        counting, double = successes.counting, successes.double
-        if double is None:
-            return self.values.scores(counting)
-        doubled = self.values.meeting(counting.success).meeting(double)
-        single = self.values.failing(counting.success) | self.values.failing(double)
-        parts = ((single, ZERO), (doubled, exactly(1)))
-        scores = [part.scores(counting).plus(more) for part, more in parts if part]
-        return reduce(Interval.hull, scores or [ZERO])
 
     def _after(self, modifier: Modifier, faces: Values) -> Handful:
         match modifier:

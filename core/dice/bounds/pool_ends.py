@@ -269,7 +269,8 @@ def _edges(pool: Pool) -> list[int]:
             case _:
                 assert_never(rule)
     if pool.counting:
-        intervals += map(matched_by, filter(None, [pool.counting.success, pool.counting.failure]))
+        counted = pool.counting.success, pool.counting.failure, pool.counting.double
+        intervals += map(matched_by, filter(None, counted))
     edges = {edge for low, high in intervals for edge in (low, high + 1)} - {-ENDLESS, ENDLESS}
     return sorted(edges | {edge - 1 for edge in edges} if penetrates else edges)
 

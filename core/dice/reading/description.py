@@ -53,7 +53,6 @@ from core.dice.expression import (
     Sorted,
     Straight,
     Strike,
-    Successes,
     Sum,
     Target,
     Unique,
@@ -238,7 +237,7 @@ def _rolled_pool(node: RolledPool) -> str:
 
 def _measure(measure: Measure, die: Die | None) -> list[str]:
     match measure:
-        case Successes(Count(success, failure), double):
+        case Count(success, failure, double):
             wording = (
                 ("counting a success for each {}", success),
                 ("twice if it is {}", double),
@@ -299,7 +298,7 @@ def _pool(pool: Pool, dice: str, die: Die | None) -> str:
         if _leaves_faces(modifier, pool.die):
             die = None
     if pool.counting:
-        clauses += _measure(Successes(pool.counting), die)
+        clauses += _measure(pool.counting, die)
     return ", ".join(clauses)
 
 
@@ -432,7 +431,7 @@ def _counts(node: Expression, counted_names: frozenset[str]) -> bool:
         case Pool(counting=counting) | RolledPool(like=Pool(counting=counting)):
             return counting is not None
         case Measured():
-            return isinstance(node.measure, Successes)
+            return isinstance(node.measure, Count)
         case Use():
             return node.name in counted_names
         case Let():

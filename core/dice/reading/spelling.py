@@ -52,7 +52,6 @@ from core.dice.expression import (
     Sorted,
     Straight,
     Strike,
-    Successes,
     Sum,
     Target,
     Unique,
@@ -231,12 +230,8 @@ def _measured(node: Measured, rounded: bool, order: str = "") -> str:
     text = _expression(source, rounded)
     gap = " " if isinstance(source, Use) and not source.selections else ""
     match measure:
-        case Successes():
-            pool = source.like if isinstance(source, RolledPool) else source
-            count = _count(
-                measure.counting, pool if isinstance(pool, Pool) else None, measure.double
-            )
-            return f"{text}{gap}{count}{order}"
+        case Count():
+            return f"{text}{gap}{_count(measure, None)}{order}"
         case Matches(least, None):
             return f"{text}{gap}mt{'' if least == 2 else least}{order}"
         case Matches(least, condition):
@@ -330,8 +325,8 @@ def _selection(selection: Selection) -> str:
     return f"{action}{'h' if selection.end is End.HIGHEST else 'l'}{selection.count}"
 
 
-def _count(count: Count, pool: Pool | None, double: Condition | None = None) -> str:
-    success, failure = count.success, count.failure
+def _count(count: Count, pool: Pool | None) -> str:
+    success, failure, double = count.success, count.failure, count.double
     text = f"cs{success.comparison}{success.number}"
     if pool and pool.die == D20 and (pool.count == 1 or pool.modifiers):
         # `cs` is refused on a single d20, and `t` is not.

@@ -30,7 +30,6 @@ from core.dice.expression import (
     Remainder,
     RolledPool,
     Sorted,
-    Successes,
     Sum,
     Use,
     are_die_rules,
@@ -117,8 +116,6 @@ def _pieces(node: Expression, scale: int) -> list[_Pieces]:
             return [_like(1, node, scale)]
         case Sorted():
             return _pieces(node.operand, scale)
-        case Measured(Pool() as pool, Successes()) if are_die_rules(pool.modifiers):
-            return [_like(pool.count, replace(node, source=replace(pool, count=1)), scale)]
         case RolledPool() | Remainder() | If() | Let() | Use() | Measured():
             return [_like(1, node, scale)]
         case _:

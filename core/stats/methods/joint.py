@@ -26,7 +26,6 @@ from core.dice.expression import (
     Pool,
     Reroll,
     Selection,
-    Successes,
     Unique,
     adds_dice,
 )
@@ -139,7 +138,7 @@ def _summed(hands: Mapping[Hand, Fraction], counting: Count | None, budget: Budg
 
 def _as_look(pool: Pool) -> tuple[Pool, Look]:
     if pool.counting:
-        return pool, Look((), Successes(pool.counting))
+        return pool, Look((), pool.counting)
     match pool.modifiers:
         case (*earlier, Limited(Explode(Explosion.COMPOUND, condition), limit)):
             # Nothing is left to tell one large die from several small ones.

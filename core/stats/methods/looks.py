@@ -8,12 +8,12 @@ from math import prod
 from typing import NamedTuple
 
 from core.dice.expression import (
+    Count,
     Expression,
     Measured,
     Pool,
     RolledPool,
     Selection,
-    Successes,
     staying_ranks,
 )
 from core.stats.convolution import multisets
@@ -112,7 +112,7 @@ def _price(source: SourcePlan, looks: Sequence[Look]) -> tuple[Shape, float, flo
     die, reach, size = source.die, 0, 1
     for selections, measure in looks:
         dice = len(staying_ranks(source.dice, selections))
-        most = die.reach if measure is None else 2 if isinstance(measure, Successes) else 1
+        most = die.reach if measure is None else 2 if isinstance(measure, Count) else 1
         reach = max(reach, dice * most)
         size *= dice * (die.span if measure is None else most) + 1
     size = min(size, multisets(die.size + 1, source.dice), 10**9)

@@ -18,12 +18,12 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from core.dice.expression import (
+    Count,
     Matches,
     Measure,
     OfAKind,
     Selection,
     Straight,
-    Successes,
     staying_ranks,
 )
 from core.dice.faces import Faces
@@ -109,7 +109,7 @@ def fold_of(measure: Measure | None) -> Fold:
     match measure:
         case None:
             return _adding(lambda value, dice: value * dice)
-        case Successes():
+        case Count():
             score = cache(measure.score)
             return _adding(lambda value, dice: score(value) * dice)
         case Matches(least, condition):
@@ -420,8 +420,8 @@ def _most_states(measure: Measure | None, dice: int, values: int, span: int) -> 
     match measure:
         case None:
             return min(dice * span + 1, multisets(values, dice))
-        case Successes(counting, double):
-            return dice * (1 + len([each for each in (counting.failure, double) if each])) + 1
+        case Count(_, failure, double):
+            return dice * (1 + len([each for each in (failure, double) if each])) + 1
         case Matches(least):
             return min(dice // max(least, 1), values) + 1
         case OfAKind():

@@ -27,7 +27,6 @@ from core.dice.expression import (
     Pool,
     Reroll,
     Straight,
-    Successes,
     Unique,
     kept_ranks,
 )
@@ -45,7 +44,7 @@ ONE, THREE = Condition(Comparison.EQUAL, 1), Condition(Comparison.EQUAL, 3)
 LOW, HIGH = Condition(Comparison.AT_MOST, 2), Condition(Comparison.AT_LEAST, 3)
 BEST, WORST = Keep(End.HIGHEST, 2), Drop(End.HIGHEST, 1)
 MEASURES = [
-    *(None, Successes(Count(HIGH, ONE), THREE), Matches(), Matches(2, LOW), Matches(1)),
+    *(None, Count(HIGH, ONE, THREE), Matches(), Matches(2, LOW), Matches(1)),
     *(OfAKind(), Straight()),
 ]
 SELECTIONS = [(), (BEST,), (WORST,), (KeepMiddle(1),), (BEST, WORST), (Drop(End.LOWEST, 9),)]

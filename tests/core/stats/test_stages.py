@@ -40,10 +40,10 @@ from core.dice.expression import (
     RolledPool,
     Sorted,
     Straight,
-    Successes,
     Sum,
     Unique,
     Use,
+    measuring,
     pools,
 )
 from core.odds import Method
@@ -64,9 +64,9 @@ MODIFIERS = [
     Limited(Reroll((ONE,), once=True), 1),
 ]
 MEASURES = [
-    Successes(Count(HIGH)),
-    Successes(Count(HIGH, ONE), TWO),
-    Successes(Count(HIGH), Condition(Comparison.AT_LEAST, 3)),
+    Count(HIGH),
+    Count(HIGH, ONE, TWO),
+    Count(HIGH, None, Condition(Comparison.AT_LEAST, 3)),
     Matches(),
     OfAKind(),
     Straight(),
@@ -136,7 +136,7 @@ class Trees:
                 lambda: Remainder(part(), self.pick([Number(-3), Pool(1, DICE[1])])),
                 lambda: self.source(depth - 1, uses),
                 lambda: Sorted(
-                    Measured(self.source(depth - 1, uses), self.pick(MEASURES)), End.LOWEST
+                    measuring(self.source(depth - 1, uses), self.pick(MEASURES)), End.LOWEST
                 ),
             ]
         )()
