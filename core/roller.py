@@ -10,6 +10,7 @@ from itertools import islice
 from math import prod
 from typing import Any, assert_never
 
+from core.dice import strikes
 from core.dice.expression import (
     D20,
     Absolute,
@@ -58,15 +59,17 @@ from core.dice.expression import (
     only_part,
     pools,
     rolls_again,
+    staying_ranks,
 )
 from core.dice.outcome import Blow, Landing, Outcome, PoolDie, Rolled
+from core.dice.strikes import at_least_zero, signed
 from core.errors import NotationError
-from core.randomizers import Randomizer, SystemRandomizer, draw
+from core.parser.pool_checks import expected_rolls
+from core.randomizers import BulkRandomizer, Randomizer, SystemRandomizer, draw
 from core.systems import play
 
 _SYSTEM = SystemRandomizer()
-_SECONDS_A_STEP, _QUICK_SECONDS = 3e-6, 0.003
-_STEPS_FOR_A_GAME_DIE = 8
+_STEPS_A_NODE, _STEPS_A_DIE, _FEW_STEPS = 40, 10, 10_000
 
 
 def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
@@ -106,26 +109,30 @@ def roll_once(part: Part, randomizer: Randomizer | None = None) -> Outcome:
 def _attack(part: Part, strike: Strike, source: Randomizer) -> Outcome:
     attack = _evaluate(strike.roll, source, {})
     face = next(each.face for each in attack.throws() if each.kept and each.die == D20)
-    if face >= strike.crit:
-        landing, dice = Landing.CRITICAL, strike.critical_damage
-    elif face == 1 or (strike.against is not None and attack.total < strike.against):
+    beaten = strikes.armour_beaten(strike, Number(face), signed(attack.total))
+    if not (landed := _total(strikes.landing(strike, beaten))):
         return Outcome(part, _together(0, attack), blow=Blow(Landing.MISS, attack, None))
-    else:
-        landing, dice = Landing.UNTESTED if strike.against is None else Landing.HIT, strike.damage
+    hit = Landing.UNTESTED if strike.against is None else Landing.HIT
+    landing, dice = (
+        (hit, strike.damage) if landed == 1 else (Landing.CRITICAL, strike.critical_damage)
+    )
     damage = _evaluate(dice, source, {})
-    rolled = _together(max(damage.total, 0), attack, damage)
+    rolled = _together(_total(at_least_zero(signed(damage.total))), attack, damage)
     return Outcome(part, rolled, blow=Blow(landing, attack, damage))
 
 
 def _save(part: Part, strike: Strike, source: Randomizer, shared: Rolled | None = None) -> Outcome:
-    assert strike.against is not None
     save = _evaluate(strike.roll, source, {})
     damage = shared or _evaluate(strike.damage, source, {})
-    landing, taken = Landing.FAILED, max(damage.total, 0)
-    if save.total >= strike.against:
-        landing, taken = Landing.SAVED, taken // 2
+    is_saved = strikes.saves(strike, signed(save.total))
+    taken = _total(strikes.taken(is_saved, at_least_zero(signed(damage.total))))
     rolled = _together(taken, save) if shared else _together(taken, save, damage)
+    landing = Landing.SAVED if _total(is_saved) else Landing.FAILED
     return Outcome(part, rolled, blow=Blow(landing, save, damage))
+
+
+def _total(numbers: Expression) -> int:
+    return _evaluate(numbers, _SYSTEM, {}).total
 
 
 def _together(total: int, *rolls: Rolled) -> Rolled:
@@ -134,30 +141,27 @@ def _together(total: int, *rolls: Rolled) -> Rolled:
 
 def is_large(request: Request) -> bool:
     """Whether rolling it and writing it out may take more than a few milliseconds."""
-    return rolling_seconds(request.parts) > _QUICK_SECONDS
+    return sum(part.repeats * rolling_steps(part) for part in request.parts) > _FEW_STEPS
 
 
-def rolling_seconds(parts: Iterable[Part | Play]) -> float:
-    """Roughly, and on the high side."""
-    return _SECONDS_A_STEP * sum(part.repeats * _steps_of_part(part) for part in parts)
-
-
-def _steps_of_part(part: Part | Play) -> int:
+def rolling_steps(part: Part | Play) -> float:
+    """Of one roll, on average."""
     if isinstance(part, Play):
-        return _STEPS_FOR_A_GAME_DIE * sum(part.check.handful().values())
-    return sum(map(_steps, part.expressions))
+        return _STEPS_A_NODE * sum(part.check.handful().values())
+    return _STEPS_A_NODE + sum(map(_steps, part.expressions))
 
 
-def _steps(node: Expression) -> int:
+def _steps(node: Expression) -> float:
     if isinstance(node, Use):
-        return (1 + sum(pool.count for pool in pools(node.value))) * (1 + len(node.selections))
-    if isinstance(node, RolledPool):
-        return _steps(node.like) + sum(map(_steps, children(node)))
+        dice = sum(pool.count for pool in pools(node.value))
+        return _STEPS_A_NODE + _STEPS_A_DIE * dice * (1 + len(node.selections))
     if not isinstance(node, Pool):
-        return 1 + sum(map(_steps, children(node)))
-    # A reroll or an explosion may go through most of the faces before it stops.
-    repeating = any(map(rolls_again, node.modifiers))
-    return node.count * (1 + len(node.modifiers)) * (node.die.sides if repeating else 1)
+        own = _steps(node.like) if isinstance(node, RolledPool) else _STEPS_A_NODE
+        return own + sum(map(_steps, children(node)))
+    rolls = expected_rolls(node) if any(map(rolls_again, node.modifiers)) else node.count
+    passes = sum(not isinstance(rule, Selection) for rule in node.modifiers)
+    each_pass = 2 * _STEPS_A_NODE + _STEPS_A_DIE * (rolls + min(rolls, node.die.sides)) / 2
+    return each_pass * (1 + len(node.modifiers) if passes else 1.5)
 
 
 def _evaluate(node: Expression, randomizer: Randomizer, named: Mapping[str, Rolled]) -> Rolled:
@@ -265,12 +269,18 @@ def _dropped(selection: Selection, values: dict[int, int]) -> set[int]:
 
 
 def _roll_pool(pool: Pool, randomizer: Randomizer) -> Rolled:
-    faces = pool.die.faces
+    faces, modifiers = pool.die.faces, pool.modifiers
     drawn = draw(randomizer, len(faces), pool.count)
+    if type(randomizer) is BulkRandomizer and modifiers:
+        cuts = [modifier for modifier in modifiers if isinstance(modifier, Selection)]
+        if len(cuts) == len(modifiers) and pool.die.is_numbered:
+            # An estimate shows no dice, so those that are dropped need no record.
+            ranks, modifiers = staying_ranks(pool.count, cuts), ()
+            drawn = sorted(drawn)[ranks.start : ranks.stop]
     # Dice that show the same face share one record, which is most of the speed of `1000d6`.
     untouched = {index: PoolDie(faces[index], faces[index]) for index in set(drawn)}
     dice = [untouched[index] for index in drawn]
-    for modifier in pool.modifiers:
+    for modifier in modifiers:
         dice = _modify(dice, modifier, _fresh_faces(pool.die, randomizer))
     values = [die.value for die in dice if die.kept]
     total = sum(values if pool.counting is None else map(pool.counting.score, values))
@@ -288,7 +298,8 @@ def _modify(dice: Sequence[PoolDie], modifier: Modifier, fresh: Iterator[int]) -
             values = {place: die.value for place, die in enumerate(dice) if die.kept}
             result = list(dice)
             for place in _dropped(modifier, values):
-                result[place] = result[place]._replace(kept=False)
+                die = result[place]
+                result[place] = PoolDie(die.face, die.value, False, *die[3:])
             return result
         case Reroll():
             return [_reroll(die, modifier, fresh) if die.kept else die for die in dice]

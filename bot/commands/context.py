@@ -225,8 +225,8 @@ class Context(ABC):
         saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
         return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
 
-    async def game_odds(self, request: Request) -> list[GameOdds]:
-        return await self.calculate(games_job(request.plays)) if request.plays else []
+    async def game_odds(self, request: Request) -> Sequence[GameOdds]:
+        return await self.calculate(games_job(request.plays)) if request.plays else ()
 
     async def reports(self, questions: Sequence[Part | None]) -> list[Report | None]:
         """The odds of each question that there is."""

@@ -16,12 +16,11 @@ from bot.commands.secrecy import deliver, posting
 from bot.replies.buttons import Audience, Button, ShowFollowUpOdds, TakeFollowUp
 from bot.replies.cards import Reply
 from bot.replies.game_cards import follow_up_odds_reply, followed_up_reply
-from core.budget import expect
+from core.budget import DEFAULT_SECONDS, share_of
 from core.dice.expression import Play
 from core.dice.reading import spell
 from core.errors import BusyError, DicestatError, ExpiredError, StoreError
 from core.questions.luck import game_faces
-from core.stats.prices import DEFAULT_SECONDS, share_of
 from core.store import button_subjects
 from core.systems import Played, can_help, follow_up_odds, replay, take
 
@@ -81,7 +80,7 @@ def _with_offers(checks: Sequence[tuple[Play, list[int]]]) -> dict[int, OnTheTab
     for number, (part, faces) in enumerate(checks, 1):
         if room and faces:
             played = replay(part.check, faces)
-            helpful = (each for each in played.follow_ups if can_help(played, each, expect))
+            helpful = (each for each in played.follow_ups if can_help(played, each))
             if 0 < len(offers := [(each.key, each.label) for each in helpful]) <= room:
                 spelling = spell(replace(part, repeats=1))
                 tables[number] = OnTheTable(spelling, part.typed, faces, offers)
@@ -123,7 +122,7 @@ async def show_odds(context: Context, pressed: ShowFollowUpOdds) -> None:
 
 def _odds(played: Played, keys: Sequence[str]) -> Reply:
     share, follow_ups = share_of(DEFAULT_SECONDS, len(keys)), map(played.follow_up, keys)
-    options = [(each, follow_up_odds(played, each, expect, share)) for each in follow_ups]
+    options = [(each, follow_up_odds(played, each, share)) for each in follow_ups]
     return follow_up_odds_reply(played, options)
 
 

@@ -1,20 +1,19 @@
 """What autocomplete knows of games: where a check could go on to, and its chance of success."""
 
 import re
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from bot.replies.help import games_matching, option_meaning
-from core.budget import expect
+from core.budget import OverBudgetError
 from core.dice.expression import Request
 from core.dice.reading.game_forms import form
 from core.errors import DicestatError
 from core.game import Game, Option, Place, Written
 from core.parser import name_key, parse, unfinished_check
-from core.systems import GameOdds, games_by_name, odds
+from core.systems import GameOdds, counted_odds, games_by_name
 
 # Well within the quick worker's slice, so that a preview never reaches a slow worker.
 _SECONDS_FOR_ODDS = 0.05
@@ -71,15 +70,8 @@ def check_completions(
 
 def quick_odds(check: Game[Any]) -> GameOdds | None:
     """None for a check that is too large to count between two keystrokes."""
-    ends_at = time.thread_time() + _SECONDS_FOR_ODDS
-
-    def spend(seconds: float) -> None:
-        if time.thread_time() + seconds > ends_at:
-            raise TimeoutError
-        expect(seconds)
-
-    with suppress(TimeoutError):
-        return odds(check, expect=spend)
+    with suppress(OverBudgetError):
+        return counted_odds(check, _SECONDS_FOR_ODDS)
     return None
 
 

@@ -8,7 +8,6 @@ from bot.replies.buttons import Button, SendSweepCsv, SweptDice
 from bot.replies.records import sweep_record
 from bot.replies.sweep_cards import sweep_csv_reply, sweep_reply
 from bot.work.jobs import Job
-from core.budget import expect
 from core.dice.expression import Request
 from core.errors import NotationError
 from core.parser import name_key
@@ -31,9 +30,9 @@ async def roll_or_sweep(context: Context, typed: str) -> Request | SweptDice:
 
 
 async def worked_out(context: Context, dice: SweptDice) -> Sweep:
-    """One job, reading included. It has no price, but says what each step will cost."""
-    work = partial(sweep, dice.typed, platonic=context.platonic, saved=dice.saved, expect=expect)
-    return await context.calculate(Job(work, float, is_simple=False))
+    """One job, reading included."""
+    work = partial(sweep, dice.typed, platonic=context.platonic, saved=dice.saved)
+    return await context.calculate(Job(work, is_simple=False))
 
 
 async def answer_sweep(context: Context, dice: SweptDice) -> None:

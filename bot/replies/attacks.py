@@ -6,21 +6,27 @@ from bot.replies.buttons import Audience, Button, RollAgain
 from bot.replies.cards import Block, Card, Reply, bold, figure, line
 from bot.replies.chances import chance_text, method_note, series
 from bot.replies.roll_odds import average_text
-from core.dice.expression import End
 from core.dice.reading import spell
+from core.dice.strikes import d20_and_bonus
 from core.questions.attack import Attack, AttackOdds
 
-_EDGES = {None: "", End.HIGHEST: " with advantage", End.LOWEST: " with disadvantage"}
+_EDGES = {
+    "2d20kh1": " with advantage",
+    "2d20kl1": " with disadvantage",
+    "3d20kh1": " with three-dice advantage",
+}
 
 
 def attack_reply(attack: Attack, odds: AttackOdds) -> Reply:
-    damage = odds.damage
-    bonus = spell(attack.bonus)
-    title = f"{'' if bonus.startswith('-') else '+'}{bonus} against AC {attack.ac}"
-    crits = "20" if attack.crit == 20 else f"{attack.crit} to 20"
-    dealt = f"{plural(attack.attacks, 'attack')} for {spell(attack.damage)}"
-    if attack.critical_damage != attack.damage:
-        dealt += f", or {spell(attack.critical_damage)} on a natural {crits}"
+    damage, strike = odds.damage, attack.strike
+    split, ac = d20_and_bonus(strike.roll), strike.against or 0
+    assert split is not None
+    bonus, d20 = spell(split[1]), split[0]
+    title = f"{'' if bonus.startswith('-') else '+'}{bonus} against AC {ac}"
+    crits = "20" if strike.crit == 20 else f"{strike.crit} to 20"
+    dealt = f"{plural(attack.part.repeats, 'attack')} for {spell(strike.damage)}"
+    if strike.critical_damage != strike.damage:
+        dealt += f", or {spell(strike.critical_damage)} on a natural {crits}"
     body: list[Block] = [
         line(dealt),
         line("Average damage per round: ", bold(average_text(damage))),
@@ -44,17 +50,22 @@ def attack_reply(attack: Attack, odds: AttackOdds) -> Reply:
     )
     name = Label("Damage per round")
     spread = Totals(name, (series(name, damage),), zones=zones, axis="Damage")
-    trend = Trend(Label("Mean damage per round, by AC"), "Armour class", odds.mean_by_ac, attack.ac)
-    edge = " with three-dice advantage" if attack.die.count == 3 else _EDGES[attack.edge]
+    trend = Trend(Label("Mean damage per round, by AC"), "Armour class", odds.mean_by_ac, ac)
     return Reply(
         (
-            Card(title + edge, tuple(body), fields, method_note(damage), chart=spread),
-            Card("Against other armour", (line(_around(attack, odds)),), chart=trend),
+            Card(
+                title + _EDGES.get(spell(d20), ""),
+                tuple(body),
+                fields,
+                method_note(damage),
+                chart=spread,
+            ),
+            Card("Against other armour", (line(_around(ac, odds)),), chart=trend),
         ),
         buttons=(Button("Roll it", RollAgain(spell(attack.part), Audience())),),
     )
 
 
-def _around(attack: Attack, odds: AttackOdds) -> str:
-    near = [(ac, mean) for ac, mean in odds.mean_by_ac if abs(ac - attack.ac) in (1, 2)]
+def _around(target: int, odds: AttackOdds) -> str:
+    near = [(ac, mean) for ac, mean in odds.mean_by_ac if abs(ac - target) in (1, 2)]
     return " · ".join(f"AC {ac}: {decimal(mean)}" for ac, mean in near)

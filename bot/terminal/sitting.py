@@ -8,6 +8,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -15,7 +16,7 @@ from bot.commands.context import Chance, Context, Faces, Manner, Records
 from bot.commands.declaring import Upload
 from bot.replies.cards import Form, Reply
 from bot.work.jobs import Job
-from core.budget import Overrun, within
+from core.budget import DEFAULT_SECONDS, Overrun, within
 from core.callers import Caller
 from core.errors import DicestatError, StoreError
 from core.randomizers import SeededRandomizer, SystemRandomizer
@@ -108,9 +109,9 @@ class Sitting(Context):
 
     async def calculate(self, job: Job[T]) -> T:
         try:
-            return within(_IN_PLACE_SECONDS, job.priced)
-        except Overrun as overrun:
-            return _with_progress(job, overrun.seconds)
+            return within(_IN_PLACE_SECONDS, partial(job.work, DEFAULT_SECONDS))
+        except Overrun:
+            return _with_progress(job)
 
     def count_faces(self, faces: Faces) -> None:
         self._faces.update(faces)
@@ -173,7 +174,7 @@ def local_file(name: str) -> Upload:
     return Upload(path.name, len(data), read)
 
 
-def _with_progress(job: Job[T], seconds: float) -> T:
+def _with_progress(job: Job[T]) -> T:
     """In a worker, which Ctrl-C can stop even in the middle of one long multiplication."""
     # Imported late, because these would double the time that a quick answer takes.
     import asyncio
@@ -194,7 +195,7 @@ def _with_progress(job: Job[T], seconds: float) -> T:
             await scheduler.close()
 
     console = Console(stderr=True)
-    words = f"Working it out, in about {max(1, round(seconds))} s. Ctrl-C stops."
+    words = "Working it out. Ctrl-C stops."
     if not console.is_terminal:
         console.print(words)
         return asyncio.run(in_worker())

@@ -24,9 +24,8 @@ from bot.charts.kinds import Chart
 from bot.work.jobs import Job
 from bot.work.process import Worker, WorkerLostError
 from bot.work.turns import OVERLOADED, Turns
-from core.budget import Overrun, within
+from core.budget import DEFAULT_SECONDS, Overrun, within
 from core.errors import BusyError
-from core.stats import DEFAULT_SECONDS
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -71,19 +70,19 @@ class Scheduler:
 
     async def calculate(self, user: int, job: Job[T], *, is_slow: bool = False) -> T:
         """Odds are remembered. If they overrun or their worker dies, an estimate is the answer."""
-        key = _key(job.work)
+        key, work = _key(job.work), partial(job.work, DEFAULT_SECONDS)
         if (known := self._answers.get(key)) is not None:
             return cast(T, pickle.loads(known))
         if job.is_simple:
             try:
-                return self._remember(key, job, within(LOOP_SECONDS, job.priced))
+                return self._remember(key, job, within(LOOP_SECONDS, work))
             except Overrun as overrun:
                 is_slow = is_slow or overrun.seconds > SLICE_SECONDS
         try:
             async with asyncio.timeout(self._deadline) as limit:
                 with suppress(Overrun):
                     if not is_slow:
-                        return self._remember(key, job, await self._briefly(user, job.priced))
+                        return self._remember(key, job, await self._briefly(user, work))
                 return await self._calculate_slowly(user, job, key, limit)
         except _GIVEN_UP as failure:
             log.warning("A calculation gave way to an estimate: %r", failure)
@@ -149,9 +148,9 @@ class Scheduler:
             share = (due - now) / (1 + self._slow.users_waiting / len(self._slow_workers))
             budget = min(DEFAULT_SECONDS, share)
             limit.reschedule(min(due, now + 1.5 * budget + 2))
-            price, result = await worker.run(partial(job.with_price, budget))
-        was_rushed = budget < min(DEFAULT_SECONDS, 2 * price)
-        return result if was_rushed else self._remember(key, job, result)
+            result = await worker.run(partial(job.work, budget))
+        # With less than its whole budget, it may have estimated what it could have counted.
+        return result if budget < DEFAULT_SECONDS else self._remember(key, job, result)
 
     def _remember(self, key: bytes, job: Job[T], result: T) -> T:
         if job.worth_keeping and len(answer := pickle.dumps(result)) < self._answers.maxsize // 16:

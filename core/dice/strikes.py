@@ -2,6 +2,8 @@
 
 A natural 1 misses. A critical always hits, and rolls the damage dice twice. A save that succeeds
 halves the damage, rounded down. Damage is never below 0.
+
+The odds are those of these trees. The roller works out the same trees with its totals in them.
 """
 
 from collections import Counter
@@ -32,9 +34,11 @@ from core.dice.expression import (
     sum_of,
     terms_of,
 )
+from core.dice.limits import MAX_TOTAL
 from core.dice.outcome import Rolled
 
 _ZERO, _ONE, _TWO = map(Number, range(3))
+ANY_ARMOUR = 10 * MAX_TOTAL
 
 
 def signed(value: int) -> Expression:
@@ -61,25 +65,47 @@ def lacks_armour_class(part: Part | Play) -> bool:
     return isinstance(part, Part) and part.strike is not None and part.strike.against is None
 
 
-def damage_dealt(strike: Strike) -> Expression:
-    """Of one attack, or to one who saves. Its names have capitals, so nobody can type them."""
-    damage = at_least_zero(strike.damage)
-    if strike.is_save:
-        return If(_saves(strike), Quotient(damage, _TWO), damage)
+def armour_beaten(strike: Strike, face: Expression, total: Expression) -> Expression:
+    """The highest armour class that an attack hits, which is `ANY_ARMOUR` for a critical."""
+    ordinary = If(Check(face, Comparison.ABOVE, _ONE), total, signed(-ANY_ARMOUR))
+    return If(Check(face, Comparison.AT_LEAST, Number(strike.crit)), Number(ANY_ARMOUR), ordinary)
+
+
+def landing(strike: Strike, beaten: Expression) -> Expression:
+    """0 for a miss, 1 for a hit and 2 for a critical. With no target, only a natural 1 misses."""
+    needed = 1 - ANY_ARMOUR if strike.against is None else strike.against
+    is_critical = Check(beaten, Comparison.EQUAL, Number(ANY_ARMOUR))
+    return If(is_critical, _TWO, Check(beaten, Comparison.AT_LEAST, signed(needed)))
+
+
+def saves(strike: Strike, total: Expression) -> Check:
+    assert strike.against is not None
+    return Check(total, Comparison.AT_LEAST, signed(strike.against))
+
+
+def taken(is_saved: Expression, damage: Expression) -> Expression:
+    return If(is_saved, Quotient(damage, _TWO), damage)
+
+
+def attack_roll(strike: Strike) -> Expression:
+    """`armour_beaten`, with its dice. The names have capitals, so nobody can type them."""
     split = d20_and_bonus(strike.roll)
     assert split is not None
-    d20, bonus = split
-    face = Use("Face", d20)
-    hits: Expression = _ONE
-    if strike.against is not None:
-        hits = Check(Sum((face, bonus)), Comparison.AT_LEAST, signed(strike.against))
-    ordinary = If(Check(face, Comparison.ABOVE, _ONE), hits, _ZERO)
-    is_critical = Check(face, Comparison.AT_LEAST, Number(strike.crit))
-    # Three cases for the damage, where the faces would make twenty.
-    landing = Use("Landing", Let(face.name, d20, If(is_critical, _TWO, ordinary)))
+    face = Use("Face", split[0])
+    return Let(face.name, face.value, armour_beaten(strike, face, Sum((face, split[1]))))
+
+
+def damage_dealt(strike: Strike) -> Expression:
+    """Of one attack, or to one who saves."""
+    damage = at_least_zero(strike.damage)
+    if strike.is_save:
+        return taken(saves(strike, strike.roll), damage)
+    beaten = Use("Beaten", attack_roll(strike))
+    # Three cases for the damage, where the totals would make twenty.
+    landed = Use("Landing", Let(beaten.name, beaten.value, landing(strike, beaten)))
     critical = at_least_zero(strike.critical_damage)
-    dealt = If(Check(landing, Comparison.EQUAL, _TWO), critical, If(landing, damage, _ZERO))
-    return Let(landing.name, landing.value, dealt)
+    dealt = If(Check(landed, Comparison.EQUAL, _TWO), critical, If(landed, damage, _ZERO))
+    return Let(landed.name, landed.value, dealt)
 
 
 def whole_damage(part: Part) -> Expression:
@@ -89,15 +115,10 @@ def whole_damage(part: Part) -> Expression:
     if part.strike is None or not part.strike.is_save:
         return Sum((part.expression,) * part.repeats)
     damage = Use("Damage", at_least_zero(part.strike.damage))
-    spared = Sum((damage, Negation(Quotient(damage, _TWO))))
-    saves = Sum((_saves(part.strike),) * part.repeats)
-    whole = Sum((Product((Number(part.repeats), damage)), Negation(Product((saves, spared)))))
+    spared = Sum((damage, Negation(taken(_ONE, damage))))
+    saving = Sum((saves(part.strike, part.strike.roll),) * part.repeats)
+    whole = Sum((Product((Number(part.repeats), damage)), Negation(Product((saving, spared)))))
     return Let(damage.name, damage.value, whole)
-
-
-def _saves(strike: Strike) -> Check:
-    assert strike.against is not None
-    return Check(strike.roll, Comparison.AT_LEAST, signed(strike.against))
 
 
 def subtotals(damages: Iterable[Rolled]) -> dict[str, int]:

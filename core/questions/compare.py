@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core import stats
+from core.budget import DEFAULT_SECONDS, share_of
 from core.dice.expression import Comparison, End, Extreme, Part, Play, Request, Target
 from core.dice.strikes import lacks_armour_class
 from core.errors import DicestatError
 from core.odds import Method, Report
 from core.parser import parse, unfinished_check
 from core.parser.request import read_request
-from core.stats.prices import share_of
 from core.stats.report import report
 
 MOST_CONTENDERS = 6
@@ -134,8 +134,8 @@ def _cut_at(text: str, joints: Sequence[re.Match[str]]) -> str:
     return text
 
 
-def compare(parts: Sequence[Part], seconds: float = stats.DEFAULT_SECONDS) -> Contest:
-    share = _share(parts, seconds)
+def compare(parts: Sequence[Part], seconds: float = DEFAULT_SECONDS) -> Contest:
+    share = share_of(seconds, 2 * len(parts))
     reports = tuple(report(part, seconds=share) for part in parts)
     chances, methods, margins = [], [], []
     for duel in _duels(parts):
@@ -149,15 +149,6 @@ def compare(parts: Sequence[Part], seconds: float = stats.DEFAULT_SECONDS) -> Co
     least_tie = _TRACE if method is Method.ESTIMATED else Fraction(0)
     whole = max(sum(chances, least_tie), Fraction(1))
     return Contest(reports, tuple(chance / whole for chance in chances), method, max(margins))
-
-
-def expected_seconds(parts: Sequence[Part]) -> float:
-    share = _share(parts, stats.DEFAULT_SECONDS)
-    return sum(stats.expected_seconds(each, seconds=share) for each in (*parts, *_duels(parts)))
-
-
-def _share(parts: Sequence[Part], seconds: float) -> float:
-    return share_of(seconds, 2 * len(parts))
 
 
 def _duels(parts: Sequence[Part]) -> list[Part]:

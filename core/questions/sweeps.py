@@ -13,6 +13,7 @@ from time import monotonic
 from typing import Any, NamedTuple, TypeAlias
 
 from core import systems
+from core.budget import DEFAULT_SECONDS, expect, share_of
 from core.dice.expression import Bands, Expression, Negation, Part, Play, Sum, constant, sum_of
 from core.dice.strikes import lacks_armour_class
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError
@@ -20,8 +21,7 @@ from core.game import Game
 from core.odds import Method
 from core.parser import parse
 from core.parser.ranges import Range, ranges_in
-from core.stats import DEFAULT_SECONDS, Statistics, analyze, expected_seconds
-from core.stats.prices import share_of
+from core.stats import Statistics, analyze
 from core.stats.report import digest
 from core.stats.statistics import successes
 
@@ -67,13 +67,12 @@ def sweep(
     *,
     platonic: bool = False,
     saved: Mapping[str, str] | None = None,
-    expect: Callable[[float], None] = lambda seconds: None,
 ) -> Sweep:
-    """All the cells share `seconds`. `expect` is told of each step's cost, and may raise."""
+    """All the cells share `seconds`."""
     ranges, began = _checked_ranges(text), monotonic()
 
     def seconds_left() -> float:
-        expect(0)
+        expect()
         left = seconds - (monotonic() - began)
         # Even an estimate has a least cost, and hundreds of them can be too much.
         if left < -(seconds / 4 + 1.5):
@@ -102,10 +101,9 @@ def sweep(
         # What one question leaves unused goes to the later ones, which tend to be larger.
         share = share_of(seconds_left(), len(asking) - done)
         if isinstance(question, Game):
-            odds = systems.odds(question, share, expect)
+            odds = systems.odds(question, share)
             cells |= {at: _game_cell(part, odds) for at, part in parts.items()}
         else:
-            expect(expected_seconds(question, seconds=share))
             cells |= _dice_cells(parts, analyze(question, seconds=share), seconds_left)
     gaps = {at: error.message for at, error in refused.items()}
     return Sweep(text, ranges, dict(sorted(cells.items())), gaps)

@@ -1,4 +1,4 @@
-"""Adding independent rolls, which is multiplying the polynomials of their counts, and its price.
+"""Adding independent rolls, which is multiplying the polynomials of their counts, and its steps.
 
 Packing lays the counts side by side in one integer, in slots wide enough that none can carry into
 the next. GMP's product of two such integers holds the product's counts (Kronecker substitution).
@@ -15,13 +15,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, repeat
+from math import log2
 from operator import index, mul, sub
-from typing import cast
+from typing import NamedTuple, cast
 
 import gmpy2
 
-from core.stats import prices
-from core.stats.prices import Price
+from core.budget import spend
 
 # Unpacking this many at a time keeps a second copy of every count out of memory.
 _BATCH = 1024
@@ -69,7 +69,8 @@ def ratio(numerator: int, denominator: int) -> Fraction:
 
 def even_sum(count: int, sides: int) -> list[int]:
     """The ways for each total of `count` fair dice, from the lowest."""
-    last = count * (sides - 1)
+    last, bits = count * (sides - 1), count * log2(sides)
+    spend(last * (2.5 + bits / 400), last * 16 + bytes_for(last / 2, bits))
     # Zeros in front stand for the totals below the lowest.
     ways = [0] * sides + [1]
     latest = 1
@@ -99,47 +100,49 @@ def weighted_sum(count: int, weights: Sequence[int]) -> list[int]:
     return ways[degree - 1 :]
 
 
-def pairwise_price(pairs: float, size: float, bits: float, other_bits: float) -> Price:
-    seconds, memory = prices.tallying(pairs, size, bits + other_bits)
-    return Price(seconds + pairs * prices.multiplying(bits, other_bits), memory)
+def adding_steps(bits: float) -> float:
+    """Of one sum of two counts."""
+    return 0.6 + bits / 1700
 
 
-def packed_price(slots: float, bits: float) -> Price:
+def multiplying_steps(bits: float, other_bits: float) -> float:
+    """Of one product of Python's own integers, which turn to Karatsuba's method when long."""
+    short, long = sorted((bits / 30 + 1, other_bits / 30 + 1))
+    return 0.5 + long * min(short, 7 * float(short**0.585)) / 70
+
+
+def packed_steps(bits: float) -> float:
+    """Of one product of GMP's, with so many bits in the result."""
+    return bits / 600 * log2(bits / 64 + 2)
+
+
+def bytes_for(counts: float, bits: float) -> float:
+    return counts * (44 + bits / 7.5)
+
+
+class Cost(NamedTuple):
+    steps: float
+    memory: float
+
+
+def by_pairs(pairs: float, bits: float, other_bits: float) -> float:
+    return pairs * (2.2 + adding_steps(bits + other_bits) + multiplying_steps(bits, other_bits))
+
+
+def by_packing(slots: float, bits: float) -> Cost:
     """Packing, multiplying and unpacking, for a result of `slots` counts."""
-    seconds = 8e-6 + slots * (3e-7 + bits * 4e-10) + prices.gmp_multiplying(slots * bits)
-    return Price(seconds, slots * (56 + bits * 0.85))
+    steps = 80 + slots * (3 + bits / 250) + packed_steps(slots * bits)
+    return Cost(steps, slots * (56 + bits * 0.85))
 
 
-def even_sum_price(slots: float, bits: float) -> Price:
-    return Price(
-        3e-6 + slots * (2.5e-7 + bits * 2.6e-10), slots * 16 + prices.stored(slots / 2, bits)
-    )
-
-
-def weighted_sum_price(slots: float, faces: float, bits: float, face_bits: float) -> Price:
-    term = prices.multiplying(bits, face_bits + 20) + prices.passing(1, bits)
-    return Price(3e-6 + slots * (1e-6 + (faces + 2) * term), prices.stored(slots, bits))
-
-
-def adds_pairwise(pairs: float, slots: int, bits: float, other_bits: float) -> bool:
-    if slots > 4 * pairs:
-        return True
-    by_pairs = pairwise_price(pairs, min(pairs, slots), bits, other_bits)
-    return by_pairs.seconds < packed_price(slots, bits + other_bits).seconds
+def by_recurrence(slots: float, faces: float, bits: float, face_bits: float) -> Cost:
+    term = multiplying_steps(bits, face_bits + 20) + adding_steps(bits)
+    return Cost(slots * (10 + (faces + 2) * term), bytes_for(slots, bits))
 
 
 def is_sparse(size: int, faces: int, count: int) -> bool:
     """Whether most totals of `count` dice would be gaps, if `size` of their `faces` can occur."""
     return faces > 4 * size and multisets(size, count) < faces * count / 4
-
-
-def repeats_by_recurrence(count: int, faces: int, face_bits: float) -> bool:
-    slots, bits = count * (faces - 1) + 1, count * face_bits
-    by_packing = packed_price(slots, bits)
-    # The recurrence needs a fraction of the memory, which is worth some time when that is short.
-    patience = 10 if by_packing.memory > 5e7 else 1
-    by_recurrence = weighted_sum_price(slots, faces, bits, face_bits)
-    return faces > 1 and by_recurrence.seconds < by_packing.seconds * patience
 
 
 def multisets(values: int, count: int) -> int:

@@ -13,16 +13,27 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
-from math import gcd, lcm
+from math import gcd, lcm, log2
 from operator import add
 
+from core.budget import MOST_BYTES, spend
 from core.dice.faces import Faces
 from core.stats import convolution
-from core.stats.convolution import adds_pairwise, is_sparse, repeats_by_recurrence
+from core.stats.convolution import (
+    adding_steps,
+    by_packing,
+    by_pairs,
+    by_recurrence,
+    bytes_for,
+    is_sparse,
+)
 
 # Counts longer than the first are rounded to the second, which loses under 1e-24 for each total.
 LONGEST_BITS = 128
 ROUNDED_BITS = 80
+
+# Of a total in a dictionary that is then sorted.
+_STEPS_TO_TALLY, _BYTES_TO_TALLY = 4, 130
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,6 +51,8 @@ class Distribution:
 
     @classmethod
     def of(cls, die: Faces) -> Distribution:
+        size, is_unbroken = die.size, len(die.runs) == 1
+        spend(20 + size / 3, size * (16 if is_unbroken else 56))
         return cls(*die.listed(), die.outcomes, die.truncated)
 
     @classmethod
@@ -78,13 +91,17 @@ class Distribution:
         cases = list(cases)
         outcomes = lcm(*(chance.denominator * case.outcomes for chance, case in cases))
         tally: dict[int, int] = defaultdict(int)
+        bits = outcomes.bit_length()
         for chance, case in cases:
+            memory = (len(tally) + len(case) / 2) * _BYTES_TO_TALLY + bytes_for(len(tally), bits)
+            spend(20 + len(case) * (_STEPS_TO_TALLY + adding_steps(bits)), memory)
             scale = outcomes // (chance.denominator * case.outcomes) * chance.numerator
             for total, ways in case:
                 tally[total] += ways * scale
         return cls.tallied(tally, outcomes, any(case.truncated for _, case in cases)).shortened()
 
     def as_die(self) -> Faces:
+        spend(len(self) * 30, len(self) * 250 + self.memory)
         return Faces.of(self, self.outcomes, self.truncated)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
@@ -106,6 +123,19 @@ class Distribution:
             return self.totals.step
         return gcd(*(total - self.totals[0] for total in self.totals)) or 1
 
+    @property
+    def slots(self) -> int:
+        """How many totals there would be, were there no gaps."""
+        return (self.totals[-1] - self.totals[0]) // self.step + 1
+
+    @property
+    def bits(self) -> int:
+        return self.outcomes.bit_length()
+
+    @property
+    def memory(self) -> float:
+        return bytes_for(len(self), self.bits)
+
     def ways_below(self, total: int) -> int:
         return sum(self.ways[: bisect_left(self.totals, total)])
 
@@ -119,6 +149,7 @@ class Distribution:
         slots = (self.totals[-1] - low) // step + 1
         if slots == len(self):
             return self.ways
+        spend(slots / 10 + len(self), slots * 8)
         spread = [0] * slots
         for total, ways in self:
             spread[(total - low) // step] = ways
@@ -137,14 +168,17 @@ class Distribution:
         step = gcd(left.step, right.step)
         low = left.totals[0] + right.totals[0]
         slots = (left.totals[-1] + right.totals[-1] - low) // step + 1
-        outcomes = left.outcomes * right.outcomes
+        outcomes, bits = left.outcomes * right.outcomes, left.bits + right.bits
         for die, roll in ((right, left), (left, right)):
             if die.outcomes == len(die) == die.ways.count(1) and slots < len(die) + len(roll):
+                spend(3 * slots * adding_steps(bits), bytes_for(slots, bits))
                 ways = convolution.with_even_die(roll.spread(step), len(die))
                 return Distribution.spaced(low, step, ways, outcomes, truncated).shortened()
-        bits = left.outcomes.bit_length(), right.outcomes.bit_length()
-        if adds_pairwise(len(left) * len(right), slots, *bits):
+        pairs = len(left) * len(right)
+        packing = by_packing(min(slots, 5 * pairs), bits)
+        if slots > 4 * pairs or by_pairs(pairs, left.bits, right.bits) < packing.steps:
             return left.combine(right, add)
+        spend(*packing)
         ways = convolution.multiply(left.spread(step), right.spread(step))
         return Distribution.spaced(low, step, ways, outcomes, truncated).shortened()
 
@@ -159,18 +193,28 @@ class Distribution:
         """The sum of `count` independent rolls."""
         if count <= 1:
             return self if count else ZERO
-        step, low = self.step, self.totals[0]
-        faces = (self.totals[-1] - low) // step + 1
+        step, low, faces = self.step, self.totals[0], self.slots
         if self.truncated or is_sparse(len(self), faces, count):
             half = self.repeat(count // 2)
             return half + half + self if count % 2 else half + half
         weights = self.spread(step)
         if weights.count(1) == faces:
             ways = convolution.even_sum(count, faces)
-        elif repeats_by_recurrence(count, faces, self.outcomes.bit_length()):
-            ways = convolution.weighted_sum(count, weights)
         else:
-            ways = convolution.power(weights, count)
+            slots, bits = count * (faces - 1) + 1, count * log2(self.outcomes)
+            packing, recurrence = (
+                by_packing(slots, bits),
+                by_recurrence(slots, faces, bits, self.bits),
+            )
+            # The recurrence needs a fraction of the memory, which is worth time when that is short.
+            patience = 10 if packing.memory > MOST_BYTES / 3 else 1
+            recurs = faces > 1 and recurrence.steps < packing.steps * patience
+            spend(*(recurrence if recurs else packing))
+            ways = (
+                convolution.weighted_sum(count, weights)
+                if recurs
+                else convolution.power(weights, count)
+            )
         return Distribution.spaced(low * count, step, ways, self.outcomes**count)
 
     def shifted(self, amount: int) -> Distribution:
@@ -178,11 +222,15 @@ class Distribution:
         if isinstance(totals, range):
             totals = range(totals.start + amount, totals.stop + amount, totals.step)
         elif amount:
+            spend(len(totals))
             totals = [total + amount for total in totals]
         return Distribution(totals, self.ways, self.outcomes, self.truncated)
 
     def scaled(self, factor: int) -> Distribution:
         """Every total multiplied by `factor`, which is not 0."""
+        if factor == 1:
+            return self
+        spend(len(self) / 2)
         totals = self.totals
         if isinstance(totals, range):
             totals = range(totals.start * factor, totals.stop * factor, totals.step * factor)
@@ -192,6 +240,7 @@ class Distribution:
         return Distribution(totals[::order], self.ways[::order], self.outcomes, self.truncated)
 
     def map(self, change: Callable[[int], int]) -> Distribution:
+        spend(len(self) * (_STEPS_TO_TALLY + adding_steps(self.bits)))
         tally: dict[int, int] = defaultdict(int)
         for total, ways in self:
             tally[change(total)] += ways
@@ -200,14 +249,18 @@ class Distribution:
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
         """Any function of two independent rolls, by trying every pair of totals."""
         tally: dict[int, int] = defaultdict(int)
+        spend(by_pairs(len(self) * len(other), self.bits, other.bits))
+        each = _BYTES_TO_TALLY + bytes_for(1, self.bits + other.bits)
         for right, right_ways in other:
             for left, left_ways in self:
                 tally[operation(left, right)] += left_ways * right_ways
+            spend(len(self) / 100, len(tally) * each)
         truncated = self.truncated or other.truncated
         return Distribution.tallied(tally, self.outcomes * other.outcomes, truncated).shortened()
 
     def reduced(self) -> Distribution:
         """The same chances, in lowest terms."""
+        spend(len(self) * adding_steps(self.bits))
         common = gcd(self.outcomes, *self.ways)
         if common == 1:
             return self

@@ -12,10 +12,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
+from functools import cache, reduce
+from operator import add, mul, or_
 from typing import NamedTuple, assert_never
 
+from core.budget import Budget, OverBudgetError, spend
 from core.dice.bounds import bounds
 from core.dice.expression import (
     Absolute,
@@ -44,17 +45,19 @@ from core.dice.expression import (
     children,
 )
 from core.dice.faces import Faces
+from core.stats.convolution import adding_steps
+from core.stats.counting import Counting
 from core.stats.distribution import Distribution
 from core.stats.methods.one_die import Roll
-from core.stats.planner import Planner, is_slow_to_price
-from core.stats.prices import MOST_BYTES, Deadline, OverBudgetError
+from core.stats.named_trees import given, looks_at
 from core.stats.simplify import gathered, simplified
 
 # Following one die branches four ways at each explosion.
 _MOST_EXPLOSIONS = 3
+_MOST_CASES = 3
 
-# A summary takes about this share of the time that pricing does.
-_SHARE_OF_PLANNING = 0.5
+_SECONDS_FOR_A_SUMMARY, _SECONDS_FOR_FORMULAS = 0.003, 1.0
+_STEPS_A_POOL = 300
 
 # Below this many totals, the moments come sooner from the distribution than from a formula.
 _FEW_TOTALS = 60
@@ -86,6 +89,7 @@ class Moments:
     @classmethod
     def of(cls, distribution: Distribution) -> Moments:
         """Of the outcomes that are not cut off."""
+        spend(len(distribution) * 6 * adding_steps(distribution.bits))
         weighted = map(mul, distribution.totals, distribution.ways)
         first = second = 0
         for total, share in zip(distribution.totals, weighted, strict=True):
@@ -154,8 +158,10 @@ def summarize(expression: Expression) -> Summary | None:
     """`None` where there is no closed form, or none that can be had at once."""
     if isinstance(expression, Sum):
         expression = Sum(tuple(gathered(expression.terms)))
-    found = None if is_slow_to_price([expression], _SHARE_OF_PLANNING) else moments(expression)
-    return None if found is None else Summary(*bounds(expression), found.mean, found.variance)
+    with suppress(OverBudgetError), Budget(_SECONDS_FOR_A_SUMMARY):
+        if found := moments(expression):
+            return Summary(*bounds(expression), found.mean, found.variance)
+    return None
 
 
 def moments(
@@ -172,8 +178,7 @@ def moments(
         case Absolute() | Quotient() | Remainder() | Extreme() | Check() | Measured():
             return otherwise(node)
         case Let():
-            # The uses of a name are not independent, so no formula may reach into its body.
-            return otherwise(node)
+            return otherwise(node) or _of_cases(node, otherwise)
         case Use():
             return None
         case RolledPool():
@@ -218,16 +223,32 @@ def _of_branches(node: If, otherwise: Callable[[Expression], Moments | None]) ->
     return (passing + first) | (Moments(fails.first, 0, 0, fails.outcomes) + second)
 
 
+def _of_cases(node: Let, otherwise: Callable[[Expression], Moments | None]) -> Moments | None:
+    """The uses of a name are not independent, so a formula needs a case for each of its totals."""
+    (low, high), use = bounds(node.value), Use(node.name, node.value)
+    is_plain = all(look == use for look in looks_at(node.name, node.body))
+    if low is None or high is None or high - low >= _MOST_CASES or not is_plain:
+        return None
+    cases = []
+    for total in range(low, high + 1):
+        share = otherwise(Check(node.value, Comparison.EQUAL, Number(total)))
+        rest = share and moments(given(node.body, {use: total}), otherwise)
+        if not (share and rest):
+            return None
+        cases.append(Moments(share.first, 0, 0, share.outcomes) + rest)
+    return reduce(or_, cases)
+
+
 def _of_pool(pool: Pool) -> Moments | None:
+    spend(_STEPS_A_POOL)
     rules = simplified(pool)
     if rules is None or not are_die_rules(rules):
         return None
     explosions = [rule for rule in rules if isinstance(rule, Explode)]
     if len(explosions) > _MOST_EXPLOSIONS or not all(map(adds_dice, explosions)):
         return None
-    fresh = Faces.on(pool.die)
-    roll = Roll(fresh, pool.counting, tolerance=0)
-    return roll.follow(fresh, rules, Moments.of_faces, Moments.chain).repeat(pool.count)
+    roll = Roll.of(pool, tolerance=0)
+    return roll.follow(roll.fresh, rules, Moments.of_faces, Moments.chain).repeat(pool.count)
 
 
 class Spread(NamedTuple):
@@ -247,18 +268,16 @@ def spread_of(expression: Expression, totals: Distribution, seconds: float) -> S
 
 def exact_moments(expression: Expression, seconds: float) -> Moments | None:
     """From closed forms, helped by the distributions of any finite parts that are cheap."""
-    deadline = Deadline(seconds * 3 + 1)
 
+    @cache
     def worked_out(node: Expression) -> Moments | None:
-        nonlocal seconds
         if node is expression or None in bounds(node):
             return None
-        with suppress(OverBudgetError):
-            plan = Planner.of([node]).plan(node)
-            if plan.seconds <= seconds and plan.memory <= MOST_BYTES / 2:
-                seconds -= plan.seconds
-                totals = plan.run(deadline)
-                return None if totals.cut else Moments.of(totals)
+        with suppress(OverBudgetError), Budget(seconds):
+            totals = Counting([node]).totals(node)
+            return None if totals.cut else Moments.of(totals)
         return None
 
-    return moments(expression, worked_out)
+    with suppress(OverBudgetError), Budget(seconds + _SECONDS_FOR_FORMULAS):
+        return moments(expression, worked_out)
+    return None

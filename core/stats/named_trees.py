@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from typing import assert_never, cast
 
+from core.budget import OverBudgetError
 from core.dice.expression import (
     Absolute,
     Check,
@@ -28,7 +29,6 @@ from core.dice.expression import (
     children,
     measuring,
 )
-from core.stats.prices import OverBudgetError
 
 
 def use_in(node: Expression) -> Use | None:

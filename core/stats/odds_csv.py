@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from itertools import islice
 from math import floor, log10
 
+from core.budget import spend
+from core.stats.convolution import adding_steps
 from core.stats.statistics import Statistics
 
 _RUN_COLUMNS = "from,to"
+_STEPS_A_ROW = 60
 _ALMOST_ONE = 0.999999999999
 _SMALLEST_FLOAT = 1e-300
 
 
 def distribution_csv(statistics: Statistics, most_bytes: int | None = None) -> bytes:
     """A row for each total. Where that would pass `most_bytes`, a row for each run of totals."""
-    run = 1
+    totals, run = statistics.distribution, 1
+    spend(len(totals) * (_STEPS_A_ROW + 20 * adding_steps(totals.bits)))
     while (table := _within(_lines(statistics, run), most_bytes)) is None:
-        run *= 2 if run > 1 else max(2, len(statistics.distribution) * 70 // (most_bytes or 1))
+        run *= 2 if run > 1 else max(2, len(totals) * 70 // (most_bytes or 1))
     return table
 
 

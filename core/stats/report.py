@@ -2,19 +2,21 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, compress, count, islice
 from math import ceil, isqrt, sqrt
 from typing import NamedTuple
 
+from core.budget import DEFAULT_SECONDS, OverBudgetError, spend
 from core.dice.bounds import bounds
-from core.dice.expression import Dice, Expression
+from core.dice.expression import Dice, Expression, Part
 from core.odds import Bin, Curve, Method, Report
-from core.stats.analysis import analyze, expected_seconds
+from core.stats.analysis import analyze, counted
+from core.stats.convolution import adding_steps
 from core.stats.distribution import Distribution
 from core.stats.estimates.normal import NormalCurve
 from core.stats.moments import summarize
-from core.stats.prices import DEFAULT_SECONDS
 from core.stats.statistics import Statistics
 
 _MOST_MODES = 5
@@ -36,6 +38,7 @@ def report(dice: Dice, *, seconds: float = DEFAULT_SECONDS) -> Report:
 
 def digest(statistics: Statistics) -> Report:
     totals, normal = statistics.distribution, statistics.normal_curve
+    spend(len(totals) * 10 * adding_steps(totals.bits))
     if normal is None:
         first, low, median, high, last = _quantiles(totals, _LANDMARKS)
         if len(totals) <= _MOST_UNTRIMMED_TOTALS and not totals.cut:
@@ -131,8 +134,8 @@ class Glance(NamedTuple):
 
 def glance(expression: Expression) -> Glance:
     """As much of the odds as can be had at every keystroke."""
-    if expected_seconds(expression) < _GLANCE_SECONDS:
-        found = analyze(expression)
+    with suppress(OverBudgetError):
+        found = counted(Part(expression), _GLANCE_SECONDS)
         return Glance(found.minimum, found.maximum, found.mean)
     summary = summarize(expression)
     return Glance(*bounds(expression), summary.mean if summary else None)

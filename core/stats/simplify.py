@@ -6,10 +6,10 @@ place that turns away a modifier that acts on the dice jointly.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple, TypeAlias, TypeGuard
+from typing import TypeAlias, TypeGuard
 
 from core.dice.expression import (
     Acts,
@@ -30,7 +30,6 @@ from core.dice.expression import (
     adds_dice,
     are_die_rules,
     kept_ranks,
-    staying_ranks,
 )
 
 # The modifiers that the exact methods understand.
@@ -44,6 +43,10 @@ def are_rules(modifiers: Sequence[Modifier]) -> TypeGuard[Sequence[DieRule | Sel
 
 def die_rules(rules: Sequence[Rule]) -> list[DieRule]:
     return [rule for rule in rules if not isinstance(rule, Cut)]
+
+
+def is_endless(rules: Iterable[Modifier]) -> bool:
+    return any(isinstance(rule, Explode) and rule.kind is not Explosion.ONCE for rule in rules)
 
 
 def gathered(terms: Sequence[Expression]) -> list[Expression]:
@@ -132,51 +135,3 @@ def _size_after(modifier: Rule, fewest: int, most: float) -> tuple[int, float]:
             return fewest, 2 * most
         case _:
             return fewest, inf if adds_dice(modifier) else most
-
-
-class Window(NamedTuple):
-    """Counting from `end`, pass over `skip` dice and keep `take`, or all the rest if `None`."""
-
-    end: End
-    skip: int
-    take: int | None
-
-    @classmethod
-    def among(cls, size: int, selections: Sequence[Selection], end: End | None = None) -> Window:
-        """For a known number of dice, counted from the nearer end unless one is given."""
-        ranks = staying_ranks(size, selections)
-        below, above = ranks.start, size - ranks.stop
-        end = end or (End.HIGHEST if above <= below else End.LOWEST)
-        return cls(end, above if end is End.HIGHEST else below, len(ranks))
-
-    @classmethod
-    def among_at_least(cls, fewest: int, selections: Sequence[Cut]) -> Window | None:
-        """For a number of dice with no upper limit, or `None` if that number matters."""
-        end, skip = selections[0].end, 0
-        for place, selection in enumerate(selections):
-            if selection.end is not end:
-                break
-            if isinstance(selection, Drop):
-                skip += selection.count
-                continue
-            rest = selections[place + 1 :]
-            if rest and skip + selection.count > fewest:
-                break
-            inner = cls.among(selection.count, rest, end)
-            return cls(end, skip + inner.skip, inner.take)
-        else:
-            return cls(end, skip, None)
-        return None
-
-    @property
-    def depth(self) -> int | None:
-        """How many dice it takes to fill the window."""
-        return None if self.take is None else self.skip + self.take
-
-    def after(self, dice: int) -> tuple[int, Window]:
-        """How many of the next `dice` are kept, and the window that is left."""
-        skip, kept = max(self.skip - dice, 0), max(dice - self.skip, 0)
-        if self.take is None:
-            return kept, Window(self.end, skip, None)
-        kept = min(kept, self.take)
-        return kept, Window(self.end, skip, self.take - kept)

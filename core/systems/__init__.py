@@ -1,6 +1,6 @@
 """Checks by the rules of a game, with named outcomes and exact odds. See `docs/games.md`."""
 
-from core.systems.fold import GameOdds, can_help, follow_up_odds, odds
+from core.systems.fold import GameOdds, can_help, counted_odds, follow_up_odds, odds
 from core.systems.playing import GameDie, Played, play, replay, take
 from core.systems.registry import all_games, games_by_name
 
@@ -10,6 +10,7 @@ __all__ = [
     "Played",
     "all_games",
     "can_help",
+    "counted_odds",
     "follow_up_odds",
     "games_by_name",
     "odds",

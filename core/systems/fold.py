@@ -14,20 +14,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from math import lcm, prod, sqrt
-from time import monotonic
 from typing import Any, TypeAlias
 
 from gmpy2 import mpz, unpack
 
+from core.budget import DEFAULT_SECONDS, Budget, OverBudgetError, expect, spend
 from core.game import FollowUp, Game, Handful, Kind, Verdict
 from core.odds import Method
 from core.randomizers import SeededRandomizer
 from core.systems.playing import Played, play, pushed_follow_up, take
 
-DEFAULT_SECONDS = 8.0
-# A step carries one state's ways over one sort of face. These many take a second or less, and the
-# cap on states keeps the work under 150 MB.
-_STEPS_A_SECOND, _MOST_STATES = 2_000_000, 100_000
+# A move carries one state's ways over one sort of face.
+_STEPS_A_MOVE, _BYTES_A_STATE = 6, 1500
+# However short the time, a check of table size is exact.
+_LEAST_SECONDS = 0.05
 _LONGEST_CHAIN = 300
 _ROLLED_DICE, _FEWEST_ROLLS = 100_000, 200
 
@@ -54,49 +54,46 @@ class GameOdds:
         return sum((score * chance for score, chance in self.scores.items()), Fraction(0))
 
 
-class _TooLargeError(Exception):
-    pass
-
-
 def odds(
     check: Game[Any],
     seconds: float = DEFAULT_SECONDS,
-    expect: Callable[[float], None] | None = None,
 ) -> GameOdds:
-    """Estimated, if it would take longer. `expect` is told of each die's cost, and may raise."""
-    with suppress(_TooLargeError):
-        fold = _Fold(check, seconds, expect)
-        states = (
-            fold.add_up() if check.is_sum else fold.throw([(check.start(), check.handful(), 1)])
-        )
+    """Estimated, if it would take longer."""
+    with suppress(OverBudgetError):
+        return counted_odds(check, max(seconds, _LEAST_SECONDS))
+    return _estimated(check, lambda randomizer: play(check, randomizer), seconds)
+
+
+def counted_odds(check: Game[Any], seconds: float) -> GameOdds:
+    """Raises `OverBudgetError` where `odds` would estimate."""
+    with Budget(seconds):
+        fold, start = _Fold(check), (check.start(), check.handful(), 1)
+        states = fold.add_up() if check.is_sum else fold.throw([start])
         if check.pushes:
             states = fold.throw_follow_ups(states)
-        return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
-    return _estimated(check, lambda randomizer: play(check, randomizer), seconds)
+    return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
 
 
 def follow_up_odds(
     played: Played,
     follow_up: FollowUp[Any],
-    expect: Callable[[float], None] | None = None,
     seconds: float = DEFAULT_SECONDS,
 ) -> GameOdds:
     """Given the dice on the table."""
     check = played.check
-    with suppress(_TooLargeError):
-        states = _Fold(check, seconds, expect).throw([(follow_up.state, follow_up.dice, 1)])
+    with suppress(OverBudgetError), Budget(max(seconds, _LEAST_SECONDS)):
+        states = _Fold(check).throw([(follow_up.state, follow_up.dice, 1)])
         return _summed(check, ((check.verdict(state), ways) for state, ways in states.items()))
     return _estimated(check, lambda randomizer: take(played, follow_up, randomizer), seconds)
 
 
-def can_help(
-    played: Played, follow_up: FollowUp[Any], expect: Callable[[float], None] | None = None
-) -> bool:
+def can_help(played: Played, follow_up: FollowUp[Any]) -> bool:
     """Whether any throw leaves the player better off. Too many to go through, and some may."""
     check, now = played.check, played.verdict
     try:
-        states = _Fold(check, 0, expect).throw([(follow_up.state, follow_up.dice, 1)])
-    except _TooLargeError:
+        with Budget(_LEAST_SECONDS):
+            states = _Fold(check).throw([(follow_up.state, follow_up.dice, 1)])
+    except OverBudgetError:
         return True
     if now.score is not None and check.ceiling is not None and now.score >= check.ceiling:
         return True
@@ -117,14 +114,8 @@ def _is_gain(check: Game[Any], now: Verdict, then: Verdict) -> bool:
 
 
 class _Fold:
-    def __init__(
-        self, check: Game[Any], seconds: float, expect: Callable[[float], None] | None
-    ) -> None:
+    def __init__(self, check: Game[Any]) -> None:
         self._check = check
-        self._expect = expect or (lambda seconds: None)
-        # However short the time, a check of table size is exact.
-        self._steps_left = max(seconds, 0.05) * _STEPS_A_SECOND
-        self._deadline = monotonic() + max(0.8 * seconds, 1)  # the rest is for an estimate
         self._sorts: dict[Kind, list[tuple[int, Kind | None, int]]] = {}
         # While a kind is rolled, states go by numbers, which are much quicker to look up.
         self._numbers: dict[Any, int] = {}
@@ -161,7 +152,7 @@ class _Fold:
                 (frozenset(at for at, value in enumerate(gain) if value is True), shift, faces)
                 for (gain, _, faces), shift in zip(gains[kind], shifts[kind], strict=True)
             ]
-            self._spend(len(packed) * stride // bits, 0)
+            _spend(len(packed) * stride // bits, 0)
             for _ in range(count):
                 before, packed = packed, defaultdict(mpz)
                 for (flags, ways), (raised, shift, faces) in product(before.items(), sorts):
@@ -242,13 +233,12 @@ class _Fold:
     def _number(self, state: Any) -> int:
         number = self._numbers.setdefault(state, len(self._states))
         if number == len(self._states):
-            if number > _MOST_STATES:
-                raise _TooLargeError
+            _spend(0, number)
             self._states.append(state)
         return number
 
     def _one_die(self, kind: Kind, states: States) -> States:
-        self._spend(len(states) * len(self._sorts_of(kind)), len(states))
+        _spend(len(states) * len(self._sorts_of(kind)), len(states))
         after: States = defaultdict(int)
         chained: dict[_Link, Any] = defaultdict(int)
         known = self._edges[kind]
@@ -265,7 +255,7 @@ class _Fold:
     def _follow_chains(self, chained: dict[_Link, Any], after: States) -> None:
         for link in chained:
             self._trace(link, 0)
-        self._spend(4 * len(self._links), len(self._links))
+        _spend(4 * len(self._links), len(self._links))
         for link, (edges, sides) in reversed(self._links.items()):
             if ways := chained.get(link):
                 share, rest = divmod(ways, sides)
@@ -284,7 +274,7 @@ class _Fold:
         if link in self._links:
             return
         if depth > _LONGEST_CHAIN:
-            raise _TooLargeError
+            raise OverBudgetError
         edges = [edge for edge in self._edges_from(*link) if edge[:2] != link]
         for following, added, _ in edges:
             if added is not None:
@@ -321,11 +311,9 @@ class _Fold:
             ]
         return self._sorts[kind]
 
-    def _spend(self, steps: int, states: int) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0 or states > _MOST_STATES or monotonic() > self._deadline:
-            raise _TooLargeError
-        self._expect(steps / _STEPS_A_SECOND)
+
+def _spend(moves: int, states: int) -> None:
+    spend(moves * _STEPS_A_MOVE, states * _BYTES_A_STATE)
 
 
 def _multiply(states: States, factor: int) -> None:
@@ -361,6 +349,7 @@ def _estimated(
 ) -> GameOdds:
     dice = int(_ROLLED_DICE * min(seconds / DEFAULT_SECONDS, 1))
     rolls = max(dice // max(10, sum(check.handful().values())), _FEWEST_ROLLS)
+    expect(seconds / DEFAULT_SECONDS)
     randomizer = SeededRandomizer(0)
     seen = Counter(roll(randomizer).verdict for _ in range(rolls))
     # What was not seen may yet happen, so every outcome, all events and none get part of a roll.

@@ -12,13 +12,14 @@ from itertools import groupby, islice
 from math import prod
 from typing import NamedTuple, TypeAlias
 
+from core.budget import spend
 from core.dice.expression import Die, Part, only_part, pools
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.parser import parse
 from core.parser.prose import narrowed
 from core.parser.size import DiceAllowance
 from core.randomizers import Randomizer, SystemRandomizer
-from core.roller import roll_once, rolling_seconds
+from core.roller import roll_once, rolling_steps
 from core.tables.errors import TableError, quoted, some_of
 from core.tables.links import (
     AGAIN,
@@ -324,7 +325,7 @@ class Drawer:
             self._leave("Left as written, because it is not one roll within the limits", dice)
             return None
         self._dice.spend(part.expression)
-        self._expect(rolling_seconds([part]))
+        spend(rolling_steps(part))
         self._rolled |= dict.fromkeys(pool.die for pool in pools(part.expression))
         return Result(str(roll_once(part, self._randomizer).total))
 

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 
+from core.budget import OverBudgetError
 from core.dice.expression import Number, Part, Pool, Sum, only_part, pools
 from core.dice.limits import MAX_SIDES
 from core.dice.reading import spell
 from core.errors import DicestatError
 from core.parser import parse
 from core.parser.prose import DIE, DIE_LETTER, ROLL, narrowed
-from core.stats import Method, analyze, expected_seconds
+from core.stats import Method, analyze
+from core.stats.analysis import counted
 from core.tables.errors import TableError, quoted
 from core.tables.table import Odds
 from core.tables.weighted_choice import MAX_DIGITS
@@ -48,7 +51,7 @@ _USUAL_SIDES = (4, 6, 8, 10, 12, 20)
 _LONGEST_DICE = 100
 
 # Dice that a table is written for take a thousandth of this.
-_MOST_SECONDS = 0.5
+_MOST_SECONDS = 1.0
 
 
 def dice_named(text: str) -> str | None:
@@ -132,14 +135,12 @@ def _one_roll(dice: str) -> Part:
 
 
 def _analysed(part: Part, shown: str) -> Odds:
-    if expected_seconds(part) <= _MOST_SECONDS:
-        statistics = analyze(part, seconds=2 * _MOST_SECONDS)
+    with suppress(OverBudgetError):
+        statistics = counted(part, _MOST_SECONDS)
         if statistics.method is Method.BOUNDED:
             raise TableError(f"The dice {quoted(shown)} have no last total, and so no exact odds.")
-        counted = statistics.distribution
-        is_small = len(counted) <= MAX_UNEVEN_TOTALS and counted.outcomes <= 10**MAX_DIGITS
-        if statistics.method is Method.EXACT and is_small:
-            totals = tuple(map(int, counted.totals))
-            ends = tuple(accumulate(map(int, counted.ways)))
+        found = statistics.distribution
+        if len(found) <= MAX_UNEVEN_TOTALS and found.outcomes <= 10**MAX_DIGITS:
+            totals, ends = tuple(map(int, found.totals)), tuple(accumulate(map(int, found.ways)))
             return Odds(totals[0], ends[-1], totals, ends)
     raise TableError(f"The dice {quoted(shown)} have too many outcomes for a table.")

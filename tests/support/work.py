@@ -27,14 +27,16 @@ def refuse():
     raise KeyError("refused")
 
 
-def after_file(path, seconds):
+def after_file(path, needs, seconds):
     """Stays busy until the test makes the file, unless it is asked for an estimate."""
+    expect(needs if seconds else 0)
     while seconds and not Path(path).exists():
         time.sleep(0.01)
     return ("exact" if seconds else "estimate"), time.time_ns()
 
 
 def die_unless_estimating(seconds):
+    expect(seconds)
     return os._exit(1) if seconds else "estimate"
 
 

@@ -9,14 +9,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise, repeat
-from math import prod
+from math import log2, prod
 
+from core.budget import spend
 from core.dice.expression import Comparison, End
-from core.stats import plans, prices
-from core.stats.convolution import big
+from core.stats.convolution import adding_steps, big, bytes_for, multiplying_steps, packed_steps
 from core.stats.distribution import Distribution
-from core.stats.plans import Plan, Shape
-from core.stats.prices import Price
 
 
 def extreme(end: End, members: Sequence[tuple[Distribution, int]]) -> Distribution:
@@ -26,6 +24,9 @@ def extreme(end: End, members: Sequence[tuple[Distribution, int]]) -> Distributi
     totals = members[0][0].totals
     if len(members) > 1:
         totals = sorted({total for member, _ in members for total in member.totals})
+    bits = sum(count * log2(member.outcomes) for member, count in members)
+    joining = (len(members) - 1) * (12 + multiplying_steps(bits / 2, bits / 4))
+    spend(len(totals) * (6 + 3 * packed_steps(bits) + joining), bytes_for(len(totals), bits))
     columns = [_all_at_most(member, count, totals) for member, count in members]
     at_most = map(prod, zip(*columns, strict=True)) if len(columns) > 1 else columns[0]
     ways = [int(upper - lower) for lower, upper in pairwise(chain([0], at_most))]
@@ -42,6 +43,8 @@ def _all_at_most(member: Distribution, count: int, totals: Sequence[int]) -> Ite
 
 def verdict(left: Distribution, comparison: Comparison, right: Distribution) -> Distribution:
     """1 where the comparison of two independent rolls holds, otherwise 0."""
+    each = 12 + 2 * multiplying_steps(left.bits, right.bits)
+    spend(len(right) * each + 2 * len(left) * adding_steps(left.bits))
     below = equal = passed = passed_ways = 0
     for total, ways in right:
         place = bisect_left(left.totals, total, passed)
@@ -55,29 +58,3 @@ def verdict(left: Distribution, comparison: Comparison, right: Distribution) -> 
         -1, 1, [below, equal, above], outcomes, left.truncated or right.truncated
     )
     return signs.map(lambda sign: int(comparison.holds(sign, 0)))
-
-
-def plan_extreme(end: End, members: Sequence[tuple[Plan, int]]) -> Plan:
-    inputs, counts = zip(*members, strict=True)
-    shapes = [plan.shape for plan in inputs]
-    size = sum(shape.size for shape in shapes)
-    bits = sum(shape.bits * count for shape, count in zip(shapes, counts, strict=True))
-    reach, span = max(shape.reach for shape in shapes), max(shape.span for shape in shapes)
-    shape = Shape.within(reach, span, 1, size, bits, any(shape.truncated for shape in shapes))
-    size = min(size, 2 * reach + 1)
-    if len(members) == 1:
-        each, memory = 6e-7 + 3 * prices.gmp_multiplying(bits), 0
-    else:
-        each, memory = len(members) * (1.2e-6 + prices.multiplying(bits / 2, bits / 4)), 100 * size
-    price = Price(1e-5 + size * each, memory + prices.stored(size, bits))
-    return plans.then(
-        inputs, lambda *rolls: extreme(end, [*zip(rolls, counts, strict=True)]), shape, price
-    )
-
-
-def plan_verdict(left: Plan, comparison: Comparison, right: Plan) -> Plan:
-    first, second = left.shape, right.shape
-    shape = Shape.within(1, 1, 1, 2, first.bits + second.bits, first.truncated or second.truncated)
-    each = 1.2e-6 + 2 * prices.multiplying(first.bits, second.bits)
-    price = Price(2e-5 + second.size * each + 2 * prices.passing(first.size, first.bits), 0)
-    return plans.then([left, right], lambda a, b: verdict(a, comparison, b), shape, price)

@@ -10,21 +10,32 @@ from itertools import accumulate, repeat, zip_longest
 from math import comb, log2
 from operator import index, mul
 
+from core.budget import paced, spend
 from core.dice.expression import End
-from core.stats import convolution, plans, prices
-from core.stats.convolution import big, multisets, pack, raised, unpack
+from core.stats.convolution import (
+    adding_steps,
+    big,
+    bytes_for,
+    multiplying_steps,
+    pack,
+    packed_steps,
+    raised,
+    unpack,
+)
 from core.stats.distribution import ROUNDED_BITS, Distribution
 from core.stats.methods.extremes import extreme
-from core.stats.plans import Plan, Shape
-from core.stats.prices import Price
 
 # A threshold of an endless die is passed over if the chance of reaching it is below 2 to this.
 _NEGLIGIBLE_EXPONENT = -56
 
 
 class _Thresholds:
-    def __init__(self, count: int, kept: int) -> None:
-        self.dropped = count - kept
+    def __init__(self, count: int, kept: int, bits: float) -> None:
+        self.dropped, self.bits = count - kept, bits
+        # Of `ways`, for one threshold.
+        placing = multiplying_steps(bits, min(kept * log2(count), count)) / 2
+        self.steps = 30 + 3 * packed_steps(bits) + kept * (12 + placing)
+        spend(2 * kept * multiplying_steps(count, count))
         self._placings = [comb(count, above) for above in range(kept)]
         self._overflows = [comb(self.dropped + more, more) for more in range(kept)]
 
@@ -55,7 +66,9 @@ def keep(die: Distribution, count: int, end: End, kept: int) -> Distribution:
         return Distribution((die.totals[0] * kept,), (die.ways[0] ** count,), die.outcomes**count)
     step = die.step
     weights = die.spread(step)
-    thresholds = _Thresholds(count, kept)
+    bits = count * log2(die.outcomes)
+    spend(len(weights) * kept, bytes_for(len(weights) * kept, 0))
+    thresholds = _Thresholds(count, kept, bits)
     outcomes = die.outcomes**count
     if die.truncated:
         stop = _first_negligible(weights, die.outcomes, count, kept)
@@ -100,6 +113,10 @@ def _keep_even(weights: Sequence[int], first: int, kept: int, thresholds: _Thres
     are ever multiplied.
     """
     top = len(weights) - 1
+    faces, slots, bits = len(weights) - first, len(weights) * kept, thresholds.bits
+    entry = multiplying_steps(bits, kept / 2) + adding_steps(bits)
+    rows = faces * (thresholds.steps + kept * kept / 2 * entry)
+    spend(rows + 0.7 * kept * slots * adding_steps(bits), bytes_for(faces * kept + 2 * slots, bits))
     below = accumulate(weights[first:], initial=sum(weights[:first]))
     cases = [
         list(map(index, thresholds.ways(at, less)))
@@ -137,15 +154,20 @@ def _keep_weighted(
         (raised(sum(weights), thresholds.dropped + kept) >> shed_bits).bit_length(),
         max(weights).bit_length(),
     )
+    longest = len(weights) * kept * width
+    spend(packed_steps(longest) * kept / 2, longest / 8 * (kept / 2 + 5))
+    # Of all the products, shifts and additions at one threshold, for each bit of its shift.
+    passes = kept * (kept * kept / 8 + kept * (1 + min(width / 640, 15))) / 2000
     # Slots count down from the top face, which keeps the integers short for as long as possible.
     higher = pack(weights[: stop - 1 : -1], width)
     powers = list(accumulate(repeat(higher, kept - 1), mul, initial=big(1)))
     packed = big(0)
     below = sum(weights[:stop])
-    for face in reversed(range(stop)):
+    for face in paced(range(stop - 1, -1, -1)):
         at, shift = weights[face], (top - face) * width
         if not at:
             continue
+        spend(thresholds.steps + 2 * kept * kept + shift * passes)
         below -= at
         rolls = big(0)
         for above, ways in enumerate(thresholds.ways(at, below)):
@@ -157,30 +179,3 @@ def _keep_weighted(
             for above in range(kept - 1, settled, -1):
                 powers[above] += powers[above - 1] * at << shift
     return unpack(packed, width)
-
-
-def plan_keep(die: Plan, count: int, end: End, kept: int, even_faces: int) -> Plan:
-    one = die.shape
-    bits = count * one.bits
-    size = multisets(one.size, kept)
-    shape = Shape.within(one.reach * kept, one.span * kept, one.step, size, bits, one.truncated)
-    faces, slots = one.slots, shape.slots
-    even = 0 if one.truncated else min(even_faces + 1, faces)
-
-    seconds = 2e-5 + faces * (3e-6 + 3 * prices.gmp_multiplying(bits))
-    seconds += faces * kept * (1.2e-6 + prices.multiplying(bits, kept * log2(count)) / 2)
-    entry = prices.multiplying(bits, kept / 2) + prices.passing(1, bits)
-    seconds += even * kept * kept / 2 * entry
-    memory = prices.stored(even * kept, bits) + prices.stored(slots, bits if even else 0) * 2
-    if even:
-        seconds += prices.passing(kept * slots, bits) * 0.7
-    if even < faces:
-        width = min(bits, (kept - 1) * one.bits + ROUNDED_BITS) if one.truncated else bits
-        limbs = slots * width / 64 * (1 - (faces - even) / faces / 2)
-        factor = (width if width == bits else ROUNDED_BITS) / 64
-        passes = kept * kept / 6 * 4e-9 + kept * (3e-9 + min(factor, 150) * 3e-10)
-        seconds += min(faces - even, one.size) * (limbs * passes + kept * kept * 2e-7)
-        seconds += prices.gmp_multiplying(slots * width) * kept / 2
-        seconds += convolution.packed_price(slots, width).seconds / 2
-        memory += slots * width / 8 * (kept / 2 + 5) + slots * 100
-    return plans.then([die], lambda d: keep(d, count, end, kept), shape, Price(seconds, memory))

@@ -13,20 +13,18 @@ from itertools import repeat
 from math import prod
 from typing import NamedTuple
 
-from core.dice.expression import Check, Expression, Group, Measured, Number, children
+from core.budget import spend
+from core.dice.expression import Expression, Group, Measured, Number, children
 from core.roller import measured
-from core.stats import prices
 from core.stats.column_arithmetic import Arithmetic, kept_from, totals_from
 from core.stats.distribution import Distribution
-from core.stats.methods.cases import mixed, plan_cases
+from core.stats.methods.cases import mixed_cases
 from core.stats.methods.sets import Joint
 from core.stats.named_trees import given, observations
-from core.stats.plans import Plan, Shape
-from core.stats.prices import Deadline, OverBudgetError
 
-_SECONDS_A_CELL = 2e-7
-_BYTES_A_CELL = 60
-_HOPELESS_ROWS = 10**8
+_STEPS_A_CELL, _BYTES_A_CELL = 1.2, 60
+# How many times as long a node takes to rebuild as to work out in one row.
+_REBUILDING = 50
 
 # A smaller table is worked through sooner than it is made smaller.
 _FEW_ROWS = 2000
@@ -81,84 +79,31 @@ class Table(NamedTuple):
         return (measured(node.measure, values) for values in kept)
 
 
-class TablePlan(NamedTuple):
-    """Like a `Plan`, with the number of rows as the size of its shape."""
+def named_totals(
+    tables: Mapping[str, Table], body: Expression, totals: Callable[[Expression], Distribution]
+) -> Distribution:
+    """The names are of independent rolls. `totals` works out a body that has numbers for them."""
+    found, steps = list(tables.values()), _STEPS_A_CELL * (4 + _cells(body))
+    if len(found) > 1 and prod(len(table.ways) for table in found) > _FEW_ROWS:
+        spend(sum(len(table.ways) for table in found) * steps)
+        # With a row only for each effect that its name has.
+        effects = ((_seen(body, {name}), table) for name, table in tables.items())
+        found = [Table.of(seen, table.joint(seen)) for seen, table in effects]
+    rows, seen = prod(len(table.ways) for table in found), _seen(body, tables)
+    spend(min(rows, 10**18) * steps, min(rows, 10**18) * (3 + len(seen)) * _BYTES_A_CELL)
+    table = reduce(Table.beside, found)
+    if seen == [body]:
+        return table.distribution(body)
 
-    shape: Shape
-    seconds: float
-    memory: float
-    run: Callable[[Deadline], Table]
-    doubtful_seconds: float
+    def case(row: tuple[int, ...]) -> Distribution:
+        spend(_REBUILDING * steps)
+        return totals(given(body, dict(zip(seen, row, strict=True))))
 
-
-def plan_table(look: Expression, roll: Plan) -> TablePlan:
-    """For a name that is looked at in only one way, which comes to `roll`."""
-
-    def run(deadline: Deadline) -> Table:
-        totals = roll.run(deadline)
-        return Table({look: totals.totals}, totals.ways, totals.outcomes)
-
-    return TablePlan(roll.shape, roll.seconds, roll.memory, run, roll.doubtful_seconds)
-
-
-def plan_named(
-    tables: Mapping[str, TablePlan],
-    body: Expression,
-    plan: Callable[[Expression], Plan],
-    price: Callable[[Expression], Plan],
-) -> Plan:
-    """The names are of independent rolls. `price` plans a body as if they were known."""
-    cells = 4 + _cells(body)
-    inputs = list(tables.values())
-    if len(inputs) > 1 and prod(each.shape.size for each in inputs) > _FEW_ROWS:
-        inputs = [_condensed(each, _seen(body, {name}), cells) for name, each in tables.items()]
-    if (rows := prod(each.shape.size for each in inputs)) > _HOPELESS_ROWS:
-        raise OverBudgetError
-    seen = _seen(body, tables)
-
-    def run(deadline: Deadline) -> Distribution:
-        found = [each.run(deadline) for each in inputs]
-        size = prod(len(table.ways) for table in found)
-        deadline.check(size * (3 + len(seen)) * _BYTES_A_CELL, size * cells * _SECONDS_A_CELL / 2)
-        table = reduce(Table.beside, found)
-        if seen == [body]:
-            return table.distribution(body)
-        effects = table.joint(seen)
-        cases = (
-            (ways, plan(given(body, dict(zip(seen, row, strict=True)))))
-            for row, ways in effects.ways.items()
-        )
-        return mixed(cases, effects.outcomes, deadline)
-
-    bits = sum(each.shape.bits for each in inputs)
-    seconds = 1e-4 + rows * cells * _SECONDS_A_CELL + prices.passing(rows, bits)
-    first = Plan(
-        Shape(0, 0, 1, _most_rows(seen, rows), bits, any(each.shape.truncated for each in inputs)),
-        seconds + sum(each.seconds for each in inputs),
-        sum(each.memory for each in inputs),
-        run,
-        seconds + sum(each.doubtful_seconds for each in inputs),
-    )
-    return plan_cases(first, price(body), run, 1 if seen == [body] else None)
-
-
-def _condensed(table: TablePlan, seen: Sequence[Expression], cells: int) -> TablePlan:
-    """With a row only for each effect that its name has."""
-
-    def run(deadline: Deadline) -> Table:
-        return Table.of(seen, table.run(deadline).joint(seen))
-
-    shape = table.shape._replace(size=_most_rows(seen, table.shape.size))
-    seconds = table.seconds + table.shape.size * cells * _SECONDS_A_CELL
-    return table._replace(shape=shape, seconds=seconds, run=run)
+    return mixed_cases(table.joint(seen).ways.items(), table.outcomes, case)
 
 
 def _seen(body: Expression, names: Container[str]) -> list[Expression]:
     return list(dict.fromkeys(observations(body, names)))
-
-
-def _most_rows(seen: Sequence[Expression], rows: int) -> int:
-    return min(rows, prod(2 if isinstance(node, Check) else rows for node in seen))
 
 
 def _cells(node: Expression) -> int:

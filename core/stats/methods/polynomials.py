@@ -15,17 +15,19 @@ from math import comb
 from operator import mul
 from typing import Generic, Protocol, Self, TypeVar
 
-from core.stats.convolution import big, pack, ratio, unpack
+from core.budget import spend
+from core.stats.convolution import big, pack, packed_steps, ratio, unpack
 from core.stats.distribution import Distribution
-from core.stats.prices import Deadline
 
 # Endless dice are followed to this many binary places, of which the last are not trusted.
 _PLACES = 88
 _TRUSTED_PLACES = 64
-ROUNDED_WIDTH = 2 * _PLACES + 4
+_ROUNDED_WIDTH = 2 * _PLACES + 4
 
 # Larger binomial coefficients would carry rounding errors into the trusted places.
-MOST_BINOMIAL_DICE = 16
+_MOST_BINOMIAL_DICE = 16
+
+_STEPS_AN_OPERATION, _BITS_A_STEP = 20, 1000
 
 
 class Polynomial(Protocol):
@@ -43,6 +45,16 @@ class Polynomial(Protocol):
 
 
 P = TypeVar("P", bound=Polynomial)
+
+
+def _spend_on_sum(bits: int) -> None:
+    spend(_STEPS_AN_OPERATION + bits / _BITS_A_STEP, bits)
+
+
+def _spend_on_product(bits: int, other_bits: int) -> None:
+    """A long number times a short one is a row of short products."""
+    short, both = min(bits, other_bits) + 64, bits + other_bits
+    spend(_STEPS_AN_OPERATION + both * (1 / _BITS_A_STEP + packed_steps(short) / short), both)
 
 
 def _by_squaring(base: P, count: int) -> P:
@@ -64,9 +76,15 @@ class Exact:
     def showing(cls, total: int, outcomes: int) -> Exact:
         return cls(total, ratio(1, 1), outcomes.bit_length())
 
+    @property
+    def bits(self) -> int:
+        return self.value.numerator.bit_length()
+
     def __add__(self, other: Exact) -> Exact:
         if not (self.value and other.value):
             return self if self.value else other
+        # Fractions are also brought to lowest terms.
+        _spend_on_sum(3 * (max(self.bits, other.bits) + abs(self.low - other.low) * self.width))
         if self.low == other.low:
             return Exact(self.low, self.value + other.value, self.width)
         lower, upper = (self, other) if self.low < other.low else (other, self)
@@ -78,15 +96,18 @@ class Exact:
         return self + Exact(other.low, -other.value, self.width)
 
     def __mul__(self, other: Exact) -> Exact:
+        _spend_on_product(self.bits, other.bits)
         return Exact(self.low + other.low, self.value * other.value, self.width)
 
     def __bool__(self) -> bool:
         return bool(self.value)
 
     def scaled(self, ways: int, outcomes: int) -> Exact:
+        _spend_on_sum(self.bits)
         return Exact(self.low, self.value * ratio(ways, outcomes), self.width)
 
     def repeat(self, count: int) -> Exact:
+        _spend_on_product(self.bits * count // 2, self.bits * count // 2)
         return Exact(self.low * count, self.value**count, self.width)
 
     def distribution(self, outcomes: int) -> Distribution:
@@ -97,14 +118,13 @@ class Exact:
 class Slots:
     """Masks for working on every chance of a `Rounded` at once. They grow as they are needed."""
 
-    def __init__(self, deadline: Deadline) -> None:
-        self.deadline = deadline
+    def __init__(self) -> None:
         self.ones = self.chances = big(0)
 
     def cover(self, packed: int) -> None:
         if packed.bit_length() >= self.ones.bit_length():
-            self.deadline.check(packed.bit_length() * 4)
-            self.ones = pack([1] * (2 * packed.bit_length() // ROUNDED_WIDTH + 2), ROUNDED_WIDTH)
+            spend(packed.bit_length() / 100, packed.bit_length() * 4)
+            self.ones = pack([1] * (2 * packed.bit_length() // _ROUNDED_WIDTH + 2), _ROUNDED_WIDTH)
             self.chances = (self.ones << _PLACES + 2) - self.ones
 
 
@@ -139,12 +159,14 @@ class Rounded:
         return Rounded(low, difference & (unspent - (unspent >> _PLACES + 2)), self.slots)
 
     def __mul__(self, other: Rounded) -> Rounded:
+        _spend_on_product(self.packed.bit_length(), other.packed.bit_length())
         return self._rounded(self.low + other.low, self.packed * other.packed)
 
     def __bool__(self) -> bool:
         return bool(self.packed)
 
     def scaled(self, ways: int, outcomes: int) -> Rounded:
+        _spend_on_product(self.packed.bit_length(), _PLACES)
         return self._rounded(self.low, self.packed * ((ways << _PLACES) // outcomes))
 
     def repeat(self, count: int) -> Rounded:
@@ -153,11 +175,13 @@ class Rounded:
     def distribution(self) -> Distribution:
         """Each chance is lowered by more than its error, so that the cut covers all of it."""
         untrusted = _PLACES - _TRUSTED_PLACES
-        ways = [max((each >> untrusted) - 1, 0) for each in unpack(self.packed, ROUNDED_WIDTH)]
+        ways = [max((each >> untrusted) - 1, 0) for each in unpack(self.packed, _ROUNDED_WIDTH)]
         return Distribution.spaced(self.low, 1, ways, 2**_TRUSTED_PLACES, truncated=True)
 
     def _from(self, low: int) -> int:
-        return self.packed << (self.low - low) * ROUNDED_WIDTH
+        shift = (self.low - low) * _ROUNDED_WIDTH
+        _spend_on_sum(self.packed.bit_length() + shift)
+        return self.packed << shift
 
     def _rounded(self, low: int, product: int) -> Rounded:
         self.slots.cover(product)
@@ -170,7 +194,6 @@ class Marks(Generic[P]):
 
     limit: float
     unmarked_one: P
-    deadline: Deadline
 
     @cached_property
     def one(self) -> Marked[P]:
@@ -204,7 +227,7 @@ class Marked(Generic[P]):
         terms: dict[int, P] = {}
         limit = self.marks.limit
         for mine, left in self.terms.items():
-            self.marks.deadline.check()
+            spend(len(other.terms))
             for theirs, right in other.terms.items():
                 if (power := mine + theirs) < limit and (term := left * right):
                     terms[power] = terms[power] + term if power in terms else term
@@ -218,7 +241,7 @@ class Marked(Generic[P]):
         return Marked(terms, self.marks)
 
     def repeat(self, count: int) -> Marked[P]:
-        if self.terms.keys() != {0, 1} or count > MOST_BINOMIAL_DICE:
+        if self.terms.keys() != {0, 1} or count > _MOST_BINOMIAL_DICE:
             return _by_squaring(self, count)
         unmarked = list(self._powers(0, count))
         marked = self._powers(1, int(min(count, self.marks.limit - 1)))

@@ -17,6 +17,7 @@ from math import comb, lcm, perm, prod
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, assert_never
 
+from core.budget import paced, spend
 from core.dice.expression import (
     Count,
     Matches,
@@ -29,15 +30,10 @@ from core.dice.expression import (
 from core.dice.faces import Faces
 from core.stats.convolution import multisets, unpack
 from core.stats.distribution import Distribution
-from core.stats.plans import Shape
-from core.stats.prices import Deadline, OverBudgetError
 
-SECONDS_A_STEP = 3.5e-7
-MOST_STEPS = 20_000_000
-
-_STEPS_A_BRANCH = 3
-_STEPS_TO_FIND_A_BRANCH = 10
-_BITS_A_STEP = 1500
+_STEPS_A_BRANCH, _STEPS_A_STATE, _STEPS_TO_FIND_A_BRANCH = 6, 2, 30
+_STEPS_A_NEW_STATE = 12
+_BITS_A_STEP = 800
 _BYTES_A_STATE = 400
 
 
@@ -80,19 +76,6 @@ class Joint(NamedTuple):
         """The result of its only look."""
         tally = {result: ways for (result,), ways in self.ways.items()}
         return Distribution.tallied(tally, self.outcomes, self.truncated).shortened()
-
-
-class Budget:
-    """Counts steps against the cap, and watches the deadline and the memory."""
-
-    def __init__(self, deadline: Deadline) -> None:
-        self._deadline, self._steps = deadline, 0.0
-
-    def spend(self, steps: float, memory: float = 0) -> None:
-        self._steps += steps
-        if self._steps > MOST_STEPS:
-            raise OverBudgetError
-        self._deadline.check(memory)
 
 
 class Fold(NamedTuple):
@@ -153,11 +136,8 @@ def group_source(
     return Source({hand: Fraction(1)}, tuple(selections))
 
 
-def looked_at(source: Source, looks: Sequence[Look], deadline: Deadline) -> Joint:
-    """The joint distribution of the looks. Raises `OverBudgetError` if it takes too long."""
-    return folded(
-        source, [(look.selections, fold_of(look.measure)) for look in looks], Budget(deadline)
-    )
+def looked_at(source: Source, looks: Sequence[Look]) -> Joint:
+    return folded(source, [(look.selections, fold_of(look.measure)) for look in looks])
 
 
 # How many dice of each kind are left, and how many each look has yet to pass over and to take.
@@ -165,11 +145,10 @@ _Windows: TypeAlias = tuple[tuple[int, int], ...]
 _Place: TypeAlias = tuple[tuple[int, ...], _Windows]
 
 
-def folded(
-    source: Source, looks: Sequence[tuple[Sequence[Selection], Fold]], budget: Budget
-) -> Joint:
+def folded(source: Source, looks: Sequence[tuple[Sequence[Selection], Fold]]) -> Joint:
     kinds = list(dict.fromkeys(kind for hand in source.hands for kind, _ in hand))
-    budget.spend(0, sum(kind.faces.size for kind in kinds) * _BYTES_A_STATE)
+    size = sum(kind.faces.size for kind in kinds)
+    spend(size * 5 + len(source.hands) * (100 + len(kinds)), size * _BYTES_A_STATE)
     weights = [dict(zip(*kind.faces.listed(), strict=True)) for kind in kinds]
     selections = [(*source.selections, *own) for own, _ in looks]
     starts, outcomes, is_falling = _starts(source.hands, kinds, selections)
@@ -181,22 +160,23 @@ def folded(
         (finished,) = tallies.values()
     later = [kind.faces.weight for kind in kinds]
     rolls_after = _Remembered(partial(_rolls_of, kinds, later))
-    forks = _Forks(kinds, [], budget)
-    for value, before in zip(values, [None, *values], strict=False):
+    forks = _Forks(kinds, [])
+    for value, before in paced(list(zip(values, [None, *values], strict=False))):
+        spend(100 + 5 * len(kinds))
         shown = [each.get(value, 0) for each in weights]
         rolls_from_here = rolls_after
         later = [weight - ways for weight, ways in zip(later, shown, strict=True)]
         rolls_after = _Remembered(partial(_rolls_of, kinds, later))
         offer = [(ways, not weight) for ways, weight in zip(shown, later, strict=True)]
         if offer != forks.offer:
-            forks = _Forks(kinds, offer, budget)
+            forks = _Forks(kinds, offer)
         moves = tracker.moves_at(value, before is not None and abs(value - before) > 1)
         arrivals: dict[_Place | None, dict[Any, int]] = defaultdict(lambda: defaultdict(int))
         arrivals[None], held = finished, 0
         for place, tally in tallies.items():
             branches, is_cut_short = forks[place]
             steps = (len(branches) + 1) * (_STEPS_A_BRANCH + len(tally) * tracker.steps)
-            budget.spend(steps, held * tracker.memory)
+            spend(steps, held * tracker.memory)
             if is_cut_short:
                 going_on = sum([ways * rolls_after[to[0]] for to, _, ways in branches if to])
                 if filling := rolls_from_here[place[0]] - going_on:
@@ -208,8 +188,9 @@ def folded(
                 for state, so_far in tally.items():
                     target[move[state]] += so_far * ways << shift
                 held += len(target)
+        spend(held * _STEPS_A_NEW_STATE)
         tallies = {place: tally for place, tally in arrivals.items() if place}
-    return Joint(tracker.results(finished, budget), outcomes)
+    return Joint(tracker.results(finished), outcomes)
 
 
 def _starts(
@@ -264,8 +245,8 @@ class _Fork(NamedTuple):
 class _Forks(dict[_Place, _Fork]):
     """For every value with this `offer`: each kind's ways to show it, and if it is its last."""
 
-    def __init__(self, kinds: list[Kind], offer: list[tuple[int, bool]], budget: Budget) -> None:
-        self.offer, self._kinds, self._budget = offer, kinds, budget
+    def __init__(self, kinds: list[Kind], offer: list[tuple[int, bool]]) -> None:
+        self.offer, self._kinds = offer, kinds
         self._after, self._held = cache(_after), 0
 
     def __missing__(self, place: _Place) -> _Fork:
@@ -281,7 +262,7 @@ class _Forks(dict[_Place, _Fork]):
             counts = range(dice if is_last else 0, at_once + 1)
             size = len(cases) * len(counts)
             memory = (self._held + size) * (_BYTES_A_STATE + 8 * len(census) + dice / 2)
-            self._budget.spend(size * (_STEPS_TO_FIND_A_BRANCH + dice / 20), memory)
+            spend(size * (_STEPS_TO_FIND_A_BRANCH + dice / 6), memory)
             choices = [(count, comb(dice, count) * each**count) for count in counts]
             cases = [
                 ((*left[:kind], dice - count, *left[kind + 1 :]), showing + count, ways * more)
@@ -328,7 +309,7 @@ class _Tracker:
         self.others = [place for place in range(len(folds)) if place != self.packed]
         self.reads_values = any(fold.reads_values for fold in folds)
         self._moves: dict[bool, _Remembered] = {}
-        self.steps = 1 + slots * self.width / 2 / _BITS_A_STEP + self.width / _BITS_A_STEP
+        self.steps = _STEPS_A_STATE + (1 + slots / 2) * self.width / _BITS_A_STEP
         self.memory = _BYTES_A_STATE + (slots + 1) * self.width // 8
 
     def start(self, windows: _Windows, ways: int) -> dict[Any, int]:
@@ -367,7 +348,7 @@ class _Tracker:
             lambda state: tuple([step(each) for step, each in zip(steps, state, strict=True)])
         )
 
-    def results(self, finished: Mapping[Any, int], budget: Budget) -> dict[tuple[Any, ...], int]:
+    def results(self, finished: Mapping[Any, int]) -> dict[tuple[Any, ...], int]:
         tally: dict[tuple[Any, ...], int] = defaultdict(int)
         for state, ways in finished.items():
             states = zip(self.others, [state] if len(self.others) == 1 else state, strict=True)
@@ -376,7 +357,7 @@ class _Tracker:
                 tally[found] += ways
                 continue
             counts = unpack(ways, self.width)
-            budget.spend(len(counts), len(tally) * (_BYTES_A_STATE + self.width / 8))
+            spend(3 * len(counts), len(tally) * (_BYTES_A_STATE + self.width / 8))
             before, after = found[: self.packed], found[self.packed :]
             for total, count in enumerate(counts, self.base):
                 if count:
@@ -387,46 +368,3 @@ class _Tracker:
 def _is_packed(span: int, values: int, dice: int) -> bool:
     """Whether enough of the slots would be filled."""
     return span * dice <= 4 * min(multisets(values, dice), values * dice) + 20
-
-
-def walk_steps(
-    members: Sequence[tuple[Shape, int]], selections: Sequence[Selection], looks: Sequence[Look]
-) -> float:
-    """Roughly and on the high side, for independent members with how many there are of each."""
-    dice = sum(count for _, count in members)
-    reach = max(shape.reach for shape, _ in members)
-    span = max(shape.span for shape, _ in members)
-    values = min(sum(shape.size for shape, _ in members), max(span + 1, reach))
-    bits = sum(shape.bits * count for shape, count in members)
-    ranks = [staying_ranks(dice, (*selections, *look.selections)) for look in looks]
-    depth = min(max(dice - each.start for each in ranks), max(each.stop for each in ranks))
-    states, slots = 1, 1
-    for look, each in zip(looks, ranks, strict=True):
-        results = _most_states(look.measure, len(each), values, span)
-        states *= results
-        gain = reach if look.measure is None else 1
-        if fold_of(look.measure).only_adds and _is_packed(gain, values, len(each)):
-            slots = max(slots, results)
-    states = min(states // slots, multisets(values, depth), MOST_STEPS**2)
-    counts = [count for _, count in members]
-    censuses = min(prod(n + 1 for n in counts), multisets(len(counts) + 1, max(depth - 1, 0)))
-    branches = min(prod(min(n, depth) / 2 + 1 for n in counts[:60]) * censuses, MOST_STEPS**2)
-    each_state = 1 + slots * bits / 2 / _BITS_A_STEP
-    finding = branches * _STEPS_TO_FIND_A_BRANCH * min(values, 2 * len(members))
-    return 1000 + finding + values * (60 + branches * (_STEPS_A_BRANCH + states * each_state / 2))
-
-
-def _most_states(measure: Measure | None, dice: int, values: int, span: int) -> int:
-    match measure:
-        case None:
-            return min(dice * span + 1, multisets(values, dice))
-        case Count(_, failure, double):
-            return dice * (1 + len([each for each in (failure, double) if each])) + 1
-        case Matches(least):
-            return min(dice // max(least, 1), values) + 1
-        case OfAKind():
-            return dice + 1
-        case Straight():
-            return comb(min(dice, values) + 2, 2)
-        case _:
-            assert_never(measure)

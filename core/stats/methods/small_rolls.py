@@ -1,7 +1,7 @@
-"""Rolls so small that pricing them would take longer than working them out.
+"""Rolls so small that choosing a method would take longer than working them out.
 
 These are short sums of numbered dice, each pool with at most one keep, drop or reroll.
-Anything else is declined, and goes to the planner.
+Anything else is declined, and goes to `counting`.
 """
 
 from operator import sub

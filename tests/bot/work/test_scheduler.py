@@ -23,8 +23,8 @@ async def scheduler():
     await scheduler.close()
 
 
-def waiting_for(path, price=SLOW):
-    return Job(partial(work.after_file, str(path)), partial(float, price), is_simple=True)
+def waiting_for(path, needs=SLOW):
+    return Job(partial(work.after_file, str(path), needs), is_simple=True)
 
 
 async def start(scheduler, user, job):
@@ -71,7 +71,7 @@ async def test_an_overrun_ends_in_an_estimate_that_is_not_kept(tmp_path):
 
 
 async def test_a_dead_worker_ends_in_an_estimate(scheduler):
-    job = Job(partial(work.die_unless_estimating), partial(float, SLOW), is_simple=True)
+    job = Job(partial(work.die_unless_estimating), is_simple=True)
     assert await scheduler.calculate(ANN, job) == "estimate"
 
 

@@ -67,16 +67,20 @@ def test_exploding_damage():
         ({"damage": "1d6 vs 3"}, "The damage is one roll"),
         ({"bonus": "1; 2"}, "The bonus is one roll"),
         ({"bonus": "1d20+7 adv"}, "leave the d20 out"),
-        ({"damage": "1d1000000"}, "too large"),
         ({"crit": 1}, "from 2 to 20"),
         ({"attacks": 0}, "from 1 to 20"),
         ({"hp": 0}, "hit points"),
-        ({"damage": "100d100", "attacks": 20}, "too large"),
     ],
 )
 def test_refusals(options, cause):
     with pytest.raises(DicestatError, match=cause):
         attack_odds(read_attack(**{"bonus": "5", "ac": 15, "damage": "1d6"} | options))
+
+
+def test_a_round_too_large_to_count_is_estimated_around_its_true_average():
+    damage = attack_odds(read_attack(bonus="5", ac=15, damage="100d100", attacks=20), 0.3).damage
+    assert damage.method is Method.ESTIMATED
+    assert damage.mean == 20 * (Fraction(10, 20) + 2 * Fraction(1, 20)) * 5050
 
 
 def test_twenty_exploding_attacks_cut_off_less_than_is_promised(monkeypatch):

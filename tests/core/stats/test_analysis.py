@@ -8,15 +8,16 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from core.budget import OverBudgetError
 from core.dice.bounds import bounds
 from core.dice.expression import Explode, Part, Reroll, Target, only_part, pools
 from core.errors import NotationError
 from core.parser import parse
 from core.roller import roll_once
-from core.stats import Method, analyze, expected_seconds, summarize
+from core.stats import Method, analyze, summarize
+from core.stats.analysis import counted
+from core.stats.counting import Counting
 from core.stats.methods.small_rolls import small_roll
-from core.stats.planner import Planner
-from core.stats.prices import Deadline
 from tests.support import small_trees
 from tests.support.enumeration import every_result, tally
 from tests.support.reference import TooManyHandfulsError, pool_chances
@@ -89,14 +90,12 @@ def test_the_chance_of_a_target_is_the_rollers(target, data):
 @settings(max_examples=120)
 @given(small_trees.pools(endless=True, most_modifiers=3))
 def test_endless_pools_match_the_reference(pool):
-    assume(expected_seconds(pool) < 0.3)
     try:
+        statistics = counted(only_part(pool), 0.3)
         expected = pool_chances(pool, negligible=1e-9, most_work=20_000)
-    except TooManyHandfulsError:
+    except (TooManyHandfulsError, OverBudgetError):
         assume(False)
-    statistics = analyze(pool)
     found, forgotten = chances(statistics), 1 - sum(expected.values())
-    assume(statistics.method is not Method.ESTIMATED)
     assert 0 <= 1 - sum(found.values()) < 1e-12
     for total in {*found, *expected}:
         assert abs(found.get(total, 0) - expected.get(total, 0)) < forgotten + 1e-11
@@ -147,10 +146,9 @@ def test_large_dice_are_exact(text):
         "2d4ro1+1d3ro<=2",
     ],
 )
-def test_small_rolls_skip_the_planner_and_agree_with_it(text):
+def test_small_rolls_agree_with_the_general_methods(text):
     expression = only_part(parse(text)).expression
-    planned = Planner.of([expression]).plan(expression).run(Deadline(60))
-    assert list(small_roll(expression)) == list(planned)
+    assert list(small_roll(expression)) == list(Counting([expression]).totals(expression))
     assert chances(analyze(expression)) == tally(expression)
 
 
@@ -164,14 +162,6 @@ def test_bands_split_the_totals():
     assert analyze(parse("2d6+1 vs 7,10")).band_chances == tuple(
         Fraction(ways, 36) for ways in (10, 16, 10)
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "low", "high"),
-    [("1d20+5", 0, 0.003), ("4d6!kh3", 0, 0.01), ("1000d100", 0.1, 8), ("10000d100kh5000", 1, 8)],
-)
-def test_the_price_tells_light_work_from_heavy(text, low, high):
-    assert low < expected_seconds(parse(text)) < high
 
 
 @pytest.mark.parametrize("text", ["1d4+2d3-1d4+1d3-1d4", "1d2xo+1d2xo+2d3kh1+2d3kh1", "2*1d3+1d5"])
@@ -194,13 +184,10 @@ def test_many_copies_together_cut_off_no_more_than_one_may(text):
     ],
     ids=lambda text: text[:12],
 )
-def test_an_intricate_tree_is_heavy_without_being_priced_or_summarized(text, monkeypatch):
-    monkeypatch.delattr(Planner, "plan")
-    assert expected_seconds(parse(text)) > 1
+def test_an_intricate_tree_is_not_summarized(text):
     assert summarize(only_part(parse(text)).expression) is None
 
 
 def test_many_like_terms_are_not_intricate():
     dice = parse("+".join(["d6!"] * 240))
-    assert expected_seconds(dice) < 0.5
     assert summarize(only_part(dice).expression).mean == 240 * Fraction(21, 5)

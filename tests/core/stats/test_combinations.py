@@ -6,12 +6,10 @@ from itertools import product
 import pytest
 
 from core.dice.expression import Comparison
-from core.dice.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
 from core.stats.methods.marking import by_marking
 from core.stats.methods.one_die import Roll
-from core.stats.prices import Deadline
 from tests.support.enumeration import tally
 from tests.support.parsing import expression
 from tests.support.reference import pool_chances
@@ -138,7 +136,6 @@ def test_what_is_cut_off_counts_at_the_open_end(text, sign):
 
 def test_marking_in_fixed_point_gives_no_chance_to_a_gap():
     pool = expression("2d{0,2}!dl1")
-    roll = Roll(Faces.on(pool.die), None, 1e-15)
-    totals = by_marking(roll, pool.count, pool.modifiers, Deadline(60))
+    totals = by_marking(Roll.of(pool, 1e-15), pool.count, pool.modifiers)
     assert {total % 2 for total in totals.totals} == {0}
     assert totals.truncated

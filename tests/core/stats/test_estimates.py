@@ -1,34 +1,12 @@
 from fractions import Fraction
-from itertools import islice
-from random import Random
 
 import pytest
-from hypothesis import given, settings
 
 from core.dice.expression import only_part
 from core.parser import parse
-from core.roller import roll
-from core.stats import Method, analysis, analyze, expected_seconds, summarize
+from core.stats import Method, analyze, summarize
 from core.stats.estimates.normal import normal_curve
-from core.stats.estimates.sampling import totals
-from core.stats.prices import Deadline
 from core.stats.simplify import gathered
-from tests.support import small_trees
-
-
-class LikeChoices(Random):
-    """Draws as `Random.choices` does."""
-
-    def randrange(self, stop):
-        return int(self.random() * stop)
-
-
-@settings(max_examples=100)
-@given(small_trees.expressions(endless=True))
-def test_the_quick_totals_are_the_rollers(expression):
-    randomizer = LikeChoices(1)
-    rolled = [roll(expression, randomizer).total for _ in range(5)]
-    assert list(islice(totals(expression, Random(1)), 5)) == rolled
 
 
 @pytest.mark.parametrize("text", ["4d6kh3 vs 1d20", "5d10!!kh3ro1 vs 30", "6d6!pdl2mi2t4 vs =2"])
@@ -73,11 +51,10 @@ def test_a_sum_that_one_die_rules_is_rolled_instead():
 @pytest.mark.parametrize(
     "text", ["1d1000000*1d1000000", "10000d1000000kh5000", "1d10000!>1", "1000d6" + "dl1ro1" * 50]
 )
-def test_hopeless_work_is_priced_as_an_estimate(text):
+def test_hopeless_work_ends_in_an_estimate(text):
     statistics = analyze(parse(text), seconds=0.2)
     assert statistics.method is Method.ESTIMATED
     assert statistics.minimum <= statistics.mean
-    assert expected_seconds(parse(text)) < 3
 
 
 def test_an_estimate_is_repeatable():
@@ -91,9 +68,13 @@ def test_rolls_that_are_all_alike_still_have_a_margin():
     assert statistics.mean_margin > 0
 
 
-def test_work_that_overruns_its_price_ends_in_an_estimate(monkeypatch):
-    monkeypatch.setattr(analysis, "Deadline", lambda _: Deadline(-1))
-    assert analyze(parse("5d10dh1dl1"), seconds=0.3).method is Method.ESTIMATED
+def test_the_budget_alone_decides_whether_it_is_counted():
+    assert analyze(parse("50d10dh9dl9"), seconds=0.001).method is Method.ESTIMATED
+    assert analyze(parse("50d10dh9dl9"), seconds=1).method is Method.EXACT
+
+
+def test_work_too_large_for_memory_is_not_begun_however_long_it_may_take():
+    assert analyze(parse("10000d1000"), seconds=1e6).method is Method.ESTIMATED
 
 
 def test_dice_that_act_jointly_are_not_taken_for_independent():

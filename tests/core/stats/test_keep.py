@@ -11,9 +11,7 @@ from core.dice.expression import End, only_part
 from core.parser import parse
 from core.stats import Distribution, Method, analyze
 from core.stats.methods.keep import keep
-from core.stats.methods.walk import Kind, walk
-from core.stats.prices import Deadline, OverBudgetError
-from core.stats.simplify import Window
+from core.stats.methods.pools import chosen
 from tests.support.reference import pool_chances
 
 dice = st.dictionaries(st.integers(-2, 6), st.integers(1, 2), min_size=1, max_size=4)
@@ -24,39 +22,32 @@ def of(die):
     return Distribution.tallied(die, sum(die.values()))
 
 
-def by_brute_force(handful, window):
+def by_brute_force(handful, end, skipped, kept):
     ways = Counter()
     for roll in product(*(die.items() for die in handful)):
-        values = sorted((value for value, _ in roll), reverse=window.end is End.HIGHEST)
-        ways[sum(values[window.skip : window.depth])] += prod(weight for _, weight in roll)
+        values = sorted((value for value, _ in roll), reverse=end is End.HIGHEST)
+        ways[sum(values[skipped : skipped + kept])] += prod(weight for _, weight in roll)
     return ways
 
 
 @given(dice, ends, st.integers(1, 4), st.integers(1, 2))
 def test_keeping_of_weighted_dice(die, end, kept, dropped):
-    expected = by_brute_force([die] * (kept + dropped), Window(end, 0, kept))
+    expected = by_brute_force([die] * (kept + dropped), end, 0, kept)
     assert dict(keep(of(die), kept + dropped, end, kept)) == expected
 
 
 @pytest.mark.parametrize(("sides", "count", "kept"), [(2, 9, 7), (3, 7, 4), (6, 5, 2), (9, 4, 3)])
 def test_keeping_of_fair_dice(sides, count, kept):
     die = dict.fromkeys(range(1, sides + 1), 1)
-    expected = by_brute_force([die] * count, Window(End.HIGHEST, 0, kept))
+    expected = by_brute_force([die] * count, End.HIGHEST, 0, kept)
     assert dict(keep(of(die), count, End.HIGHEST, kept)) == expected
 
 
-@given(dice, dice, st.builds(Window, ends, st.integers(0, 2), st.none() | st.integers(1, 3)))
-def test_the_walk(first, second, window):
-    kinds, starts = [Kind(of(first)), Kind(of(second))], {((2, 3), window): Fraction(1)}
-    walked = walk(kinds, starts, Distribution.constant, 0, Deadline(60))
-    expected = of(by_brute_force([first] * 2 + [second] * 3, window)).reduced()
-    assert (list(walked), walked.outcomes) == (list(expected), expected.outcomes)
-
-
-def test_the_walk_stops_at_its_deadline():
-    starts = {((2,), Window(End.HIGHEST, 0, 1)): Fraction(1)}
-    with pytest.raises(OverBudgetError):
-        walk([Kind(of({1: 1, 2: 1}))], starts, Distribution.constant, 0, Deadline(-1))
+@given(dice, dice, st.integers(0, 2), st.integers(1, 3))
+def test_any_ranks_of_unlike_dice(first, second, skipped, kept):
+    found = chosen([(of(first), 2), (of(second), 3)], range(skipped, skipped + kept))
+    expected = of(by_brute_force([first] * 2 + [second] * 3, End.LOWEST, skipped, kept))
+    assert list(found.reduced()) == list(expected.reduced())
 
 
 @pytest.mark.parametrize("text", ["4d6!!kh2", "3d4!!kl2", "3d4!dh1dl1", "4d4kh3!!kh2", "4d6!pdl1"])

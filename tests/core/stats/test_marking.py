@@ -3,13 +3,12 @@ from fractions import Fraction
 import pytest
 from hypothesis import assume, given, settings
 
+from core.budget import Budget, OverBudgetError
 from core.dice.expression import only_part
-from core.dice.faces import Faces
 from core.parser import parse
 from core.stats import Method, analyze
 from core.stats.methods.marking import by_marking
 from core.stats.methods.one_die import Roll
-from core.stats.prices import Deadline, OverBudgetError
 from core.stats.simplify import one_sided
 from tests.support import small_trees
 from tests.support.enumeration import tally
@@ -21,8 +20,8 @@ def pool_of(text):
 
 
 def marked(pool, seconds=60):
-    roll = Roll(Faces.on(pool.die), pool.counting, 1e-15)
-    totals = by_marking(roll, pool.count, one_sided(pool.count, pool.modifiers), Deadline(seconds))
+    with Budget(seconds):
+        totals = by_marking(Roll.of(pool, 1e-15), pool.count, one_sided(pool.count, pool.modifiers))
     return {total: Fraction(ways, totals.outcomes) for total, ways in totals}
 
 
@@ -65,6 +64,7 @@ def test_any_pool_matches_the_reference(pool):
         ("8d20kl6ro1kh4", Method.EXACT, 4, 80),
         ("12d10dl4xodl1", Method.EXACT, 7, 150),
         ("2d1000kh1xokh1", Method.EXACT, 1, 1000),
+        ("10d10kh5!", Method.BOUNDED, 5, None),
         ("10d8xoxodl2", Method.EXACT, 8, 304),
         ("10d12xo!dl4", Method.BOUNDED, 6, None),
         ("9d20dl2!p<=5dh3", Method.BOUNDED, 24, None),
@@ -76,9 +76,9 @@ def test_long_chains_of_game_size_are_not_estimated(text, method, low, high):
     assert statistics.distribution.cut / statistics.distribution.outcomes < 1e-12
 
 
-def test_marking_stops_at_its_deadline():
+def test_marking_gives_way_when_the_budget_is_spent():
     with pytest.raises(OverBudgetError):
-        marked(pool_of("4d4kl3ro1kh2"), seconds=-1)
+        marked(pool_of("4d4kl3ro1kh2"), seconds=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from core.budget import Budget, OverBudgetError
 from core.dice.expression import (
     Clamp,
     Comparison,
@@ -32,10 +33,10 @@ from core.dice.expression import (
 )
 from core.roller import measured, roll_once
 from core.stats.distribution import Distribution
-from core.stats.methods import sets
-from core.stats.methods.joint import plan_joint, pool_source, pool_total
+from core.stats.methods.joint import pool_source
+from core.stats.methods.one_die import Roll
+from core.stats.methods.pools import pool_totals
 from core.stats.methods.sets import Look, group_source, looked_at
-from core.stats.prices import Deadline, OverBudgetError
 from tests.support.enumeration import every_result, tally
 
 D3, D4 = Die.numbered(3), Die.numbered(4)
@@ -72,12 +73,12 @@ def by_roller(node, looks, most_draws=None):
 
 
 def chances(source, looks):
-    joint = looked_at(source, looks, Deadline(60))
+    joint = looked_at(source, looks)
     return {results: Fraction(ways, joint.outcomes) for results, ways in joint.ways.items()}
 
 
 def of_pool(pool, looks):
-    return chances(pool_source(pool, 1e-14, Deadline(60)), looks)
+    return chances(pool_source(Roll.of(pool, 1e-14), pool.count, pool.modifiers), looks)
 
 
 def some_looks(random):
@@ -93,11 +94,8 @@ def test_looks_and_totals_of_any_pool_that_ends(seed):
     pool = Pool(random.randint(2, 3), random.choice([D3, D4, GAPPED]), modifiers, counting)
     looks = some_looks(random)
     assert of_pool(pool, looks) == by_roller(pool, looks)
-    plan = plan_joint(pool, 1e-14)
-    totals = plan.run(Deadline(60))
+    totals = pool_totals(pool, 1e-14)
     assert {total: Fraction(ways, totals.outcomes) for total, ways in totals} == tally(pool)
-    assert max(map(abs, totals.totals)) <= plan.shape.reach
-    assert len(totals) <= plan.shape.size
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -106,7 +104,7 @@ def test_looks_at_unlike_members(seed):
     pools = [Pool(1, D4), Pool(2, D3), Pool(1, GAPPED), Pool(1, Die((0, 1000)))]
     members, selections = random.choices(pools, k=3), random.choice(SELECTIONS)
     looks = some_looks(random)
-    rolls = [(pool_total(pool, 0, Deadline(60)), 1) for pool in members]
+    rolls = [(pool_totals(pool, 0), 1) for pool in members]
     source = group_source([*rolls, (Distribution.constant(2), 1)], selections)
     assert chances(source, looks) == by_roller(Group((*members, Number(2)), selections), looks)
 
@@ -139,14 +137,11 @@ def test_birthdays():
 
 
 def test_every_lottery_draw_is_as_likely():
-    totals = pool_total(Pool(6, Die.numbered(49), (Unique(),)), 0, Deadline(60))
+    totals = pool_totals(Pool(6, Die.numbered(49), (Unique(),)), 0)
     assert Fraction(totals.ways_of(21), totals.outcomes) == Fraction(1, comb(49, 6))
 
 
-def test_it_gives_up_at_the_cap_and_at_the_deadline(monkeypatch):
+def test_it_gives_way_when_the_budget_is_spent():
     pool = Pool(20, Die.numbered(20), (Limited(Reroll((LOW,), True), 3),))
-    with pytest.raises(OverBudgetError):
-        pool_total(pool, 0, Deadline(-1))
-    monkeypatch.setattr(sets, "MOST_STEPS", 1000)
-    with pytest.raises(OverBudgetError):
-        pool_total(pool, 0, Deadline(60))
+    with pytest.raises(OverBudgetError), Budget(1e-4):
+        pool_totals(pool, 0)

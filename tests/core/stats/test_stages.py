@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count
 from math import prod
 from random import Random
 
@@ -169,14 +169,14 @@ def test_the_odds_are_the_rollers(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_an_estimate_rolls_as_the_roller_does(seed):
+def test_an_estimate_draws_every_total_as_often_as_it_should(seed):
     tree, rolls = small_tree(seed), 1000
     expected = tally(tree)
-    seen = Counter(islice(sampling.totals(tree, Random(seed)), rolls))
+    seen = Counter(dict(sampling.sample(Part(tree), rolls)[0]))
     assert seen.keys() <= expected.keys()
     assert all(abs(seen[total] / rolls - chance) < 0.06 for total, chance in expected.items())
 
 
 def test_unique_dice_are_estimated_as_unique():
     pool = Pool(3, Die.numbered(3), (Unique(),))
-    assert set(islice(sampling.totals(pool, Random(1)), 50)) == {6}
+    assert list(sampling.sample(Part(pool), 50)[0]) == [(6, 50)]

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from core.budget import Overrun, within
 from core.odds import Method
 from core.parser import parse
-from core.stats import analyze, expected_seconds
+from core.stats import analyze
 
 with (Path(__file__).parents[2] / "cases" / "wider-odds.tsv").open(encoding="utf-8") as file:
     ROWS = [row[:6] for row in csv.reader(file, delimiter="\t")][1:]
@@ -102,5 +103,6 @@ def test_no_estimate_takes_two_uses_of_a_name_for_two_rolls():
 @pytest.mark.parametrize(
     "dice", ["(1d100)d100", "let $p=40d20 in $p kh20-$p kl10", "straight(60d60)"]
 )
-def test_heavy_work_is_not_priced_as_light(dice):
-    assert expected_seconds(parse(dice)) > 0.015
+def test_heavy_work_leaves_a_place_that_has_no_time(dice):
+    with pytest.raises(Overrun):
+        within(0, lambda: analyze(parse(dice)))

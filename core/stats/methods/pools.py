@@ -1,0 +1,109 @@
+"""The choice of method for a pool, and for the ranks that are kept of any rolls."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from core.budget import Budget, OverBudgetError, first_to_finish
+from core.dice.expression import (
+    Condition,
+    Drop,
+    End,
+    Explode,
+    Pool,
+    adds_dice,
+    staying_ranks,
+)
+from core.dice.faces import ENDLESS, matched_by
+from core.stats.distribution import ZERO, Distribution
+from core.stats.methods.extremes import extreme
+from core.stats.methods.joint import by_hands, is_followed_in_full
+from core.stats.methods.keep import keep
+from core.stats.methods.marking import by_marking
+from core.stats.methods.one_die import Roll
+from core.stats.methods.sets import Look, group_source, looked_at
+from core.stats.simplify import Cut, Rule, die_rules, is_endless, one_sided, simplified, sizes
+
+# Up to this many dice, the ways stay out of the number of rolls that a player would count.
+_MOST_UNREDUCED = 20
+
+# Hands are worth this long, where they are exact after an explosion and marking is not.
+_SECONDS_TO_BE_EXACT = 0.5
+
+
+def pool_totals(pool: Pool, tolerance: float) -> Distribution:
+    roll, rules = Roll.of(pool, tolerance), simplified(pool)
+    if rules is None:
+        return by_hands(roll, pool.count, pool.modifiers)
+    return _totals(roll, pool.count, rules)
+
+
+def _totals(roll: Roll, count: int, rules: Sequence[Rule]) -> Distribution:
+    places = [place for place, rule in enumerate(rules) if isinstance(rule, Cut)]
+    if not places:
+        die = roll.worth(roll.first, die_rules(rules))
+        is_plain = count <= _MOST_UNREDUCED or not (rules or roll.counting) or die.truncated
+        return (die if is_plain else die.reduced()).repeat(count)
+    before, cuts = rules[: places[0]], [rule for rule in rules if isinstance(rule, Cut)]
+    if len(before) + len(cuts) == len(rules) and not any(map(adds_dice, before)):
+        ranks = staying_ranks(count, cuts)
+        # Ranking the scores must keep the same ones as ranking the values.
+        if direction := _direction(roll, before):
+            ranks = ranks if direction > 0 else range(count - ranks.stop, count - ranks.start)
+            return chosen([(roll.worth(roll.first, die_rules(before)), count)], ranks)
+    for place, size in enumerate(sizes(count, rules)[:-1]):
+        if size == (1, 1) and place - 1 in places:
+            # A lone die has no other to be told from, so it starts afresh as a die of its own.
+            lone = _totals(replace(roll, counting=None), count, rules[:place]).as_die()
+            return _totals(replace(roll, first=lone), 1, rules[place:])
+    hands = partial(by_hands, roll, count, rules)
+    if is_endless(rules) and is_followed_in_full(rules):
+        with suppress(OverBudgetError), Budget(_SECONDS_TO_BE_EXACT):
+            return hands()
+    return first_to_finish(partial(by_marking, roll, count, one_sided(count, rules)), hands)
+
+
+def chosen(members: Sequence[tuple[Distribution, int]], ranks: range) -> Distribution:
+    """The sum of the rolls at these places in rising order. Each is given with its number."""
+    count = sum(number for _, number in members)
+    if not ranks:
+        return ZERO
+    below, above = ranks.start, count - ranks.stop
+    cuts = Drop(End.LOWEST, below), Drop(End.HIGHEST, above)
+
+    def walked() -> Distribution:
+        return looked_at(group_source(members, cuts), [Look()]).alone()
+
+    end = End.LOWEST if above else End.HIGHEST
+    if below and above:
+        return walked()
+    if len(ranks) == 1:
+        return extreme(end, members)
+    if len(members) > 1:
+        return walked()
+    die = members[0][0]
+    kept = partial(keep, die, count, end, len(ranks))
+    return kept() if die.slots < 4 * len(die) else first_to_finish(kept, walked)
+
+
+def _direction(roll: Roll, rules: Sequence[Rule]) -> int:
+    """1 if a higher value never scores less, -1 if it never scores more, and otherwise 0."""
+    if roll.counting is None:
+        return 1
+    ends = -ENDLESS, ENDLESS
+    if not any(isinstance(rule, Explode) for rule in rules):
+        runs = roll.after(roll.first, die_rules(rules)).runs
+        ends = runs[0].low, runs[-1].high
+    counting = roll.counting
+    side = _side(counting.success, ends)
+    doubles_agree = counting.double is None or _side(counting.double, ends) == side
+    failures_agree = counting.failure is None or _side(counting.failure, ends) == -side
+    return side if doubles_agree and failures_agree else 0
+
+
+def _side(condition: Condition, ends: tuple[int, int]) -> int:
+    """1 if it is met from some value up, -1 if from some value down, and otherwise 0."""
+    low, high = matched_by(condition)
+    lowest, highest = ends if low == high else (-ENDLESS, ENDLESS)
+    return (high >= highest) - (low <= lowest)
