@@ -10,7 +10,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
-from typing import Any, TypeAlias, TypeGuard, TypeVar, assert_never
+from typing import Any, TypeAlias, TypeGuard, TypeVar, assert_never, cast
 
 from core.errors import NotationError
 from core.game import Game
@@ -581,6 +581,45 @@ def children(node: Expression) -> tuple[Expression, ...]:
             return (node.source,)
         case _:
             assert_never(node)
+
+
+def with_children(node: Expression, new: Sequence[Expression]) -> Expression:
+    """A new node like this one, with these in place of its `children`."""
+    match node:
+        case Number() | Pool() | Use():
+            return replace(node)
+        case Sum() | Product():
+            return type(node)(tuple(new))
+        case Negation() | Absolute() | Remainder() | If():
+            return type(node)(*new)
+        case Labelled():
+            return Labelled(new[0], node.label)
+        case Sorted():
+            if isinstance(new[0], Pool | RolledPool | Measured):
+                return Sorted(new[0], node.end)
+            return new[0]
+        case Quotient():
+            return Quotient(new[0], new[1], node.rounding)
+        case Extreme() | Group():
+            return replace(node, members=tuple(new))
+        case Check():
+            return Check(new[0], node.comparison, new[1])
+        case RolledPool():
+            return RolledPool(new[0], None if node.sides is None else new[1], node.like)
+        case Let():
+            return Let(node.name, *new)
+        case Measured():
+            return measuring(cast("Pool | RolledPool | Group | Use", new[0]), node.measure)
+        case _:
+            assert_never(node)
+
+
+def written_out(expression: Expression) -> Iterator[Expression]:
+    """Every node, and each name's roll at each use. It is safe on a tree that is too deep."""
+    waiting = [expression]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += (node.value,) if isinstance(node, Use) else children(node)
 
 
 def pools(node: Expression) -> Iterator[Pool]:

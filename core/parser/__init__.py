@@ -14,14 +14,13 @@ from core.dice.limits import MAX_CHARACTERS
 from core.errors import DicestatError
 from core.parser.game_checks import unshadowed
 from core.parser.request import read_request, unfinished_check
-from core.parser.rewriting import dice_rolled_twice, doubled_dice
+from core.parser.rewriting import dice_rolled_twice
 from core.parser.saved_names import check_name, name_completions, name_key
 from core.parser.vocabulary import holds_order
 
 __all__ = [
     "check_name",
     "dice_rolled_twice",
-    "doubled_dice",
     "name_completions",
     "name_key",
     "parse",

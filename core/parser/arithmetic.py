@@ -36,6 +36,7 @@ from core.dice.expression import (
     Sum,
     Target,
     Use,
+    written_out,
 )
 from core.dice.limits import MAX_NESTING, MAX_REPEATS
 from core.errors import DicestatError, LimitError, NotationError
@@ -66,7 +67,7 @@ from core.parser.products import (
     whole_number,
 )
 from core.parser.saved_names import MAX_NAME, SavedNames
-from core.parser.size import given_twice, too_deep, written_out
+from core.parser.size import given_twice, too_deep
 
 # Every factor is followed by a look for what joins it to the next, so all those share a pattern.
 # `-L` and `-H` drop a die, and `45% -10` is a percentage.

@@ -46,6 +46,7 @@ from core.dice.expression import (
     pools,
     sum_of,
     terms_of,
+    written_out,
 )
 from core.dice.faces import top_face
 from core.dice.limits import MAX_REPEATS
@@ -58,7 +59,7 @@ from core.parser.rewriting import (
     doubled_dice,
     with_pools,
 )
-from core.parser.size import check_divisor, written_out
+from core.parser.size import check_divisor
 
 _D4 = Die.numbered(4)
 _ADDED = Pool(1, _D4)

@@ -2,36 +2,31 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import assert_never
 
 from core.dice.expression import (
-    Absolute,
     Acts,
     Check,
     Expression,
-    Extreme,
     Group,
     If,
-    Labelled,
     Let,
     Measured,
-    Negation,
-    Number,
     Pool,
-    Product,
     Quotient,
     Remainder,
     RolledPool,
-    Sorted,
     Sum,
     Use,
     acts,
     are_die_rules,
+    children,
     pools,
     terms_of,
+    with_children,
+    written_out,
 )
 from core.errors import NotationError
-from core.parser.size import DiceAllowance, check_divisor, written_out
+from core.parser.size import DiceAllowance, check_divisor
 
 _Change = Callable[[Expression], Expression]
 
@@ -100,38 +95,14 @@ def _rewritten(node: Expression, change: _Change, renamed: Mapping[str, Expressi
 
     `renamed` has the new roll of each name whose roll has changed.
     """
-
-    def visit(child: Expression) -> Expression:
-        return _rewritten(child, change, renamed)
-
-    match node:
-        case Number() | Pool():
-            pass
-        case Negation() | Absolute() | Labelled():
-            node = replace(node, operand=visit(node.operand))
-        case Sum():
-            node = Sum(tuple(each for term in node.terms for each in _spliced(term, visit(term))))
-        case Product():
-            node = Product(tuple(map(visit, node.factors)))
-        case Quotient() | Remainder():
-            node = replace(node, dividend=visit(node.dividend), divisor=visit(node.divisor))
-            check_divisor(node.divisor)
-        case Extreme() | Group():
-            node = replace(node, members=tuple(map(visit, node.members)))
-        case Check():
-            node = Check(visit(node.left), node.comparison, visit(node.right))
-        case If():
-            node = If(visit(node.test), visit(node.then), visit(node.otherwise))
-        case Sorted():
-            dice = visit(node.operand)
-            node = (
-                Sorted(dice, node.end) if isinstance(dice, Pool | RolledPool | Measured) else dice
-            )
-        case Let() | Use() | RolledPool() | Measured():
-            node = _rewritten_in_stages(node, change, renamed)
-        case _:
-            assert_never(node)
-    return change(node)
+    if isinstance(node, Let | Use | RolledPool | Measured):
+        return change(_rewritten_in_stages(node, change, renamed))
+    new = [_rewritten(child, change, renamed) for child in children(node)]
+    if isinstance(node, Sum):
+        new = [each for pair in zip(node.terms, new, strict=True) for each in _spliced(*pair)]
+    if isinstance(node, Quotient | Remainder):
+        check_divisor(new[1])
+    return change(with_children(node, new) if new else node)
 
 
 def _spliced(term: Expression, rewritten: Expression) -> tuple[Expression, ...]:

@@ -3,7 +3,6 @@
 The limit on totals covers every step of the arithmetic.
 """
 
-from collections.abc import Iterator
 from math import prod
 from typing import Any, assert_never
 
@@ -58,14 +57,6 @@ def too_many_dice() -> LimitError:
 
 def given_twice(name: str) -> NotationError:
     return NotationError(f"The name ${name} is given more than once in this roll.")
-
-
-def written_out(expression: Expression) -> Iterator[Expression]:
-    """Every node, and each name's roll at each use. It is safe on a tree that is too deep."""
-    waiting = [expression]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += (node.value,) if isinstance(node, Use) else children(node)
 
 
 def check_divisor(divisor: Expression) -> None:

@@ -22,11 +22,11 @@ from core.dice.expression import (
     constant,
     only_part,
     pools,
+    written_out,
 )
 from core.dice.limits import MAX_DICE, MAX_TOTAL
 from core.dice.outcome import Rolled
 from core.errors import DicestatError, LimitError, NotAllowedError, NotationError
-from core.parser.size import written_out
 from core.randomizers import Randomizer
 from core.roller import roll_once
 

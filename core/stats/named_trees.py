@@ -2,31 +2,22 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
-from typing import assert_never, cast
 
 from core.dice.expression import (
-    Absolute,
-    Check,
     Expression,
-    Extreme,
     Group,
-    If,
     Labelled,
     Let,
     Measured,
-    Negation,
     Number,
     Pool,
-    Product,
-    Quotient,
-    Remainder,
     RolledPool,
     Selection,
     Sorted,
     Sum,
     Use,
     children,
-    measuring,
+    with_children,
 )
 from core.stats.prices import OverBudgetError
 
@@ -136,31 +127,5 @@ def _shows_members(child: Expression, parent: Expression) -> bool:
 
 def _rebuilt(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """With each of its children changed."""
-    parts = tuple(map(change, children(node)))
-    match node:
-        case Number() | Pool() | Use():
-            return node
-        case Sum() | Product():
-            return type(node)(parts)
-        case Negation() | Absolute():
-            return type(node)(parts[0])
-        case Labelled() | Sorted():
-            return parts[0]
-        case Quotient():
-            return Quotient(parts[0], parts[1], node.rounding)
-        case Remainder() | If():
-            return type(node)(*parts)
-        case Extreme():
-            return Extreme(node.end, parts)
-        case Group():
-            return Group(parts, node.selections)
-        case Check():
-            return Check(parts[0], node.comparison, parts[1])
-        case RolledPool():
-            return RolledPool(parts[0], None if node.sides is None else parts[1], node.like)
-        case Let():
-            return Let(node.name, *parts)
-        case Measured():
-            return measuring(cast("Pool | RolledPool | Group | Use", parts[0]), node.measure)
-        case _:
-            assert_never(node)
+    parts = [change(child) for child in children(node)]
+    return with_children(node, parts) if parts else node

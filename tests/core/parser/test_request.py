@@ -2,8 +2,8 @@ import pytest
 
 from core.dice.expression import Bands, Comparison, Number, Part, Target
 from core.errors import LimitError, NotationError
-from core.parser import doubled_dice, parse
-from core.parser.rewriting import dice_rolled_twice
+from core.parser import parse
+from core.parser.rewriting import dice_rolled_twice, doubled_dice
 from tests.support.enumeration import tally
 from tests.support.parsing import expression, pointed_at, refusal
 
