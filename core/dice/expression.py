@@ -132,6 +132,14 @@ class Explode:
     kind: Explosion
     condition: Condition
 
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return (self.condition,)
+
+    @property
+    def once(self) -> bool:
+        return self.kind is Explosion.ONCE
+
 
 @dataclass(frozen=True, slots=True)
 class Clamp:

@@ -2,39 +2,30 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import product
-from operator import add, mul
 from typing import NamedTuple
 
 from core.dice.bounds import bounds
+from core.dice.bounds.handfuls import size_after
+from core.dice.bounds.intervals import Interval, exactly
+from core.dice.bounds.reach import telling_totals
 from core.dice.expression import (
     Expression,
     Group,
-    If,
     Labelled,
     Modifier,
-    Negation,
-    Number,
     Pool,
-    Product,
     RolledPool,
     Sorted,
-    Sum,
     Use,
-    children,
     varies,
 )
 from core.dice.limits import MAX_DICE, MAX_SIDES
 from core.errors import LimitError, NotationError
-from core.parser.pool_checks import Size
 from core.parser.size import DiceAllowance, too_many_dice
-
-# Beyond this many values, the gaps between them are not looked for.
-_MOST_LISTED = 32
 
 
 class Amount(NamedTuple):
-    """`values` rise, and may hold some that cannot occur. `roll` is None if there are no dice."""
+    """`values` are its `telling_totals`. `roll` is None if there are no dice."""
 
     values: Sequence[int]
     roll: Expression | None = None
@@ -58,29 +49,23 @@ def sides_from(node: Expression) -> Amount:
     return sides
 
 
-def telling_counts(counts: Sequence[int]) -> list[int]:
-    """Enough of the counts above 0 that a modifier which suits these suits them all."""
-    telling = [*counts[:3], *counts[-2:]] if isinstance(counts, range) else counts
-    return [count for count in telling if count]
-
-
-def kept_sizes(node: Expression) -> list[Size]:
+def kept_sizes(node: Expression) -> list[Interval]:
     """How many dice or members it may keep. Empty if it is only a total."""
     modifiers: Sequence[Modifier]
     match node:
         case Labelled(operand) | Sorted(operand):
             return kept_sizes(operand)
         case Pool(count, _, modifiers, None):
-            sizes = [Size(count, count)]
+            sizes = [exactly(count)]
         case RolledPool(rolled, _, Pool(_, _, modifiers, None)):
-            sizes = [Size(count, count) for count in telling_counts(count_from(rolled).values)]
+            sizes = [exactly(count) for count in count_from(rolled).values if count]
         case Group(members, modifiers):
-            sizes = [Size(len(members), len(members))]
+            sizes = [exactly(len(members))]
         case Use(_, value, modifiers):
             sizes = kept_sizes(value)
         case _:
             return []
-    return [reduce(Size.after_rolled, modifiers, size) for size in sizes]
+    return [reduce(size_after, modifiers, size) for size in sizes]
 
 
 def _amount(node: Expression, what: str) -> Amount:
@@ -88,38 +73,6 @@ def _amount(node: Expression, what: str) -> Amount:
     low, high = bounds(node)
     if low is None or high is None:
         raise NotationError(f"{what} needs an end, and this roll has none. Give it one with lim.")
-    if low == high and not varies(node):
+    if not varies(node) and low == high:
         return Amount([low])
-    listed = _listed(node)
-    if listed is None:
-        return Amount(range(low, high + 1), node)
-    return Amount(sorted({low, high, *(value for value in listed if low < value < high)}), node)
-
-
-def _listed(node: Expression) -> set[int] | None:
-    """All that it can come to, and perhaps more, if that is only a few values."""
-    match node:
-        case Number(value):
-            return {value}
-        case Pool(1, die, (), None) if die.sides <= _MOST_LISTED:
-            return set(die.faces)
-        case Labelled(inner) | Use(_, inner, ()):
-            return _listed(inner)
-        case Negation(inner):
-            values = _listed(inner)
-            return values and {-value for value in values}
-        case If(_, then, otherwise):
-            first, second = _listed(then), _listed(otherwise)
-            return first and second and first | second
-        case Sum() | Product():
-            join = add if isinstance(node, Sum) else mul
-            values, *rest = map(_listed, children(node))
-            for more in rest:
-                if not (values and more) or len(values) > _MOST_LISTED:
-                    return None
-                values = {join(*pair) for pair in product(values, more)}
-            return values
-    low, high = bounds(node)
-    if low is None or high is None or high - low >= _MOST_LISTED:
-        return None
-    return set(range(low, high + 1))
+    return Amount(telling_totals(node, Interval(low, high)), node)

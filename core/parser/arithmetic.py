@@ -13,6 +13,7 @@ that is added needs no brackets.
 import re
 from collections.abc import Callable
 
+from core.dice.bounds.intervals import exactly
 from core.dice.expression import (
     Absolute,
     Check,
@@ -54,7 +55,6 @@ from core.parser.cursor import (
     versus,
 )
 from core.parser.measures import CONDITION, MODIFIER, read_choices
-from core.parser.pool_checks import Size
 from core.parser.pools import read_pool, read_worked_out_pool
 from core.parser.products import (
     Factor,
@@ -413,8 +413,7 @@ class Arithmetic:
                 self._check_no_selection(members[0], start)
             self._check_no_count(members[0], start)
             return members[0]
-        size = Size(len(members), len(members))
-        group, most = read_choices(self._cursor, Group(members), [size])
+        group, most = read_choices(self._cursor, Group(members), [exactly(len(members))])
         if most > 1:
             self._check_no_comparison(may_count=True)
         return group

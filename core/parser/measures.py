@@ -6,6 +6,7 @@ They follow a pool, a group or the use of a name, and mean the same after each.
 import re
 from dataclasses import replace
 
+from core.dice.bounds.intervals import Interval
 from core.dice.expression import (
     Comparison,
     Condition,
@@ -27,7 +28,7 @@ from core.errors import NotationError
 from core.parser import ambiguities
 from core.parser.ambiguities import Written
 from core.parser.cursor import COMPARISON, NEXT_COMPARISON, WORD_END, Cursor, versus
-from core.parser.pool_checks import Size
+from core.parser.pool_checks import checked_size
 
 _ENDS: dict[str, tuple[type[Keep | Drop], End]] = {
     "kh": (Keep, End.HIGHEST),
@@ -135,7 +136,9 @@ def doubling(cursor: Cursor, counting: Count | None, double: Written) -> Count:
     return replace(counting, double=double.condition)
 
 
-def read_choices(cursor: Cursor, source: Group | Use, sizes: list[Size]) -> tuple[Expression, int]:
+def read_choices(
+    cursor: Cursor, source: Group | Use, sizes: list[Interval]
+) -> tuple[Expression, int]:
     """What follows a group or a use, which has one of `sizes`; and the most that it then adds up.
 
     A use has no sizes unless its roll has dice or members to look at.
@@ -146,10 +149,10 @@ def read_choices(cursor: Cursor, source: Group | Use, sizes: list[Size]) -> tupl
         selection = read_selection(cursor, found[1], found.start())
         source = replace(source, selections=(*source.selections, selection))
         try:
-            sizes = [size.after(selection) for size in sizes]
+            sizes = [checked_size(size, selection) for size in sizes]
         except NotationError as error:
             raise cursor.place(error, found.start(), cursor.at) from None
-    most = max((size.most for size in sizes), default=1)
+    most = max((size.high for size in sizes), default=1)
     if found is None:
         return source, most
     if sizes and found[1] == "mt":

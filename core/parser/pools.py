@@ -6,6 +6,8 @@ read in different ways are matched here too, so that `ambiguities` can ask which
 
 import re
 
+from core.dice.bounds.handfuls import size_after
+from core.dice.bounds.intervals import exactly
 from core.dice.expression import (
     D20,
     FATE,
@@ -13,6 +15,7 @@ from core.dice.expression import (
     Comparison,
     Condition,
     Die,
+    Drop,
     End,
     Explode,
     Explosion,
@@ -35,7 +38,7 @@ from core.dice.platonic import check_die, stand_in
 from core.errors import LimitError, NotationError, PlatonicError
 from core.parser import ambiguities
 from core.parser.ambiguities import OPENING, Standing, Written, inclusive, settle_count
-from core.parser.amounts import Amount, telling_counts
+from core.parser.amounts import Amount
 from core.parser.cursor import (
     COMPARISON,
     DIE,
@@ -56,7 +59,7 @@ from core.parser.measures import (
     read_matches,
     read_selection,
 )
-from core.parser.pool_checks import NeverAppliesError, Rules, Size, check_ends
+from core.parser.pool_checks import NeverAppliesError, Rules, check_ends, checked_size
 from core.parser.size import too_many_dice
 from core.parser.vocabulary import order_at
 
@@ -141,10 +144,11 @@ def read_worked_out_pool(
         return reader.finished(like)
     smallest = die if isinstance(size, str) else Die.numbered(size.values[0])
     try:
-        for dice in telling_counts(count.values):
-            kept = Size(dice, dice)
+        for dice in filter(None, count.values):
+            kept = exactly(dice)
             for modifier in like.modifiers:
-                kept = kept.after_rolled(modifier)
+                # Of one of the counts that can be rolled, a drop may leave nothing.
+                kept = (size_after if isinstance(modifier, Drop) else checked_size)(kept, modifier)
                 if dice == most:
                     check_ends(modifier, smallest, kept)
     except NotationError as error:
@@ -235,7 +239,7 @@ class _PoolReader:
             self.read(found[1], found.start())
         if self.matches and self.success:
             raise cursor.refusal("Count either matches or successes, not both.", start, cursor.at)
-        if self.matches and self.matches.least > rules.size.most:
+        if self.matches and self.matches.least > rules.size.high:
             raise cursor.refusal("Too few dice are kept for such a match.", start, cursor.at)
         counting = settle_count(cursor, rules, self.success, self.failure, start, self.standing)
         if self.double:
@@ -302,7 +306,7 @@ class _PoolReader:
         if name == "ds" and not self.double:
             self.double = read_double(cursor, start, top_face(self.rules.die))
         elif name == "mt" and not self.matches:
-            self.matches = read_matches(cursor, start, self.rules.size.most)
+            self.matches = read_matches(cursor, start, self.rules.size.high)
         elif name in _SORTS and not self.first:
             self.first = _SORTS[name]
         else:

@@ -4,16 +4,13 @@ The limit on totals covers every step of the arithmetic.
 """
 
 from math import prod
-from typing import Any, assert_never
+from typing import Any
 
-from core.dice.bounds import bounds
+from core.dice.bounds import PracticalEnds, bounds, extreme_pools
+from core.dice.bounds.forecast import expected_rolls, rough_reach
 from core.dice.expression import (
-    Absolute,
-    Check,
     Expression,
-    Extreme,
     Group,
-    If,
     Labelled,
     Let,
     Measured,
@@ -22,8 +19,6 @@ from core.dice.expression import (
     Part,
     Pool,
     Product,
-    Quotient,
-    Remainder,
     RolledPool,
     Sorted,
     Sum,
@@ -33,7 +28,6 @@ from core.dice.expression import (
 from core.dice.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
 from core.errors import LimitError, NotationError
 from core.game import Game
-from core.parser.pool_checks import expected_rolls, most_rolls, pool_reach
 
 # Expected rolls are floats, and a request exactly at the limit must not be rounded over it.
 _ROUNDING_SLACK = 1e-6
@@ -69,9 +63,10 @@ def check_divisor(divisor: Expression) -> None:
 class DiceAllowance:
     """The dice of one request."""
 
-    __slots__ = ("_labels", "_members", "_names", "_repeats", "_rolls")
+    __slots__ = ("_ends", "_labels", "_members", "_names", "_repeats", "_rolls")
 
     def __init__(self) -> None:
+        self._ends = PracticalEnds()
         self._rolls = 0.0
         self._members = self._labels = 0
         self._repeats = 1
@@ -85,7 +80,8 @@ class DiceAllowance:
         if strike := part.strike:
             self.spend(strike.roll, part.repeats)
             self._repeats = 1 if strike.is_save else part.repeats
-            _within_limit(part.repeats * self._reach(strike.critical_damage, 0))
+            if part.repeats * self._reach(strike.critical_damage, 0) > MAX_TOTAL:
+                _within_limit(part.repeats * self._ends.furthest(strike.critical_damage))
             return
         self.spend(part.expression, part.repeats)
         if part.goal and (target := part.target):
@@ -94,17 +90,16 @@ class DiceAllowance:
     def spend_on_check(self, check: Game[Any], repeats: int) -> None:
         for kind, count in check.handful().items():
             ending = sum(check.adds(kind, face) != kind for face in range(1, kind.sides + 1))
-            self._rolls += repeats * count * kind.sides / ending
-        if self._rolls > MAX_DICE + _ROUNDING_SLACK:
-            raise too_many_dice()
+            self._spend_rolls(repeats * count * kind.sides / ending)
 
     def _reach(self, node: Expression, depth: int) -> int:
-        """How far from zero the node's total can be. Rough, until it nears the limit."""
+        """Spends the node, and gives a limit on how far from zero its total can be.
+
+        That is crude, until it passes the limit on totals and the true ends are asked for.
+        """
         if isinstance(node, Pool):
-            self._rolls += expected_rolls(node) * self._repeats
-            if not self._rolls <= MAX_DICE + _ROUNDING_SLACK:
-                raise too_many_dice()
-            reach = pool_reach(node)
+            self._spend_rolls(expected_rolls(node) * self._repeats)
+            reach = rough_reach(node)
         elif isinstance(node, Number):
             reach = node.value
         elif isinstance(node, (Negation, Labelled, Sorted)):
@@ -117,41 +112,27 @@ class DiceAllowance:
             reach = 0
             for term in node.terms:
                 reach += self._reach(term, depth + 1)
-        elif isinstance(node, (RolledPool, Measured, Let, Use)):
-            reach = self._reach_in_stages(node, depth + 1)
+        elif isinstance(node, Use):
+            reach = self._reach_of_use(node, depth + 1)
         else:
-            if isinstance(node, Group):
-                self._spend_members(len(node.members))
-            reach = _combined(node, [self._reach(child, depth + 1) for child in children(node)])
+            reach = self._reach_from_children(node, depth + 1)
         if reach > MAX_TOTAL:
-            reach = _within_limit(_tightened(node, reach))
+            reach = _within_limit(self._ends.furthest(node))
         return reach
 
-    def _reach_in_stages(self, node: RolledPool | Measured | Let | Use, depth: int) -> int:
-        match node:
-            case RolledPool():
-                for child in children(node):
-                    self._reach(child, depth)
-                # A small die is rerolled, or explodes, more often than a large one, or less.
-                sides = None if node.sides is None else bounds(node.sides).low
-                smallest = node.pool(node.like.count, sides)
-                self._rolls += self._repeats * max(
-                    expected_rolls(smallest) - expected_rolls(node.like), 0
-                )
-                return max(self._reach(node.like, depth), _within_limit(pool_reach(smallest)))
-            case Measured():
-                self._reach(node.source, depth)
-                return 2 * _most_values(node.source)
-            case Let():
-                if node.name in self._names:
-                    raise given_twice(node.name)
-                self._names += (node.name,)
-                self._reach(node.value, depth)
-                return self._reach(node.body, depth)
-            case Use():
-                return self._reach_of_use(node, depth)
-            case _:
-                assert_never(node)
+    def _reach_from_children(self, node: Expression, depth: int) -> int:
+        if isinstance(node, Group):
+            self._spend_members(len(node.members))
+        elif isinstance(node, Let):
+            if node.name in self._names:
+                raise given_twice(node.name)
+            self._names += (node.name,)
+        reaches = [self._reach(child, depth) or 1 for child in children(node)]
+        if isinstance(node, RolledPool):
+            self._spend_rolls(max(map(expected_rolls, extreme_pools(node))) * self._repeats)
+        if isinstance(node, RolledPool | Measured):
+            return self._ends.furthest(node)
+        return prod(reaches) if isinstance(node, Product) else sum(reaches)
 
     def _reach_of_use(self, use: Use, depth: int) -> int:
         """A use rolls nothing, but it is as much work to go through the dice again."""
@@ -168,6 +149,11 @@ class DiceAllowance:
         self._names = names
         return reach
 
+    def _spend_rolls(self, rolls: float) -> None:
+        self._rolls += rolls
+        if not self._rolls <= MAX_DICE + _ROUNDING_SLACK:
+            raise too_many_dice()
+
     def _spend_label(self, label: str) -> None:
         self._labels += len(label) * self._repeats
         if self._labels > _MOST_LABEL_CHARACTERS:
@@ -182,48 +168,6 @@ class DiceAllowance:
             raise LimitError(
                 f"That is too many members of groups: the limit is {_MOST_MEMBERS:,} in a request."
             )
-
-
-def _most_values(source: Expression) -> int:
-    """A limit on how many dice or members it keeps."""
-    while isinstance(source, Use | Labelled | Sorted):
-        source = source.value if isinstance(source, Use) else source.operand
-    pool = source.like if isinstance(source, RolledPool) else source
-    return most_rolls(pool) if isinstance(pool, Pool) else len(children(source))
-
-
-def _combined(
-    node: Group | Absolute | Extreme | Product | Quotient | Remainder | If | Check,
-    reaches: list[int],
-) -> int:
-    match node:
-        case Group():
-            return sum(reaches)
-        case Absolute() | Extreme():
-            return max(reaches)
-        case Product():
-            if all(reaches) and prod(reaches) <= MAX_TOTAL:
-                return prod(reaches)
-            product = 1
-            for factor, reach in zip(node.factors, reaches, strict=True):
-                product = _within_limit(product * _tightened(factor, reach))
-            return product
-        case Quotient():
-            divisor = node.divisor.value if isinstance(node.divisor, Number) else 1
-            return -(-reaches[0] // divisor)
-        case Remainder():
-            return reaches[1]
-        case If():
-            return max(reaches[1:])
-        case Check():
-            return 1
-        case _:
-            assert_never(node)
-
-
-def _tightened(node: Expression, reach: int) -> int:
-    low, high = bounds(node)
-    return reach if low is None or high is None else min(reach, max(-low, high))
 
 
 def _within_limit(reach: int) -> int:

@@ -5,7 +5,6 @@ as they do on any roll. Once it is sealed, the expression is the damage that lan
 """
 
 from dataclasses import replace
-from functools import reduce
 
 from core.dice.bounds import bounds
 from core.dice.expression import (
@@ -21,7 +20,7 @@ from core.dice.expression import (
 )
 from core.dice.strikes import d20_and_bonus, damage_dealt, signed
 from core.errors import NotationError
-from core.parser.pool_checks import Size
+from core.parser.amounts import kept_sizes
 from core.parser.rewriting import dice_rolled_twice
 from core.parser.size import DiceAllowance
 
@@ -63,8 +62,7 @@ def _check_attack_roll(roll: Expression) -> None:
     if split := d20_and_bonus(roll):
         d20 = split[0]
         are_natural = all(isinstance(m, Reroll | Keep | Drop | KeepMiddle) for m in d20.modifiers)
-        kept = reduce(Size.after, d20.modifiers, Size(d20.count, d20.count))
-        if are_natural and kept.most == 1 and not d20.counting:
+        if are_natural and kept_sizes(d20) == [(1, 1)]:
             return
     raise NotationError(
         "An attack is one natural d20 and what is added to it, as in 1d20+7 vs 16 hit 2d6+4.",

@@ -10,8 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import accumulate
+from operator import mul
 from typing import NamedTuple, TypeAlias, assert_never
 
+from core.dice.bounds.forecast import most_rolls, rough_reach
 from core.dice.bounds.handfuls import Handful
 from core.dice.bounds.intervals import ZERO, Interval, Values, exactly
 from core.dice.bounds.pool_ends import pool_interval
@@ -48,9 +51,6 @@ from core.dice.expression import (
 )
 from core.dice.faces import ENDLESS
 
-# By each node's identity, which holding it keeps its own. Without this, names that are built on
-# names would take exponential time.
-Known: TypeAlias = dict[int, tuple[Expression, Interval]]
 _Source: TypeAlias = Pool | RolledPool | Group
 
 
@@ -66,39 +66,85 @@ class Bounds(NamedTuple):
 
 
 def bounds(expression: Expression) -> Bounds:
-    return Bounds.of(interval_of(expression, {}))
+    return Bounds.of(Ends().of(expression))
 
 
-def interval_of(node: Expression, known: Known) -> Interval:
-    if id(node) not in known:
-        known[id(node)] = node, _worked_out(node, known)
-    return known[id(node)][1]
+class Ends:
+    """The intervals of the nodes of a tree."""
+
+    def __init__(self) -> None:
+        # By each node's identity, which holding it keeps its own. Without this, names that are
+        # built on names would take exponential time.
+        self._known: dict[int, tuple[Expression, Interval]] = {}
+
+    def of(self, node: Expression) -> Interval:
+        if id(node) not in self._known:
+            self._known[id(node)] = node, self._worked_out(node)
+        return self._known[id(node)][1]
+
+    def _worked_out(self, node: Expression) -> Interval:
+        if isinstance(node, Number):
+            return exactly(node.value)
+        if isinstance(node, Pool):
+            return pool_interval(node)
+        if isinstance(node, RolledPool):
+            return self._rolled_pool(node)
+        if isinstance(node, Measured):
+            return self._measured(_looked_at(node.source), node.measure)
+        if isinstance(node, Use):
+            return self.of(_looked_at(node) if node.selections else node.value)
+        return interval_from(node, [self.of(child) for child in children(node)])
+
+    def _rolled_pool(self, node: RolledPool) -> Interval:
+        count = self._count(node)
+        ends = Handful.kept_by(node.like, count).total(node.like.counting)
+        if node.sides is None and are_die_rules(node.like.modifiers):
+            return ends.shared(pool_interval(replace(node.like, count=1)).times(count))
+        return ends
+
+    def _count(self, node: RolledPool) -> Interval:
+        return Interval(*(max(end, 0) for end in self.of(node.count)))
+
+    def _measured(self, source: _Source, measure: Measure) -> Interval:
+        if isinstance(source, Group):
+            members = [self.of(member) for member in source.members]
+            if source.selections:
+                members = _ranked(members, source.selections)
+            if isinstance(measure, Count):
+                scores = (Handful.of([member]).measured(measure) for member in members)
+                return reduce(Interval.plus, scores, ZERO)
+            return Handful.of(members).measured(measure)
+        if isinstance(measure, Count):
+            return self.of(measuring(source, measure))
+        if isinstance(source, RolledPool):
+            return Handful.kept_by(source.like, self._count(source)).measured(measure)
+        return Handful.kept_by(source, exactly(source.count)).measured(measure)
 
 
-def _worked_out(node: Expression, known: Known) -> Interval:
-    if isinstance(node, Number):
-        return exactly(node.value)
-    if isinstance(node, Pool):
-        return pool_interval(node)
-    if isinstance(node, RolledPool):
-        return _rolled_pool(node, known)
-    if isinstance(node, Measured):
-        return _measured(_looked_at(node.source), node.measure, known)
-    if isinstance(node, Use):
-        return interval_of(_looked_at(node) if node.selections else node.value, known)
-    return interval_from(node, [interval_of(child, known) for child in children(node)])
+class PracticalEnds(Ends):
+    """These are never endless: a chain of explosions stops where a longer one is negligible."""
+
+    def furthest(self, node: Expression) -> int:
+        """How far from 0 its total can be, or for a product any step on the way."""
+        if isinstance(node, Product):
+            return max(accumulate((self.of(each).absolute().high for each in node.factors), mul))
+        return self.of(node).absolute().high
+
+    def _worked_out(self, node: Expression) -> Interval:
+        ends = super()._worked_out(node)
+        dice = _looked_at(node.source) if isinstance(node, Measured) else node
+        if not isinstance(dice, Pool | RolledPool):
+            return ends
+        pools = extreme_pools(dice)
+        reach = max(map(rough_reach, pools)) if dice is node else 2 * max(map(most_rolls, pools))
+        return ends.shared(Interval(-reach, reach))
 
 
-def _rolled_pool(node: RolledPool, known: Known) -> Interval:
-    count = _count(node, known)
-    ends = Handful.kept_by(node.like, count).total(node.like.counting)
-    if node.sides is None and are_die_rules(node.like.modifiers):
-        return ends.shared(pool_interval(replace(node.like, count=1)).times(count))
-    return ends
-
-
-def _count(node: RolledPool, known: Known) -> Interval:
-    return Interval(*(max(end, 0) for end in interval_of(node.count, known)))
+def extreme_pools(dice: Pool | RolledPool) -> list[Pool]:
+    """The most dice, of the largest size and the smallest. Either may roll again more often."""
+    if isinstance(dice, Pool):
+        return [dice]
+    return [dice.like, dice.pool(dice.like.count, dice.sides and bounds(dice.sides).low)]
 
 
 def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Source:
@@ -116,22 +162,6 @@ def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Sou
             return Group(node.members, node.selections + selections)
         case _:
             return Group(())
-
-
-def _measured(source: _Source, measure: Measure, known: Known) -> Interval:
-    if isinstance(source, Group):
-        members = [interval_of(member, known) for member in source.members]
-        if source.selections:
-            members = _ranked(members, source.selections)
-        if isinstance(measure, Count):
-            scores = (Handful.of([member]).measured(measure) for member in members)
-            return reduce(Interval.plus, scores, ZERO)
-        return Handful.of(members).measured(measure)
-    if isinstance(measure, Count):
-        return interval_of(measuring(source, measure), known)
-    if isinstance(source, RolledPool):
-        return Handful.kept_by(source.like, _count(source, known)).measured(measure)
-    return Handful.kept_by(source, exactly(source.count)).measured(measure)
 
 
 def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:

@@ -28,11 +28,30 @@ from core.dice.expression import (
     Selection,
     Straight,
     Unique,
+    adds_dice,
     kept_ranks,
 )
 from core.dice.faces import ENDLESS
 
 _ANYTHING = Interval(-ENDLESS, ENDLESS)
+
+
+def size_after(size: Interval, modifier: Modifier) -> Interval:
+    """The fewest and the most dice, or members of a group, that may still be kept."""
+    fewest, most = size
+    match modifier:
+        case Keep(count=count) | KeepMiddle(count=count):
+            return Interval(min(fewest, count), min(most, count))
+        case Drop(count=count):
+            return Interval(max(fewest - count, 0), max(most - count, 0))
+        case Explode() if adds_dice(modifier):
+            return Interval(fewest, 2 * most if modifier.once else ENDLESS)
+        case Limited(rule, limit):
+            return Interval(fewest, min(most + limit, size_after(size, rule).high))
+        case Explode() | Reroll() | Clamp() | Unique():
+            return size
+        case _:
+            assert_never(modifier)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,16 +128,12 @@ class Handful:
                 assert_never(modifier)
 
     def _selected(self, selection: Selection) -> Handful:
-        if isinstance(selection, Drop):
-            size = Interval(*(max(end - selection.count, 0) for end in self.size))
-        else:
-            size = Interval(*(min(end, selection.count) for end in self.size))
         values = self.values
         if self.all_differ and self.size.low == self.size.high:
             ranks = kept_ranks(selection, self.size.low)
             left_out = Interval(ranks.start, ranks.stop - self.size.low)
             values = values.within(values.span.plus(left_out)) if ranks else values
-        return Handful(values, size, self.all_differ)
+        return Handful(values, size_after(self.size, selection), self.all_differ)
 
     def _exploded(self, rule: Explode, faces: Values, limit: int) -> Handful:
         exploding = self.values.meeting(rule.condition)

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeVar, assert_never
 
 from core.dice.expression import (
     Clamp,
@@ -35,6 +35,8 @@ from core.dice.faces import (
     split,
     within,
 )
+
+T = TypeVar("T")
 
 
 class Interval(NamedTuple):
@@ -209,6 +211,14 @@ def _blurred(runs: Sequence[Span], most: int) -> Sequence[Span]:
     return [*below, *runs[start : start + most], *above]
 
 
+def repeated(plus: Callable[[T, T], T], one: T, times: int) -> T:
+    total = one
+    for bit in f"{times:b}"[1:]:
+        total = plus(total, total)
+        total = plus(total, one) if bit == "1" else total
+    return total
+
+
 def changed(values: Values, rule: DieRule, faces: Values, detail: int = 1) -> Values:
     """What a die can be after a rule that leaves it a single die, with about `detail` new runs."""
     match rule:
@@ -229,7 +239,7 @@ def changed(values: Values, rule: DieRule, faces: Values, detail: int = 1) -> Va
 
 def added(rule: Explode, faces: Values) -> tuple[Values, Values]:
     """The values of an added die that explodes in turn, and of one that ends the chain."""
-    if rule.kind is Explosion.ONCE:
+    if rule.once:
         return Values(), faces
     loss = -1 if rule.kind is Explosion.PENETRATE else 0
     return faces.meeting(rule.condition).shifted(loss), faces.failing(rule.condition).shifted(loss)

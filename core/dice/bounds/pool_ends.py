@@ -18,20 +18,23 @@ from math import prod
 from operator import add, le
 from typing import TypeAlias, assert_never, cast
 
-from core.dice.bounds.handfuls import Handful
+from core.dice.bounds.handfuls import Handful, size_after
 from core.dice.bounds.intervals import (
     ANY_NUMBER_OF,
     ZERO,
     Interval,
     Values,
     added,
+    chain,
     changed,
     exactly,
+    repeated,
 )
 from core.dice.expression import (
     Clamp,
     Comparison,
     Condition,
+    Count,
     DieRule,
     Drop,
     End,
@@ -41,7 +44,6 @@ from core.dice.expression import (
     Pool,
     Reroll,
     adds_dice,
-    are_die_rules,
     keeps,
     kept_ranks,
 )
@@ -80,48 +82,50 @@ def rules_of(pool: Pool) -> Sequence[Rule]:
     return cast("Sequence[Rule]", pool.modifiers)
 
 
+def independent_dice(pool: Pool) -> tuple[int, list[DieRule]] | None:
+    """So many dice, each under these rules alone, can come to the same totals as the pool."""
+    dice, rules = pool.count, list[DieRule]()
+    for modifier in pool.modifiers:
+        if isinstance(modifier, DieRule):
+            rules.append(modifier)
+        elif isinstance(modifier, Keep | Drop) and not any(map(adds_dice, rules)):
+            dice = len(kept_ranks(modifier, dice))
+        else:
+            return None
+    return dice, rules
+
+
 def pool_interval(pool: Pool) -> Interval:
     if not can_follow(pool):
         return Handful.kept_by(pool, exactly(pool.count)).total(pool.counting)
     faces = Values.on(pool.die)
-    size, values = pool.count, faces
-    rules = rules_of(pool)
-    for place, modifier in enumerate(rules):
-        if isinstance(modifier, Keep | Drop):
-            size = len(kept_ranks(modifier, size))
-        elif adds_dice(modifier):
-            return _growing(pool, size, values, rules[place:])
-        else:
-            values = changed(values, modifier, faces)
-    return values.scores(pool.counting).times(exactly(size))
-
-
-def _growing(pool: Pool, size: int, values: Values, modifiers: Sequence[Rule]) -> Interval:
-    if are_die_rules(modifiers) and sum(map(adds_dice, modifiers)) <= _MOST_FOLLOWED_EXPLOSIONS:
-        return _followed(pool, values, modifiers).times(exactly(size))
-    start = _Census([(values, exactly(size))], exactly(size))
-    first, second = (_counted(pool, start, modifiers, by_last) for by_last in (False, True))
+    if found := independent_dice(pool):
+        dice, rules = found
+        if sum(map(adds_dice, rules)) <= _MOST_FOLLOWED_EXPLOSIONS:
+            return family(faces, rules, faces, pool.counting).span.times(exactly(dice))
+    first, second = (_counted(pool, faces, by_last) for by_last in (False, True))
     return first.shared(second)
 
 
-def _followed(pool: Pool, values: Values, modifiers: Sequence[DieRule]) -> Interval:
+def family(
+    values: Values, rules: Sequence[DieRule], faces: Values, counting: Count | None, detail: int = 1
+) -> Values:
     """What one die, with all that it adds, can bring to the total."""
-    faces = Values.on(pool.die)
-    for place, rule in enumerate(modifiers):
+    for place, rule in enumerate(rules):
         if not (isinstance(rule, Explode) and adds_dice(rule)):
-            values = changed(values, rule, faces)
+            values = changed(values, rule, faces, detail)
         elif exploding := values.meeting(rule.condition):
-            rest = modifiers[place + 1 :]
-            again, last = (_followed(pool, part, rest) for part in added(rule, faces))
-            family = _followed(pool, exploding, rest).plus(again.times(ANY_NUMBER_OF)).plus(last)
-            quiet = values.failing(rule.condition)
-            return family.hull(_followed(pool, quiet, rest)) if quiet else family
-    return values.scores(pool.counting)
+            parts = values.failing(rule.condition), exploding, *added(rule, faces)
+            quiet, first, again, last = (
+                family(part, rules[place + 1 :], faces, counting, detail) for part in parts
+            )
+            return quiet | first.plus(chain(again, last, detail), detail)
+    return Values.of(values.scores(counting)) if counting and values else values
 
 
-def _counted(pool: Pool, census: _Census, modifiers: Sequence[Rule], by_last: bool) -> Interval:
-    faces = Values.on(pool.die)
-    for rule in modifiers:
+def _counted(pool: Pool, faces: Values, by_last: bool) -> Interval:
+    census = _Census([(faces, exactly(pool.count))], exactly(pool.count))
+    for rule in rules_of(pool):
         if isinstance(rule, Keep | Drop):
             census = _selected(census, rule)
         elif isinstance(rule, Explode) and adds_dice(rule):
@@ -177,7 +181,7 @@ def _selected(census: _Census, selection: Keep | Drop) -> _Census:
         counts = [staying(end, ahead) for end in number for ahead in (surely, possibly)]
         if max(counts) and (kept := values.failing(*out_of_reach)):
             kinds.append((kept, Interval(min(counts), max(counts))))
-    return _Census(kinds, Interval(*(staying(end, 0) for end in census.size)))
+    return _Census(kinds, size_after(census.size, selection))
 
 
 def _out_of_reach(
@@ -295,7 +299,7 @@ class _Search:
 
     def total(self, stages: Sequence[_Stage], worth: Mapping[Interval, _Worth]) -> _Worth:
         if not stages:
-            return self._repeated(self._any_of(self.faces, worth), self.count)
+            return repeated(self._both, self._any_of(self.faces, worth), self.count)
         *earlier, stage = stages
         rule = stage.rule
         if isinstance(rule, Keep | Drop):
@@ -352,18 +356,11 @@ class _Search:
                     worth[marks] = worth[marks].hull(ends) if marks in worth else ends
         return worth
 
-    def _repeated(self, die: _Worth, count: int) -> _Worth:
-        total = die
-        for bit in f"{count:b}"[1:]:
-            total = self._both(total, total)
-            total = self._both(total, die) if bit == "1" else total
-        return total
-
     def _chain(self, again: _Worth, last: _Worth) -> _Worth:
         """Links with no marks can go on for ever, and those with marks only up to the limits."""
         (unmarked,) = nothing = self._nothing()
         endless = {unmarked: again.get(unmarked, ZERO).times(ANY_NUMBER_OF)}
-        links = self._repeated(_either([nothing, again]), sum(self.limits) + 1)
+        links = repeated(self._both, _either([nothing, again]), sum(self.limits) + 1)
         return self._both(self._both(links, endless), last)
 
 

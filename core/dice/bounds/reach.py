@@ -5,15 +5,17 @@ gaps between totals. Where there are too many gaps, those furthest from 0 are fi
 that is ruled out here truly cannot come up.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cached_property, partial, reduce
 from math import gcd
 from typing import assert_never
 
-from core.dice.bounds import Bounds, Known, interval_from, interval_of
-from core.dice.bounds.intervals import ZERO, Interval, Values, added, chain, changed, exactly
+from core.dice.bounds import Bounds, Ends, interval_from
+from core.dice.bounds.intervals import ZERO, Interval, Values, exactly, repeated
 from core.dice.bounds.pool_ends import (
     can_follow,
+    family,
+    independent_dice,
     pool_interval,
     rules_of,
     search_steps,
@@ -23,8 +25,6 @@ from core.dice.expression import (
     Absolute,
     Check,
     Comparison,
-    DieRule,
-    Drop,
     Explode,
     Expression,
     Extreme,
@@ -46,13 +46,17 @@ from core.dice.expression import (
     Use,
     adds_dice,
     children,
-    kept_ranks,
     pools,
 )
+from core.dice.platonic import PLATONIC_SIZES
 
 # Both are shared among the parts of an expression.
 _MOST_RUNS = 256
 _MOST_SEARCH_STEPS = 600_000
+
+_QUICK_DETAIL = 64
+# More than there are Platonic sizes, so that if any of a run is not one, one of these is not.
+_TELLING = len(PLATONIC_SIZES) + 1
 
 _SECONDS_PER_STEP = 5e-7
 
@@ -65,7 +69,7 @@ class Reach:
     def __init__(self, expression: Expression) -> None:
         self._expression = expression
         self._searched: dict[Pool, Interval] = {}
-        self._known: Known = {}
+        self._quick = Ends()
 
     @property
     def bounds(self) -> Bounds:
@@ -99,12 +103,10 @@ class Reach:
 
     def _interval(self, node: Expression) -> Interval:
         match node:
-            case Number():
-                return exactly(node.value)
             case Pool():
                 return self._ends(node)
-            case RolledPool() | Use() | Measured():
-                return interval_of(node, self._known)
+            case Number() | RolledPool() | Use() | Measured():
+                return self._quick.of(node)
             case Absolute() | Check(comparison=Comparison.EQUAL):
                 return self._values(node).span
             case _:
@@ -118,40 +120,69 @@ class Reach:
         return self._searched[pool]
 
     def _values(self, node: Expression) -> Values:
-        if isinstance(node, Number):
-            return Values.of(exactly(node.value))
-        detail = self._detail
-        if isinstance(node, Pool):
-            ends = self._ends(node)
-            return (_pool_values(node, detail) or Values.of(ends)).within(ends)
-        if isinstance(node, RolledPool | Use | Measured):
-            return Values.of(interval_of(node, self._known))
-        operands = [self._values(child) for child in children(node)]
-        ends = interval_from(node, [operand.span for operand in operands])
+        return _values(node, self._of_dice, self._detail)
+
+    def _of_dice(self, node: Expression) -> Values:
+        if not isinstance(node, Pool):
+            return Values.of(self._quick.of(node))
+        ends = self._ends(node)
+        return (_pool_values(node, self._detail) or Values.of(ends)).within(ends)
+
+
+def telling_totals(expression: Expression, ends: Interval) -> list[int]:
+    """Rising totals that stand for all: a few from either end of each run. Some may not occur.
+
+    The parser asks this, and so it is quick: of dice, only the gaps in a lone die are followed.
+    """
+    quick = Ends()
+
+    def of_dice(node: Expression) -> Values:
         match node:
-            case Sum() | Labelled() | Group(selections=()):
-                return reduce(partial(Values.plus, detail=detail), operands)
-            case Product():
-                return reduce(partial(Values.times, detail=detail), operands)
-            case Negation():
-                return Values.of(*map(Interval.negated, operands[0].intervals))
-            case Absolute():
-                return Values.of(*map(Interval.absolute, operands[0].intervals))
-            case Quotient():
-                dividends, divisor = operands[0].intervals, operands[1].span
-                return Values.of(*(each.over(divisor, node.rounding) for each in dividends))
-            case Check(comparison=Comparison.EQUAL) if not _can_tie(node, *operands):
-                return Values.of(ZERO)
-            case Extreme() | Group(selections=(Keep(count=1),)):
-                return reduce(Values.__or__, operands).within(ends)
-            case Let() | Sorted():
-                return operands[-1]
-            case If():
-                return (operands[1] | operands[2]).within(ends)
-            case Check() | Group() | Remainder():
-                return Values.of(ends)
-            case _:
-                assert_never(node)
+            case Pool(1, die, (), None):
+                return Values.on(die)
+            case Use(_, value, ()):
+                return _values(value, of_dice, _QUICK_DETAIL)
+        return Values.of(quick.of(node))
+
+    telling = set(ends)
+    step, residue = _lattice(expression)
+    for low, high in _values(expression, of_dice, _QUICK_DETAIL).within(ends).intervals:
+        run = range(low + (residue - low) % (step or 1), high + 1, step or 1)
+        telling.update(run[:_TELLING], run[-2:])
+    return sorted(telling)
+
+
+def _values(node: Expression, of_dice: Callable[[Expression], Values], detail: int) -> Values:
+    if isinstance(node, Number):
+        return Values.of(exactly(node.value))
+    if isinstance(node, Pool | RolledPool | Use | Measured):
+        return of_dice(node)
+    operands = [_values(child, of_dice, detail) for child in children(node)]
+    ends = interval_from(node, [operand.span for operand in operands])
+    match node:
+        case Sum() | Labelled() | Group(selections=()):
+            return reduce(partial(Values.plus, detail=detail), operands)
+        case Product():
+            return reduce(partial(Values.times, detail=detail), operands)
+        case Negation():
+            return Values.of(*map(Interval.negated, operands[0].intervals))
+        case Absolute():
+            return Values.of(*map(Interval.absolute, operands[0].intervals))
+        case Quotient():
+            dividends, divisor = operands[0].intervals, operands[1].span
+            return Values.of(*(each.over(divisor, node.rounding) for each in dividends))
+        case Check(comparison=Comparison.EQUAL) if not _can_tie(node, *operands):
+            return Values.of(ZERO)
+        case Extreme() | Group(selections=(Keep(count=1),)):
+            return reduce(Values.__or__, operands).within(ends)
+        case Let() | Sorted():
+            return operands[-1]
+        case If():
+            return (operands[1] | operands[2]).within(ends)
+        case Check() | Group() | Remainder():
+            return Values.of(ends)
+        case _:
+            assert_never(node)
 
 
 def _size(node: Expression) -> int:
@@ -165,10 +196,8 @@ def _follows_explosion(pool: Pool) -> bool:
     rules = rules_of(pool)
     if any(isinstance(rule, Explode) for rule in rules[:-1]):
         return True
-    return (
-        bool(pool.counting and rules)
-        and not adds_dice(rules[-1])
-        and isinstance(rules[-1], Explode)
+    return bool(pool.counting) and any(
+        isinstance(rule, Explode) and not adds_dice(rule) for rule in rules
     )
 
 
@@ -179,38 +208,15 @@ def _can_tie(check: Check, left: Values, right: Values) -> bool:
 
 def _pool_values(pool: Pool, detail: int) -> Values | None:
     """`None` where the gaps are too much trouble to follow."""
-    if pool.counting or not can_follow(pool) or len(pool.modifiers) > _MOST_FOLLOWED_RULES:
+    found = independent_dice(pool)
+    if pool.counting or found is None or len(pool.modifiers) > _MOST_FOLLOWED_RULES:
         return None
-    faces = Values.on(pool.die)
-    dice, rules = pool.count, []
-    for rule in rules_of(pool):
-        if not isinstance(rule, Keep | Drop):
-            rules.append(rule)
-        elif any(map(adds_dice, rules)):
-            return None
-        else:
-            dice = len(kept_ranks(rule, dice))
+    dice, rules = found
     if not dice or sum(map(adds_dice, rules)) > _MOST_FOLLOWED_EXPLOSIONS:
         return None
-    total = one = _family(faces, rules, faces, detail // max(len(rules), 1))
-    for bit in f"{dice:b}"[1:]:
-        total = total.plus(total, detail)
-        total = total.plus(one, detail) if bit == "1" else total
-    return total
-
-
-def _family(values: Values, rules: Sequence[DieRule], faces: Values, detail: int) -> Values:
-    """What one die, with all that it adds, can bring to the total."""
-    for place, rule in enumerate(rules):
-        if not (isinstance(rule, Explode) and adds_dice(rule)):
-            values = changed(values, rule, faces, detail)
-        elif exploding := values.meeting(rule.condition):
-            parts = values.failing(rule.condition), exploding, *added(rule, faces)
-            quiet, first, again, last = (
-                _family(part, rules[place + 1 :], faces, detail) for part in parts
-            )
-            return quiet | first.plus(chain(again, last, detail), detail)
-    return values
+    faces = Values.on(pool.die)
+    one = family(faces, rules, faces, None, detail // max(len(rules), 1))
+    return repeated(partial(Values.plus, detail=detail), one, dice)
 
 
 def _lattice(node: Expression) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.parser.pool_checks import expected_rolls
+from core.dice.bounds.forecast import expected_rolls
 from core.roller import roll
 from tests.support.enumeration import every_result
 from tests.support.parsing import expression, refusal
