@@ -9,13 +9,12 @@ from collections.abc import Container, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from core.dice.expression import FATE, Die, Play
-from core.dice.platonic import check_die
+from core.dice.expression import Play
 from core.errors import DicestatError, NotationError, PlatonicError
 from core.game import Game
 from core.parser.cursor import DICE, Cursor
 from core.parser.game_options import END, Options, with_form
-from core.parser.saved_names import SavedNames
+from core.parser.saved_names import SavedNames, check_sizes
 
 _NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[0-9]*[a-z][a-z0-9]*)(?!\w)")
 _KEY = re.compile(r"(?:[0-9]+x )?([a-z][a-z0-9]*)(?!\S)")
@@ -49,7 +48,7 @@ def read_play(
     check, end = options.check(), cursor.at
     if platonic:
         try:
-            _check_sizes(check)
+            check_sizes(Play(check))
         except PlatonicError as error:
             raise cursor.place(error, start, end) from None
     ending = cursor.take(END)
@@ -131,10 +130,3 @@ def with_games_offered(
             meant = unshadowed(_games()[name].key, saved)
             refusal.offers += (cursor.edited(*named.span("name"), meant),)
     return refusal
-
-
-def _check_sizes(check: Game[Any]) -> None:
-    for kind, count in check.handful().items():
-        is_fate = kind.sides == FATE.sides and kind.symbols
-        if count and not is_fate:
-            check_die(Die.numbered(kind.sides))

@@ -37,7 +37,7 @@ _PART_END = re.compile(r";|\Z")
 
 def read_request(
     text: str,
-    platonic: bool,
+    platonic: bool = False,
     saved: Mapping[str, str] | None = None,
     longest: int = MAX_CHARACTERS,
     values: Sequence[int] = (),
@@ -46,7 +46,7 @@ def read_request(
         message = f"That is too long: the limit is {longest:,} characters."
         raise LimitError(message, text=text, span=(longest, len(text)))
     cursor = Cursor(text, values)
-    names = SavedNames(cursor, saved, lambda dice: read_request(dice, platonic)) if saved else None
+    names = SavedNames(cursor, saved, read_request, platonic) if saved else None
     arithmetic = Arithmetic(cursor, platonic, names)
     budget = DiceAllowance()
     parts: list[Part | Play] = []
@@ -75,7 +75,7 @@ def unfinished_check(
     cursor = Cursor(text[:MAX_CHARACTERS])
     cursor.at = cursor.text.rfind(";") + 1
     cursor.take(_REPEAT)
-    names = SavedNames(cursor, saved, lambda dice: read_request(dice, False)) if saved else None
+    names = SavedNames(cursor, saved, read_request, False) if saved else None
     options = None
     with suppress(DicestatError):
         if cursor.peek(_MAY_BE_CHECK) and (options := open_check(cursor, names, cursor.at)):

@@ -1,29 +1,38 @@
 """The names of saved rolls: what they may be, and how they are read within a request.
 
-A name stands as if its dice were written there in parentheses. A saved roll never holds another's
-name, so there are no cycles.
+A name stands for a copy of its roll's tree, as if the dice were written there in parentheses. A
+saved roll never holds another's name, so there are no cycles.
 """
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import TypeVar
+from itertools import chain
+from typing import Self, TypeVar
 
 from core.dice.expression import (
     D20,
+    FATE,
     Comparison,
+    Die,
     Expression,
     Part,
     Play,
+    Pool,
     Request,
+    RolledPool,
+    children,
     constant,
     pools,
     terms_of,
+    with_children,
 )
 from core.dice.limits import MAX_CHARACTERS
+from core.dice.platonic import check_die
 from core.errors import DicestatError, LimitError
+from core.parser.amounts import sides_from
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER
 from core.parser.strike_checks import opened
@@ -45,6 +54,8 @@ _KEYWORDS = frozenset({"vs", "with", *FUNCTIONS})
 
 def name_key(name: str) -> str:
     """What the spellings of one name have in common."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", clean(name)[0]).casefold())
 
 
@@ -57,15 +68,31 @@ def name_completions(text: str, names: Iterable[str]) -> dict[str, str]:
     return {name: stem + name for name in names if name_key(name).startswith(key)}
 
 
+class SavedDice(str):
+    """The dice of a saved roll, which keep their tree once it is known."""
+
+    request: Request | None = None
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
+        # Sending a whole sheet's trees to another process takes longer than reading those it uses.
+        return type(self), (str(self),)
+
+
 class SavedNames:
     """The saved rolls within one request. `saved` has each one's dice under its `name_key`."""
 
     def __init__(
-        self, cursor: Cursor, saved: Mapping[str, str], read: Callable[[str], Request]
+        self,
+        cursor: Cursor,
+        saved: Mapping[str, str],
+        read: Callable[[str], Request],
+        platonic: bool,
     ) -> None:
         self._cursor = cursor
         self._saved = saved
         self._read = read
+        self._platonic = platonic
+        self._dice: dict[str, SavedDice] = {}
         self._length = len(cursor.typed)
         self._opening = -1
         self._used: list[tuple[str, Part | Play]] = []
@@ -81,7 +108,7 @@ class SavedNames:
         if self._cursor.text[found.end() :].lstrip()[:1] not in ("", ";"):
             return ()
         name = self._cursor.quoted(*found.span())
-        return tuple(replace(part, typed=name) for part in self._take(found).parts)
+        return tuple(replace(part, typed=name) for part in self._take(found))
 
     @property
     def are_used(self) -> bool:
@@ -96,15 +123,8 @@ class SavedNames:
 
     def plain_value(self, name: str) -> Expression | None:
         """What the name stands for, if that is a sum and no more."""
-        if name_key(name) not in self._saved:
-            return None
-        try:
-            first, *others = self._read(self._saved[name_key(name)]).parts
-        except DicestatError:
-            return None
-        if others or isinstance(first, Play) or not first.is_bare:
-            return None
-        return first.expression
+        saved = self._one_roll(name)
+        return _copied(saved.expression) if isinstance(saved, Part) and saved.is_bare else None
 
     @property
     def direction(self) -> Comparison:
@@ -122,7 +142,7 @@ class SavedNames:
         found = self._peek()
         if found is None:
             return None
-        first, *others = self._take(found).parts
+        first, *others = self._take(found)
         if others:
             message = "This saved roll is several rolls, so nothing can be joined to it."
             raise self._cursor.refusal(message, *found.span())
@@ -134,18 +154,12 @@ class SavedNames:
             message = "This saved roll has a target, a repeat or a hit, so it has to come first."
             raise self._cursor.refusal(message, *found.span())
         self._used.append((self._cursor.quoted(*found.span()), first))
-        return first.expression
+        return _copied(first.expression)
 
     def take_play(self) -> Play | None:
         """The saved check whose name comes next. `take_term` has already counted its length."""
         found = self._peek()
-        if found is None:
-            return None
-        try:
-            first, *others = self._read(self._saved[name_key(found[1])]).parts
-        except DicestatError:
-            return None
-        if others or not isinstance(first, Play):
+        if found is None or not isinstance(first := self._one_roll(found[1]), Play):
             return None
         self._cursor.at = found.end()
         self._used.append((self._cursor.quoted(*found.span()), first))
@@ -155,7 +169,7 @@ class SavedNames:
         """Takes the name that comes next. There is a value only if it stands for a number alone."""
         found = self._peek()
         assert found is not None
-        first, *others = self._take(found).parts
+        first, *others = self._take(found)
         if others or isinstance(first, Play) or first.goal or first.repeats > 1:
             return None
         self._used.append((self._cursor.quoted(*found.span()), first))
@@ -194,7 +208,7 @@ class SavedNames:
     def is_likely_label(self, name: str, roll: Expression) -> bool:
         """Whether the roll seems to hold already what the name stands for: a d20, or a bonus."""
         try:
-            saved = self._read(self._saved[name_key(name)]).parts[0]
+            saved = self._parts(name)[0]
         except DicestatError:
             return True
         if isinstance(saved, Play):
@@ -216,19 +230,68 @@ class SavedNames:
         found = self._cursor.peek(_NAME)
         return found if found and name_key(found[1]) in self._saved else None
 
-    def _take(self, found: re.Match[str]) -> Request:
-        dice = self._saved[name_key(found[1])]
+    def _take(self, found: re.Match[str]) -> tuple[Part | Play, ...]:
         self._cursor.at = found.end()
-        self._length += len(dice) - len(found[1])
+        self._length += len(self._saved[name_key(found[1])]) - len(found[1])
         try:
             if self._length > MAX_CHARACTERS:
                 raise LimitError(
                     "With its saved rolls written out, that is too long: "
                     f"the limit is {MAX_CHARACTERS:,} characters."
                 )
-            return self._read(dice)
+            return self._parts(found[1])
         except DicestatError as error:
             raise self._cursor.place(error, *found.span()) from None
+
+    def _one_roll(self, name: str) -> Part | Play | None:
+        try:
+            first, *others = self._parts(name)
+        except (DicestatError, KeyError):
+            return None
+        return None if others else first
+
+    def _parts(self, name: str) -> tuple[Part | Play, ...]:
+        dice = self._saved[name_key(name)]
+        if not isinstance(dice, SavedDice):
+            dice = self._dice.setdefault(dice, SavedDice(dice))
+        if dice.request is None:
+            dice.request = self._read(dice)
+        if self._platonic:
+            for part in dice.request.parts:
+                check_sizes(part)
+        return dice.request.parts
+
+
+def _copied(node: Expression) -> Expression:
+    """One object twice would be a repeat, so each use of a saved roll has nodes of its own."""
+    copies: list[Expression] = []
+    last = None
+    for child in children(node):
+        copies.append(copies[-1] if child is last else _copied(child))
+        last = child
+    return with_children(node, copies)
+
+
+def check_sizes(part: Part | Play) -> None:
+    """The Platonic rule, for a roll whose dice were not checked as they were typed."""
+    dice: Iterable[Die]
+    if isinstance(part, Play):
+        kinds = (kind for kind, count in part.check.handful().items() if count)
+        dice = (Die.numbered(k.sides) for k in kinds if not (k.sides == FATE.sides and k.symbols))
+    else:
+        rolls = (part.strike.roll, part.strike.damage) if part.strike else part.expressions
+        dice = chain.from_iterable(map(_dice_in, rolls))
+    for die in dice:
+        check_die(die)
+
+
+def _dice_in(node: Expression) -> Iterator[Die]:
+    for child in children(node):
+        yield from _dice_in(child)
+    if isinstance(node, RolledPool) and node.sides:
+        yield from map(Die.numbered, sides_from(node.sides).values)
+    elif isinstance(node, Pool | RolledPool):
+        yield node.die if isinstance(node, Pool) else node.like.die
 
 
 def check_name(name: str) -> None:

@@ -1,17 +1,24 @@
-"""Rolls that follow a character's values, and working them out into the dice that `parse` takes."""
+"""Rolls that follow a character's values, and working them out into the dice that `parse` takes.
 
-from collections.abc import Callable, Container, Iterator, Mapping
+A formula is parsed with the trees of its values, and its own tree is what a request then uses. The
+spelling is for showing, for storing, and for the limits on length.
+"""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
 
+from core.dice.expression import Request
 from core.dice.limits import MAX_CHARACTERS
 from core.dice.reading import spell
 from core.errors import DicestatError, LimitError
 from core.parser import name_key, parse
 from core.parser.request import read_request
-from core.parser.saved_names import is_a_name, word_at
+from core.parser.saved_names import SavedDice, is_a_name, word_at
+
+T = TypeVar("T")
 
 MOST_NAMES = 20
 MOST_COPIES = 20
@@ -108,14 +115,14 @@ class _Working:
 
     def dice(self, formula: Formula, path: tuple[str, ...] = ()) -> str:
         if not (formula.values or formula.copies):
-            return formula.dice
+            return SavedDice(formula.dice)
         self._spend(len(formula.dice))
         named = [(key, self.value(key, path)) for key in formula.values]
         named += [(key, self.dice(copy)) for key, copy in formula.copies]
         size = len(formula.dice) + sum(len(dice) * formula.dice.count(key) for key, dice in named)
         self._spend(min(size - len(formula.dice), MAX_CHARACTERS))
-        spelling = _cached_spelling if size <= _LONGEST_CACHED else _spelling
-        return spelling(formula.dice, tuple(named))
+        filled_in = _cached_filled_in if size <= _LONGEST_CACHED else _filled_in
+        return filled_in(formula.dice, tuple(named))
 
     def _spend(self, characters: int) -> None:
         self._room -= characters
@@ -134,20 +141,22 @@ def circular(names: list[str]) -> DicestatError:
     )
 
 
-def _spelling(dice: str, named: tuple[tuple[str, str], ...]) -> str:
+def _filled_in(dice: str, named: tuple[tuple[str, str], ...]) -> SavedDice:
     """Without the comment that only lists the names, which would hide the roll's own name."""
     saved = dict(named)
-    request = read_request(dice, False, saved)
     parts = []
-    for part in request.parts:
+    for part in read_request(dice, saved=saved).parts:
         said = part.comment.split(", ")
         if "#" not in dice:
             said = [each for each in said if name_key(each) not in saved]
-        parts.append(replace(part, comment=", ".join(said)))
-    return _within_limit(spell(replace(request, parts=tuple(parts))))
+        parts.append(replace(part, comment=", ".join(said), typed=""))
+    request = Request(tuple(parts))
+    filled_in = SavedDice(_within_limit(spell(request)))
+    filled_in.request = request
+    return filled_in
 
 
-_cached_spelling = lru_cache(maxsize=2048)(_spelling)
+_cached_filled_in = lru_cache(maxsize=2048)(_filled_in)
 
 
 def _within_limit(spelling: str) -> str:
@@ -220,7 +229,7 @@ def _is_only_a_word(key: str, typed: str, saved: Mapping[str, str], spelling: st
     """As the dex of `1d20+5 dex` is."""
     with suppress(DicestatError):
         others = {other: dice for other, dice in saved.items() if other != key}
-        return spell(read_request(typed, False, others)) == spelling
+        return spell(read_request(typed, saved=others)) == spelling
     return False
 
 
@@ -228,15 +237,30 @@ def read_for_anyone(
     typed: str, entries: Mapping[str, Entry], saved: Mapping[str, str], *, platonic: bool = False
 ) -> Formula:
     """For a server's roll, in which an unknown name may be a value that only the players have."""
-    assumed: dict[str, str] = {}
-    refusals = []
-    while len(assumed) <= MOST_NAMES:
-        try:
-            return read_formula(typed, entries, {**saved, **assumed}, platonic=platonic)
-        except DicestatError as error:
-            refusals.append(error)
-        word = word_at(refusals[-1])
-        if name_key(word) in saved or name_key(word) in assumed or not is_a_name(word):
-            break
-        assumed[name_key(word)] = _ANY_NUMBER
-    raise refusals[0]
+    read = partial(read_formula, typed, entries, platonic=platonic)
+    return assuming_names(read, saved, MOST_NAMES)[0]
+
+
+def assuming_names(
+    read: Callable[[Mapping[str, str]], T],
+    saved: Mapping[str, str],
+    most: int,
+    firsts: Sequence[str] = (_ANY_NUMBER,),
+) -> tuple[T, tuple[str, ...]]:
+    """What is read if unknown names are taken for numbers, and those names.
+
+    The first of them is taken for each of `firsts` in turn. If none will do, the refusal stands.
+    """
+    try:
+        return read(saved), ()
+    except DicestatError as refusal:
+        for first in firsts:
+            names, known, word = list[str](), dict(saved), word_at(refusal)
+            while len(names) < most and name_key(word) not in known and is_a_name(word):
+                known[name_key(word)] = _ANY_NUMBER if names else first
+                names.append(word)
+                try:
+                    return read(known), tuple(names)
+                except DicestatError as further:
+                    word = word_at(further)
+        raise

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from core.dice.expression import Request
 from core.dice.reading import spell
 from core.errors import DicestatError, LimitError
-from core.parser import name_key, parse
-from core.parser.saved_names import is_a_name, word_at
+from core.parser import parse
+from core.play.formulas import assuming_names
 
 MOST_ROLLS = 25
 MOST_CHARACTERS = 4_000
@@ -49,26 +49,12 @@ def read_panel(
 
 def _read(typed: str, platonic: bool, saved: Mapping[str, str]) -> tuple[Request, tuple[str, ...]]:
     """A name that is unknown here may be a player's number, or their check."""
-    try:
-        return parse(typed, platonic=platonic, saved=saved), ()
-    except DicestatError as refusal:
-        for stand_in in ("1", "1d20"):
-            names, error = list[str](), refusal
-            while len(names) < _MOST_UNKNOWN_NAMES and (name := _unknown_name(error, names)):
-                names.append(name)
-                assumed = dict.fromkeys(map(name_key, names), "1") | {name_key(names[0]): stand_in}
-                try:
-                    return parse(typed, platonic=platonic, saved=assumed | dict(saved)), tuple(
-                        names
-                    )
-                except DicestatError as further:
-                    error = further
-        raise
-
-
-def _unknown_name(error: DicestatError, tried: list[str]) -> str | None:
-    word = word_at(error)
-    return word if word not in tried and is_a_name(word) else None
+    return assuming_names(
+        lambda known: parse(typed, platonic=platonic, saved=known),
+        saved,
+        _MOST_UNKNOWN_NAMES,
+        ("1", "1d20"),
+    )
 
 
 def _label(typed: str, request: Request) -> str:

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import accumulate
-from operator import mul
 from typing import NamedTuple, TypeAlias, assert_never
 
 from core.dice.bounds.forecast import most_rolls, rough_reach
@@ -127,7 +126,8 @@ class PracticalEnds(Ends):
     def furthest(self, node: Expression) -> int:
         """How far from 0 its total can be, or for a product any step on the way."""
         if isinstance(node, Product):
-            return max(accumulate((self.of(each).absolute().high for each in node.factors), mul))
+            factors = (self.of(each).absolute().high for each in node.factors)
+            return max(accumulate(factors, int.__mul__))
         return self.of(node).absolute().high
 
     def _worked_out(self, node: Expression) -> Interval:
@@ -144,7 +144,7 @@ def extreme_pools(dice: Pool | RolledPool) -> list[Pool]:
     """The most dice, of the largest size and the smallest. Either may roll again more often."""
     if isinstance(dice, Pool):
         return [dice]
-    return [dice.like, dice.pool(dice.like.count, dice.sides and bounds(dice.sides).low)]
+    return [dice.like, dice.pool(dice.like.count, bounds(dice.sides).low if dice.sides else None)]
 
 
 def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Source:
