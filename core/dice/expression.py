@@ -563,6 +563,25 @@ def measuring(
     return Measured(source, measure)
 
 
+def looked_at(
+    node: Expression, selections: tuple[Selection, ...] = ()
+) -> Pool | RolledPool | Group:
+    """A roll of its own that keeps the same dice or members: none, if this is only a total."""
+    match node:
+        case Use():
+            return looked_at(node.value, node.selections + selections)
+        case Labelled() | Sorted():
+            return looked_at(node.operand, selections)
+        case Pool(counting=None):
+            return Pool(node.count, node.die, node.modifiers + selections)
+        case RolledPool(like=Pool(count, die, modifiers, None)):
+            return replace(node, like=Pool(count, die, modifiers + selections))
+        case Group():
+            return Group(node.members, node.selections + selections)
+        case _:
+            return Group(())
+
+
 def children(node: Expression) -> tuple[Expression, ...]:
     match node:
         case Number() | Pool() | Use():

@@ -10,12 +10,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from math import gcd, inf
-from typing import Generic, NamedTuple, TypeAlias, TypeVar, assert_never, cast
+from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from core.dice.expression import Clamp, Comparison, Condition, Count, Die, Reroll
 
 # The end of a run that has none. Every other end is an exact `int`.
 ENDLESS = cast("int", inf)
+
+_AROUND_THE_NUMBER = {
+    Comparison.EQUAL: (0, 0),
+    Comparison.BELOW: (-ENDLESS, -1),
+    Comparison.AT_MOST: (-ENDLESS, 0),
+    Comparison.ABOVE: (1, ENDLESS),
+    Comparison.AT_LEAST: (0, ENDLESS),
+}
 
 # A run, or just its two ends.
 Span: TypeAlias = tuple[int, ...]
@@ -35,20 +43,8 @@ class Run(NamedTuple, Generic[Weight]):
 
 def matched_by(condition: Condition) -> tuple[int, int]:
     """The lowest and the highest number that meet the condition."""
-    number = condition.number
-    match condition.comparison:
-        case Comparison.EQUAL:
-            return number, number
-        case Comparison.BELOW:
-            return -ENDLESS, number - 1
-        case Comparison.AT_MOST:
-            return -ENDLESS, number
-        case Comparison.ABOVE:
-            return number + 1, ENDLESS
-        case Comparison.AT_LEAST:
-            return number, ENDLESS
-        case _:
-            assert_never(condition.comparison)
+    below, above = _AROUND_THE_NUMBER[condition.comparison]
+    return condition.number + below, condition.number + above
 
 
 def lowest_face(die: Die) -> int:

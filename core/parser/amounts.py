@@ -11,12 +11,10 @@ from core.dice.bounds.reach import telling_totals
 from core.dice.expression import (
     Expression,
     Group,
-    Labelled,
     Modifier,
     Pool,
     RolledPool,
-    Sorted,
-    Use,
+    looked_at,
     varies,
 )
 from core.dice.limits import MAX_DICE, MAX_SIDES
@@ -25,26 +23,30 @@ from core.parser.size import DiceAllowance, too_many_dice
 
 
 class Amount(NamedTuple):
-    """`values` are its `telling_totals`. `roll` is None if there are no dice."""
+    """`roll` is None if there are no dice."""
 
-    values: Sequence[int]
+    low: int
+    high: int
     roll: Expression | None = None
+
+    def values(self) -> list[int]:
+        return telling_totals(self.roll, Interval(self.low, self.high)) if self.roll else [self.low]
 
 
 def count_from(node: Expression) -> Amount:
     count = _amount(node, "The number of dice")
-    if count.values[0] < 0:
+    if count.low < 0:
         raise LimitError("The number of dice cannot be negative, and this goes below 0.")
-    if count.values[-1] > MAX_DICE:
+    if count.high > MAX_DICE:
         raise too_many_dice()
     return count
 
 
 def sides_from(node: Expression) -> Amount:
     sides = _amount(node, "The size of a die")
-    if sides.values[0] < 1:
+    if sides.low < 1:
         raise LimitError("A die has at least one side, and this size goes below 1.")
-    if sides.values[-1] > MAX_SIDES:
+    if sides.high > MAX_SIDES:
         raise LimitError(f"A die has at most {MAX_SIDES:,} sides, and this size goes above that.")
     return sides
 
@@ -52,20 +54,15 @@ def sides_from(node: Expression) -> Amount:
 def kept_sizes(node: Expression) -> list[Interval]:
     """How many dice or members it may keep. Empty if it is only a total."""
     modifiers: Sequence[Modifier]
-    match node:
-        case Labelled(operand) | Sorted(operand):
-            return kept_sizes(operand)
-        case Pool(count, _, modifiers, None):
-            sizes = [exactly(count)]
-        case RolledPool(rolled, _, Pool(_, _, modifiers, None)):
-            sizes = [exactly(count) for count in count_from(rolled).values if count]
-        case Group(members, modifiers):
-            sizes = [exactly(len(members))]
-        case Use(_, value, modifiers):
-            sizes = kept_sizes(value)
-        case _:
-            return []
-    return [reduce(size_after, modifiers, size) for size in sizes]
+    counts: Sequence[int]
+    match source := looked_at(node):
+        case Group():
+            counts, modifiers = [len(source.members)], source.selections
+        case Pool():
+            counts, modifiers = [source.count], source.modifiers
+        case RolledPool():
+            counts, modifiers = count_from(source.count).values(), source.like.modifiers
+    return [reduce(size_after, modifiers, exactly(count)) for count in counts if count]
 
 
 def _amount(node: Expression, what: str) -> Amount:
@@ -73,6 +70,4 @@ def _amount(node: Expression, what: str) -> Amount:
     low, high = bounds(node)
     if low is None or high is None:
         raise NotationError(f"{what} needs an end, and this roll has none. Give it one with lim.")
-    if not varies(node) and low == high:
-        return Amount([low])
-    return Amount(telling_totals(node, Interval(low, high)), node)
+    return Amount(low, high, node if varies(node) or low < high else None)

@@ -13,7 +13,7 @@ that is added needs no brackets.
 import re
 from collections.abc import Callable
 
-from core.dice.bounds.intervals import exactly
+from core.dice.bounds.intervals import Interval, exactly
 from core.dice.expression import (
     Absolute,
     Check,
@@ -129,7 +129,7 @@ class Arithmetic:
         self._is_in_strike = False
         # The names that `let` has given in this part, those that can be used here, and so far were.
         self._given: set[str] = set()
-        self._visible: dict[str, Expression] = {}
+        self._visible: dict[str, tuple[Expression, list[Interval]]] = {}
         self._used: set[str] = set()
 
     @property
@@ -238,7 +238,7 @@ class Arithmetic:
             case "size" if self._cursor.swept and self._cursor.swept.get(found.end("count")) == 0:
                 # Nobody may type no dice, but a sweep may start from none.
                 start = found.start("count")
-                return self._worked_out_pool(Amount([0]), found["size"], start, standing)
+                return self._worked_out_pool(Amount(0, 0), found["size"], start, standing)
             case "size" if found["size"] == "(":
                 return self._sized(found, standing)
             case "size":
@@ -266,7 +266,7 @@ class Arithmetic:
             message = "To drop a die of one pool, leave out the parentheses."
             raise cursor.refusal(message, start, cursor.at, cursor.quoted(start + 1, cursor.at - 1))
         count = self._amount(count_from, node, start)
-        if count.values[-1] == 0 and self._products.is_rounded_unasked(node):
+        if count.high == 0 and self._products.is_rounded_unasked(node):
             message = "This fraction would be rounded down to no dice. Divide the roll instead."
             raise cursor.refusal(message, start, cursor.at)
         cursor.at = die.end()
@@ -312,7 +312,7 @@ class Arithmetic:
         if not cursor.take(_IN):
             message = "After the roll comes in, and then its use: let $a=1d6 in $a*$a."
             raise cursor.refusal(message, start, cursor.at, has_example=True)
-        self._visible[name] = value
+        self._visible[name] = value, kept_sizes(value)
         # Outside brackets, a test is the whole roll's target.
         body = self._member(OPENS_INNER) if self._brackets else self.read_sum(OPENS_INNER)
         del self._visible[name]
@@ -334,9 +334,9 @@ class Arithmetic:
             offers = [form.format(each, name[len(each) :]) for each in known for form in forms]
             raise cursor.refusal(message, start, cursor.at, *offers, has_example=True)
         self._used.add(name)
-        value = self._visible[name]
+        value, sizes = self._visible[name]
         self._copy(value, 1, start)
-        return read_choices(cursor, Use(name, value), kept_sizes(value))[0]
+        return read_choices(cursor, Use(name, value), sizes)[0]
 
     def _copy(self, node: Expression, times: int, start: int) -> None:
         self._copied += times * sum(1 for _ in written_out(node))

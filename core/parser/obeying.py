@@ -6,7 +6,7 @@ a comment of the words in doubt.
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -58,32 +58,33 @@ _LOST = (
 Span = tuple[int, int]
 
 
-@dataclass
 class Heard:
-    """What followed the dice of a part, from `dice_end` to `words_end`. The cursor is past it all.
+    """What followed the dice of a part, from `dice_end` to `words_end`, once it has been sorted.
 
-    `closed` is the `part` with what its saved rolls add. `read` has the stretches that were
-    notation. `lost` is a number or an operator among the `words`, and `saved` a saved roll's name.
+    `closed` is the `part` with what its saved rolls add. `notation` has the stretches that were
+    dice, a target or the label of a term. `lost` is a number or an operator among the `words`, and
+    `saved` a saved roll's name.
     """
 
-    cursor: Cursor
-    names: SavedNames | None
-    part: Part
-    closed: Part
-    start: int
-    dice_end: int
-    goal_end: int
-    damage_start: int | None
-    words_end: int
-    remark: str
-    orders: list[Said]
-    read: list[Span]
-    words: list[Span]
-    doubt: tuple[str, Span] | None
-    lost: Span | None
-    saved: Span | None
+    def __init__(self, cursor: Cursor, names: SavedNames | None, part: Part, start: int) -> None:
+        self.cursor = cursor
+        self.names = names
+        self.part = self.closed = part
+        self.start = start
+        self.dice_end = self.words_end = cursor.at
+        self.goal_end = 0
+        self.damage_start: int | None = None
+        self.remark = ""
+        self.orders: list[Said] = []
+        self.notation: list[Span] = []
+        self.words: list[Span] = []
+        self.doubt: tuple[str, Span] | None = None
+        self.lost: Span | None = None
+        self.saved: Span | None = None
 
     def obeyed(self) -> Part:
+        """The cursor is past it all."""
+        self.closed = self.names.close_part(self.part) if self.names else self.part
         if self.orders or self.doubt or self.lost or self.saved or self.closed.strike:
             return self._settled()
         return self._finished(self.closed, [])
@@ -228,7 +229,11 @@ class Heard:
 
     def _offer(self, part: Part) -> str:
         cursor = self.cursor
-        if not self.read and part.comment and replace(self.closed, comment=part.comment) == part:
+        if (
+            not self.notation
+            and part.comment
+            and replace(self.closed, comment=part.comment) == part
+        ):
             return cursor.edited(self.dice_end, cursor.at, f" # {part.comment}")
         gap = cursor.text[self.start : self.start + 1].isspace()
         return cursor.edited(self.start + gap, cursor.at, spell(part))
@@ -246,7 +251,7 @@ class Heard:
     def _finished(self, part: Part, done: list[Said]) -> Part:
         """With all that is neither notation nor an order in `done` as its comment."""
         cursor = self.cursor
-        spans = sorted([*self.read, *((said.start, said.end) for said in done)])
+        spans = sorted([*self.notation, *((said.start, said.end) for said in done)])
         edges = [self.dice_end, *(edge for span in spans for edge in span), self.words_end]
         pieces = [cursor.quoted(*gap) for gap in zip(edges[::2], edges[1::2], strict=True)]
         comment = pieces[-1]

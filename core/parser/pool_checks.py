@@ -11,11 +11,11 @@ from core.dice.expression import (
     Die,
     Drop,
     Explode,
-    Keep,
     KeepMiddle,
     Limited,
     Modifier,
     Reroll,
+    Selection,
     Unique,
 )
 from core.dice.faces import (
@@ -33,16 +33,16 @@ class NeverAppliesError(NotationError):
 def checked_size(size: Interval, modifier: Modifier) -> Interval:
     """As `size_after`, but refuses to leave none, to drop none, or to keep no exact middle."""
     fewest, most = size
-    match modifier:
-        case Keep(count=0) | KeepMiddle(count=0) | Drop(count=0):
-            verb = "Dropping" if isinstance(modifier, Drop) else "Keeping"
-            raise NotationError(f"{verb} none makes no sense: the number must be at least 1.")
-        case Drop(count=count) if count >= fewest:
-            raise NotationError(f"Dropping {count} of {fewest} would leave nothing.")
-        case KeepMiddle() if fewest != most:
+    if isinstance(modifier, Selection) and modifier.count == 0:
+        verb = "Dropping" if isinstance(modifier, Drop) else "Keeping"
+        raise NotationError(f"{verb} none makes no sense: the number must be at least 1.")
+    if isinstance(modifier, Drop) and modifier.count >= fewest:
+        raise NotationError(f"Dropping {modifier.count} of {fewest} would leave nothing.")
+    if isinstance(modifier, KeepMiddle):
+        if fewest != most:
             raise NotationError("Explosions add dice, so there may be no exact middle.")
-        case KeepMiddle(count) if count > most or (most - count) % 2:
-            raise NotationError(f"There is no exact middle {count} of {most}.")
+        if modifier.count > most or (most - modifier.count) % 2:
+            raise NotationError(f"There is no exact middle {modifier.count} of {most}.")
     return size_after(size, modifier)
 
 
@@ -78,7 +78,7 @@ class Rules:
 
     def add(self, modifier: Modifier) -> None:
         self.size = checked_size(self.size, modifier)
-        if not isinstance(modifier, Keep | Drop | KeepMiddle):
+        if not isinstance(modifier, Selection):
             check_ends(modifier, self.die, self.size)
             self._check_acts(modifier.rule if isinstance(modifier, Limited) else modifier)
         self.modifiers.append(modifier)

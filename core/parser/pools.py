@@ -20,6 +20,7 @@ from core.dice.expression import (
     Explode,
     Explosion,
     Expression,
+    KeepMiddle,
     Limited,
     Matches,
     Measured,
@@ -126,14 +127,14 @@ def read_worked_out_pool(
     if isinstance(size, str):
         die, sides = _read_die(cursor, size, start), None
     else:
-        die, sides = Die.numbered(size.values[-1]), size.roll
+        die, sides = Die.numbered(size.high), size.roll
     try:
         if platonic:
-            for each in [die] if isinstance(size, str) else map(Die.numbered, size.values):
+            for each in [die] if isinstance(size, str) else map(Die.numbered, size.values()):
                 check_die(each)
     except PlatonicError as error:
         raise cursor.place(error, start, cursor.at) from None
-    most = count.values[-1]
+    most = count.high
     # No dice total 0 whatever follows them, so any modifier will do that suits some count.
     rules = Rules(most, die) if most else _NoDice(die)
     reader = _PoolReader(cursor, rules, standing, has_top_face=sides is None)
@@ -142,9 +143,10 @@ def read_worked_out_pool(
         return Number(0)
     if count.roll is None and sides is None:
         return reader.finished(like)
-    smallest = die if isinstance(size, str) else Die.numbered(size.values[0])
+    smallest = die if isinstance(size, str) else Die.numbered(size.low)
+    has_middle = any(isinstance(modifier, KeepMiddle) for modifier in like.modifiers)
     try:
-        for dice in filter(None, count.values):
+        for dice in filter(None, count.values()) if has_middle else [most]:
             kept = exactly(dice)
             for modifier in like.modifiers:
                 # Of one of the counts that can be rolled, a drop may leave nothing.

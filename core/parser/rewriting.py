@@ -52,14 +52,15 @@ def with_pools(expression: Expression, change: Callable[[Pool], Pool]) -> Expres
 
 
 def doubled_dice(expression: Expression) -> Expression:
-    """A critical hit: twice the dice, and the same numbers. The result is within the limits."""
-    doubled = _rewritten(expression, _doubled, {})
-    DiceAllowance().spend(doubled)
-    return doubled
+    """A critical hit: twice the dice, and the same numbers."""
+    return _rewritten(expression, _doubled, {})
 
 
 def dice_rolled_twice(expression: Expression) -> Expression:
-    """As `doubled_dice`, but a pool with a keep, drop or count is rolled twice, and added up."""
+    """As `doubled_dice`, but a pool with a keep, drop or count is rolled twice, and added up.
+
+    The result is within the limits.
+    """
 
     def twice(node: Expression) -> Expression:
         is_pool = isinstance(node, Pool)

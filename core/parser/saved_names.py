@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from core.dice.expression import (
     D20,
@@ -18,6 +18,7 @@ from core.dice.expression import (
     Comparison,
     Die,
     Expression,
+    Number,
     Part,
     Play,
     Pool,
@@ -176,7 +177,7 @@ class SavedNames:
         return constant(first.expression)
 
     def close_play(self, play: Play, typed: str) -> Play:
-        return replace(self._closed(play), typed=typed) if self._used else play
+        return self._closed(play, typed=typed) if self._used else play
 
     def close_part(self, part: Part) -> Part:
         """What was not typed comes from the saved rolls: the target, the repeat and the comment."""
@@ -188,9 +189,9 @@ class SavedNames:
             message = "This saved roll already has its damage."
             raise self._cursor.refusal(message, self._opening, self._cursor.at)
         goal, strike = part.goal or first.goal, part.strike or first.strike
-        return replace(self._closed(part), goal=goal, strike=strike)
+        return self._closed(part, goal=goal, strike=strike)
 
-    def _closed(self, part: _Roll) -> _Roll:
+    def _closed(self, part: _Roll, **changes: Any) -> _Roll:
         first = self._used[0][1]
         names = ", ".join(dict.fromkeys(saved.comment or name for name, saved in self._used))
         if part.repeats > 1 and first.repeats > 1:
@@ -198,7 +199,7 @@ class SavedNames:
                 "This saved roll already repeats.", self._opening, self._cursor.at
             )
         repeats = max(part.repeats, first.repeats)
-        return replace(part, repeats=repeats, comment=part.comment or names)
+        return replace(part, repeats=repeats, comment=part.comment or names, **changes)
 
     def name_end(self) -> int | None:
         """Where the name of a saved roll ends, if one comes next."""
@@ -264,6 +265,8 @@ class SavedNames:
 
 def _copied(node: Expression) -> Expression:
     """One object twice would be a repeat, so each use of a saved roll has nodes of its own."""
+    if isinstance(node, Number):
+        return node
     copies: list[Expression] = []
     last = None
     for child in children(node):
@@ -289,7 +292,7 @@ def _dice_in(node: Expression) -> Iterator[Die]:
     for child in children(node):
         yield from _dice_in(child)
     if isinstance(node, RolledPool) and node.sides:
-        yield from map(Die.numbered, sides_from(node.sides).values)
+        yield from map(Die.numbered, sides_from(node.sides).values())
     elif isinstance(node, Pool | RolledPool):
         yield node.die if isinstance(node, Pool) else node.like.die
 

@@ -6,8 +6,8 @@ The limit on totals covers every step of the arithmetic.
 from math import prod
 from typing import Any
 
-from core.dice.bounds import PracticalEnds, bounds, extreme_pools
-from core.dice.bounds.forecast import expected_rolls, rough_reach
+from core.dice.bounds import PracticalEnds, bounds, extreme_pools, rough_reach
+from core.dice.bounds.forecast import expected_rolls, pool_reach
 from core.dice.expression import (
     Expression,
     Group,
@@ -66,7 +66,7 @@ class DiceAllowance:
     __slots__ = ("_ends", "_labels", "_members", "_names", "_repeats", "_rolls")
 
     def __init__(self) -> None:
-        self._ends = PracticalEnds()
+        self._ends: PracticalEnds | None = None
         self._rolls = 0.0
         self._members = self._labels = 0
         self._repeats = 1
@@ -81,7 +81,7 @@ class DiceAllowance:
             self.spend(strike.roll, part.repeats)
             self._repeats = 1 if strike.is_save else part.repeats
             if part.repeats * self._reach(strike.critical_damage, 0) > MAX_TOTAL:
-                _within_limit(part.repeats * self._ends.furthest(strike.critical_damage))
+                _within_limit(part.repeats * self._furthest(strike.critical_damage))
             return
         self.spend(part.expression, part.repeats)
         if part.goal and (target := part.target):
@@ -99,7 +99,7 @@ class DiceAllowance:
         """
         if isinstance(node, Pool):
             self._spend_rolls(expected_rolls(node) * self._repeats)
-            reach = rough_reach(node)
+            reach = pool_reach(node)
         elif isinstance(node, Number):
             reach = node.value
         elif isinstance(node, (Negation, Labelled, Sorted)):
@@ -117,7 +117,7 @@ class DiceAllowance:
         else:
             reach = self._reach_from_children(node, depth + 1)
         if reach > MAX_TOTAL:
-            reach = _within_limit(self._ends.furthest(node))
+            reach = _within_limit(self._furthest(node))
         return reach
 
     def _reach_from_children(self, node: Expression, depth: int) -> int:
@@ -131,7 +131,7 @@ class DiceAllowance:
         if isinstance(node, RolledPool):
             self._spend_rolls(max(map(expected_rolls, extreme_pools(node))) * self._repeats)
         if isinstance(node, RolledPool | Measured):
-            return self._ends.furthest(node)
+            return rough_reach(node)
         return prod(reaches) if isinstance(node, Product) else sum(reaches)
 
     def _reach_of_use(self, use: Use, depth: int) -> int:
@@ -148,6 +148,10 @@ class DiceAllowance:
             ) from None
         self._names = names
         return reach
+
+    def _furthest(self, node: Expression) -> int:
+        self._ends = self._ends or PracticalEnds()
+        return self._ends.furthest(node)
 
     def _spend_rolls(self, rolls: float) -> None:
         self._rolls += rolls

@@ -83,7 +83,7 @@ _LONGEST_BAND_NAME = 40
 _UNSPACED = (Policy.APPLY, Policy.APPLY_TO_DAMAGE)
 
 
-class Trailing:
+class Trailing(Heard):
     """The rest of one part, which began at `start` and whose dice end at the cursor."""
 
     def __init__(
@@ -94,70 +94,41 @@ class Trailing:
         part: Part,
         start: int,
     ) -> None:
-        self._cursor = cursor
+        super().__init__(cursor, names, part, start)
         self._arithmetic = arithmetic
-        self._names = names
-        self._part = part
-        self._start = start
-        self._dice_end = cursor.at
-        self._orders: list[Said] = []
-        # What was read as dice, a target or the label of a term. The rest is orders and comment.
-        self._read: list[Span] = []
-        self._words: list[Span] = []
         self._labels_terms = False
-        self._doubt: tuple[str, Span] | None = None
-        self._lost: Span | None = None
-        self._saved: Span | None = None
         # From `hit` or `save` on, the part's expression is the damage, and what came before waits.
         self._before_damage: tuple[Said, Expression, list[Span]] | None = None
         self._is_in_damage = False
-        self._goal_end = 0
 
     def read(self) -> Part:
-        cursor = self._cursor
+        cursor = self.cursor
         if target := cursor.take(_USUAL_TARGET):
             goal = self._read_goal(None, is_direct=True)
-            self._part = Part(self._part.expression, goal, self._part.repeats)
-            self._read.append((target.start(), cursor.at))
+            self.part = Part(self.part.expression, goal, self.part.repeats)
+            self.notation.append((target.start(), cursor.at))
         while not (ending := cursor.peek(_END)):
-            if not self._words and cursor.peek(_FULL_STOP):
-                self._read.append((cursor.at, len(cursor.text)))
+            if not self.words and cursor.peek(_FULL_STOP):
+                self.notation.append((cursor.at, len(cursor.text)))
                 cursor.at = len(cursor.text)
             else:
                 self._read_next()
-        words_end, cursor.at = cursor.at, ending.end()
-        remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
-        if self._labels_terms or (self._is_in_damage and _lacks_a_label(self._part.expression)):
+        self.words_end, cursor.at = cursor.at, ending.end()
+        self.remark = cursor.quoted(*ending.span("comment")) if ending["comment"] else ""
+        if self._labels_terms or (self._is_in_damage and _lacks_a_label(self.part.expression)):
             self._label_last_term()
         if self._before_damage:
             said, roll, words = self._before_damage
-            damage, self._words = self._part.expression, words + self._words
+            damage, self.words = self.part.expression, words + self.words
             strike = Strike(roll, None, damage, damage, is_save=said.order is SAVE)
-            self._part = replace(self._part, expression=roll, strike=strike)
-        has_words = self._words or self._orders or self._doubt or self._lost
-        if not (has_words or self._before_damage or self._names):
-            return Part(self._part.expression, self._part.goal, self._part.repeats, remark)
-        return Heard(
-            cursor=cursor,
-            names=self._names,
-            part=self._part,
-            closed=self._names.close_part(self._part) if self._names else self._part,
-            start=self._start,
-            dice_end=self._dice_end,
-            goal_end=self._goal_end,
-            damage_start=self._before_damage[0].start if self._before_damage else None,
-            words_end=words_end,
-            remark=remark,
-            orders=self._orders,
-            read=self._read,
-            words=self._words,
-            doubt=self._doubt,
-            lost=self._lost,
-            saved=self._saved,
-        ).obeyed()
+            self.part = replace(self.part, expression=roll, strike=strike)
+        has_words = self.words or self.orders or self.doubt or self.lost
+        if not (has_words or self._before_damage or self.names):
+            return Part(self.part.expression, self.part.goal, self.part.repeats, self.remark)
+        return self.obeyed()
 
     def _read_next(self) -> None:
-        cursor = self._cursor
+        cursor = self.cursor
         before, at = cursor.at, cursor.next_visible()
         if comma := cursor.peek(_COMMA):
             after = comma.end()
@@ -166,117 +137,118 @@ class Trailing:
                 at = after
         cursor.at = at
         said = order_at(cursor.text, at)
-        name_end = self._names.name_end() if self._names else None
+        name_end = self.names.name_end() if self.names else None
         if strike := self._strike_at(at, said):
             self._take_damage(strike)
-        elif self._names and name_end and not (said and said.end > name_end):
-            if not self._names.is_used(cursor.text[at:name_end]):
-                self._saved = self._saved or (at, name_end)
+        elif self.names and name_end and not (said and said.end > name_end):
+            if not self.names.is_used(cursor.text[at:name_end]):
+                self.saved = self.saved or (at, name_end)
             self._take_word(before, name_end)
         elif (not said or said.order.name == "unclear") and self._take_notation(before):
-            self._read.append((at, cursor.at))
+            self.notation.append((at, cursor.at))
         elif said and (
-            said.order.policy in _UNSPACED or self._words or at > before or self._is_strike()
+            said.order.policy in _UNSPACED or self.words or at > before or self._is_strike()
         ):
-            if len(self._orders) == _MOST_ORDERS:
+            if len(self.orders) == _MOST_ORDERS:
                 raise cursor.refusal("That is too many orders for one roll.", at, said.end)
-            self._orders.append(said)
+            self.orders.append(said)
             self._is_in_damage = False
             cursor.at = said.end
         else:
             token = cursor.peek(_TOKEN)
             assert token is not None
             self._take_word(before, token.end())
-            is_first = before == self._dice_end
+            is_first = before == self.dice_end
             if is_first and token[0] in LEADING_MODIFIERS:
-                self._doubt = UNKNOWN_ORDER, token.span()
+                self.doubt = UNKNOWN_ORDER, token.span()
             elif token[0] == "$" and self._arithmetic.has_names:
                 raise cursor.refusal("This name is not joined to the roll.", *token.span())
             elif len(token[0]) == 1 or token[0].isalnum():
-                self._lost = self._lost or (token.span() if _is_notation(token[0]) else None)
+                self.lost = self.lost or (token.span() if _is_notation(token[0]) else None)
 
     def _strike_at(self, at: int, said: Said | None) -> Said | None:
         if said and said.order in (HIT, SAVE):
             return said
-        if self._names and (word := strike_at(self._cursor.text, at)):
-            self._cursor.at = word.end
-            self._cursor.take(_BRACKET_OF_DICE)
-            is_named, self._cursor.at = self._names.name_end(), at
+        if self.names and (word := strike_at(self.cursor.text, at)):
+            self.cursor.at = word.end
+            self.cursor.take(_BRACKET_OF_DICE)
+            is_named, self.cursor.at = self.names.name_end(), at
             # In `save dex`, a saved number says which save it is.
-            if word.order is SAVE and (name := _NAME_ALONE.match(self._cursor.text, word.end)):
-                value = self._names.plain_value(name[0])
+            if word.order is SAVE and (name := _NAME_ALONE.match(self.cursor.text, word.end)):
+                value = self.names.plain_value(name[0])
                 if value and not any(pools(value)):
                     return None
             return word if is_named else None
         return None
 
     def _is_strike(self) -> bool:
-        return bool(self._before_damage or (self._names and self._names.has_strike))
+        return bool(self._before_damage or (self.names and self.names.has_strike))
 
     def _take_damage(self, said: Said) -> None:
-        cursor = self._cursor
+        cursor = self.cursor
         if self._before_damage:
             message = "A roll has one hit or save. Join more damage to it with a plus."
             raise cursor.refusal(message, said.start, said.end)
         if self._labels_terms:
             self._label_last_term()
-        self._before_damage = said, self._part.expression, self._words
-        self._words, self._labels_terms, self._is_in_damage = [], False, True
+        self._before_damage = said, self.part.expression, self.words
+        self.damage_start = said.start
+        self.words, self._labels_terms, self._is_in_damage = [], False, True
         cursor.at = said.end
         self._arithmetic.open_strike()
-        self._part = replace(self._part, expression=self._arithmetic.read_sum(OPENS_INNER))
-        self._read.append((said.start, cursor.at))
+        self.part = replace(self.part, expression=self._arithmetic.read_sum(OPENS_INNER))
+        self.notation.append((said.start, cursor.at))
 
     def _take_word(self, before: int, end: int) -> None:
-        cursor = self._cursor
+        cursor = self.cursor
         at, cursor.at = cursor.at, before
-        if not self._words and not self._words_may_begin():
-            leftovers.check_words_begin(cursor, is_first=not self._orders)
-        self._words.append((at, end))
+        if not self.words and not self._words_may_begin():
+            leftovers.check_words_begin(cursor, is_first=not self.orders)
+        self.words.append((at, end))
         cursor.at = end
 
     def _words_may_begin(self) -> bool:
         """Whatever they look like: after what may be a label itself, or in a list with commas."""
-        cursor = self._cursor
-        if any(said.order.policy is Policy.ASK_IF_IT_FITS for said in self._orders):
+        cursor = self.cursor
+        if any(said.order.policy is Policy.ASK_IF_IT_FITS for said in self.orders):
             return True
         if not cursor.peek(_COMMA):
             return False
-        return bool(self._orders or self._read) or _goes_on(cursor.text[cursor.at :])
+        return bool(self.orders or self.notation) or _goes_on(cursor.text[cursor.at :])
 
     def _take_notation(self, before: int) -> bool:
-        cursor = self._cursor
+        cursor = self.cursor
         if joint := cursor.peek(_NEXT_ROLL):
             message = "Separate rolls are joined by a semicolon."
             raise cursor.refusal(message, before, joint.end(), "; ", "+")
         return self._take_goal() or self._take_terms(before)
 
     def _take_goal(self) -> bool:
-        cursor = self._cursor
+        cursor = self.cursor
         lead = cursor.peek(_TARGET)
         if lead is None:
             return False
         start, cursor.at = cursor.at, lead.start() + len(lead[0].rstrip())
         is_bare = bool(_VERSUS.fullmatch(lead[0].strip())) or lead.start("sign") == start
-        is_direct = is_bare and not self._words and not self._part.goal
-        has_value = cursor.peek(_VALUE) or (self._names and self._names.name_end())
+        is_direct = is_bare and not self.words and not self.part.goal
+        has_value = cursor.peek(_VALUE) or (self.names and self.names.name_end())
         if not has_value and (not is_direct or cursor.peek(_LATER_TARGET)):
             cursor.at = start
             return False
-        if self._part.goal:
+        if self.part.goal:
             message = "A roll can be tested against only one target."
             raise cursor.refusal(message, *lead.span())
-        if lead.start("sign") == start and self._words and not has_d20(self._part.expression):
-            self._doubt = "To test the total, write vs.", lead.span()
-        self._part = replace(self._part, goal=self._read_goal(lead["sign"], is_direct=is_direct))
+        if lead.start("sign") == start and self.words and not has_d20(self.part.expression):
+            self.doubt = "To test the total, write vs.", lead.span()
+        self.part = replace(self.part, goal=self._read_goal(lead["sign"], is_direct=is_direct))
         self._is_in_damage = False
         return True
 
     def _read_goal(self, sign: str | None, *, is_direct: bool) -> Goal:
-        cursor = self._cursor
+        cursor = self.cursor
         if not sign and (bands := _read_bands(cursor)):
             return bands
-        implied = self._names.direction if self._names else Comparison.AT_LEAST
+        implied = self.names.direction if self.names else Comparison.AT_LEAST
         comparison = Comparison(sign) if sign else implied
         number = cursor.peek(_BEFORE_REPEAT) or cursor.peek(_BEFORE_BONUS)
         if number and (not is_direct or self._is_strike() or cursor.peek(_LATER_DAMAGE)):
@@ -284,54 +256,54 @@ class Trailing:
             against = whole_number(cursor.signed_number(number, 1))
         else:
             against = self._arithmetic.read_sum(OPENS_INNER)
-        self._goal_end = cursor.at
+        self.goal_end = cursor.at
         return Target(comparison, against)
 
     def _take_terms(self, before: int) -> bool:
         """More of the sum, as in `d12 hope + d12 fear` or `d20 adv + 5`."""
-        cursor = self._cursor
+        cursor = self.cursor
         more = cursor.peek(_MORE)
-        if more is None or self._lost or any(s.order.stage is Stage.TOTAL for s in self._orders):
+        if more is None or self.lost or any(s.order.stage is Stage.TOTAL for s in self.orders):
             return False
-        if more[0][0] == "-" and self._words and before == cursor.at:
+        if more[0][0] == "-" and self.words and before == cursor.at:
             return False
         # In `1d8+3 longsword +1`, the number may be part of the name.
-        may_be_a_name = self._words and not (more[1] and (more[2] or self._labels_terms))
-        has_rule = any(said.order.policy is not Policy.APPLY for said in self._orders)
+        may_be_a_name = self.words and not (more[1] and (more[2] or self._labels_terms))
+        has_rule = any(said.order.policy is not Policy.APPLY for said in self.orders)
         is_word = more[0][0].isalpha()
-        is_apart = not self._is_in_damage and (self._part.goal or self._before_damage)
+        is_apart = not self._is_in_damage and (self.part.goal or self._before_damage)
         is_doubtful = may_be_a_name or is_word or is_apart or (has_rule and more[2])
-        if self._words and not is_doubtful and not self._saved:
+        if self.words and not is_doubtful and not self.saved:
             self._labels_terms = True
             self._label_last_term()
         start, cursor.at = cursor.at, more.end()
         first, *rest = terms_of(self._arithmetic.read_sum(AFTER_OTHERS))
         added: tuple[Expression, ...] = (first if more[1] else negated(first), *rest)
-        if self._before_damage and before == self._goal_end:
+        if self._before_damage and before == self.goal_end:
             said, roll, words = self._before_damage
             self._before_damage = said, Sum((*terms_of(roll), *added)), words
             added = ()
-        total = Sum((*terms_of(self._part.expression), *added))
+        total = Sum((*terms_of(self.part.expression), *added))
         if added:
-            self._part = replace(self._part, expression=total)
+            self.part = replace(self.part, expression=total)
         if is_doubtful:
-            self._doubt = (
+            self.doubt = (
                 "Is this part of the sum? If so, write it with the dice.",
                 (start, cursor.at),
             )
         elif not self._labels_terms:
             nonzero = (term for term in total.terms if term != Number(0))
-            self._part = replace(self._part, expression=sum_of(nonzero))
+            self.part = replace(self.part, expression=sum_of(nonzero))
         return True
 
     def _label_last_term(self) -> None:
-        *others, last = terms_of(self._part.expression)
-        if not self._words or self._lost or self._saved or isinstance(last, Labelled):
+        *others, last = terms_of(self.part.expression)
+        if not self.words or self.lost or self.saved or isinstance(last, Labelled):
             return
-        label = " ".join(self._cursor.quoted(*word) for word in self._words)
-        self._part = replace(self._part, expression=sum_of([*others, Labelled(last, label)]))
-        self._read += self._words
-        self._words = []
+        label = " ".join(self.cursor.quoted(*word) for word in self.words)
+        self.part = replace(self.part, expression=sum_of([*others, Labelled(last, label)]))
+        self.notation += self.words
+        self.words = []
 
 
 def _goes_on(words: str) -> bool:

@@ -119,8 +119,11 @@ class _Working:
         self._spend(len(formula.dice))
         named = [(key, self.value(key, path)) for key in formula.values]
         named += [(key, self.dice(copy)) for key, copy in formula.copies]
-        size = len(formula.dice) + sum(len(dice) * formula.dice.count(key) for key, dice in named)
-        self._spend(min(size - len(formula.dice), MAX_CHARACTERS))
+        added = sum(len(dice) * formula.dice.count(key) for key, dice in named)
+        self._spend(min(added, MAX_CHARACTERS))
+        # A long tree is too large to keep, and `added` misses the names that are in capitals.
+        folded = name_key(formula.dice)
+        size = len(folded) + sum(len(dice) * folded.count(key) for key, dice in named)
         filled_in = _cached_filled_in if size <= _LONGEST_CACHED else _filled_in
         return filled_in(formula.dice, tuple(named))
 

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias, assert_never
+from typing import NamedTuple, assert_never
 
-from core.dice.bounds.forecast import most_rolls, rough_reach
+from core.dice.bounds.forecast import most_rolls, pool_reach
 from core.dice.bounds.handfuls import Handful
 from core.dice.bounds.intervals import ZERO, Interval, Values, exactly
 from core.dice.bounds.pool_ends import pool_interval
@@ -45,12 +45,11 @@ from core.dice.expression import (
     Use,
     are_die_rules,
     children,
+    looked_at,
     measuring,
     staying_ranks,
 )
 from core.dice.faces import ENDLESS
-
-_Source: TypeAlias = Pool | RolledPool | Group
 
 
 class Bounds(NamedTuple):
@@ -89,9 +88,9 @@ class Ends:
         if isinstance(node, RolledPool):
             return self._rolled_pool(node)
         if isinstance(node, Measured):
-            return self._measured(_looked_at(node.source), node.measure)
+            return self._measured(looked_at(node.source), node.measure)
         if isinstance(node, Use):
-            return self.of(_looked_at(node) if node.selections else node.value)
+            return self.of(looked_at(node) if node.selections else node.value)
         return interval_from(node, [self.of(child) for child in children(node)])
 
     def _rolled_pool(self, node: RolledPool) -> Interval:
@@ -104,7 +103,7 @@ class Ends:
     def _count(self, node: RolledPool) -> Interval:
         return Interval(*(max(end, 0) for end in self.of(node.count)))
 
-    def _measured(self, source: _Source, measure: Measure) -> Interval:
+    def _measured(self, source: Pool | RolledPool | Group, measure: Measure) -> Interval:
         if isinstance(source, Group):
             members = [self.of(member) for member in source.members]
             if source.selections:
@@ -132,36 +131,27 @@ class PracticalEnds(Ends):
 
     def _worked_out(self, node: Expression) -> Interval:
         ends = super()._worked_out(node)
-        dice = _looked_at(node.source) if isinstance(node, Measured) else node
-        if not isinstance(dice, Pool | RolledPool):
+        if not isinstance(node, Pool | RolledPool | Measured):
             return ends
-        pools = extreme_pools(dice)
-        reach = max(map(rough_reach, pools)) if dice is node else 2 * max(map(most_rolls, pools))
-        return ends.shared(Interval(-reach, reach))
+        return ends.shared(Interval(-(reach := rough_reach(node)), reach))
+
+
+def rough_reach(node: Pool | RolledPool | Measured) -> int:
+    """A quick limit on how far from 0 the total of some dice can be in practice."""
+    if not isinstance(node, Measured):
+        return max(map(pool_reach, extreme_pools(node)))
+    source = looked_at(node.source)
+    if isinstance(source, Group):
+        return 2 * len(source.members)
+    return 2 * most_rolls(source.like if isinstance(source, RolledPool) else source)
 
 
 def extreme_pools(dice: Pool | RolledPool) -> list[Pool]:
     """The most dice, of the largest size and the smallest. Either may roll again more often."""
     if isinstance(dice, Pool):
         return [dice]
-    return [dice.like, dice.pool(dice.like.count, bounds(dice.sides).low if dice.sides else None)]
-
-
-def _looked_at(node: Expression, selections: tuple[Selection, ...] = ()) -> _Source:
-    """A roll of its own that keeps the same dice or members."""
-    match node:
-        case Use():
-            return _looked_at(node.value, node.selections + selections)
-        case Labelled() | Sorted():
-            return _looked_at(node.operand, selections)
-        case Pool():
-            return Pool(node.count, node.die, node.modifiers + selections)
-        case RolledPool(like=like):
-            return replace(node, like=Pool(like.count, like.die, like.modifiers + selections))
-        case Group():
-            return Group(node.members, node.selections + selections)
-        case _:
-            return Group(())
+    sizes = [bounds(dice.sides).low] if dice.sides else []
+    return [dice.like, *(dice.pool(dice.like.count, sides) for sides in sizes)]
 
 
 def interval_from(node: Expression, operands: Sequence[Interval]) -> Interval:

@@ -174,9 +174,10 @@ def expected_rolls(pool: Pool) -> float:
     return forecast.rolls
 
 
-def rough_reach(pool: Pool) -> int:
+def pool_reach(pool: Pool) -> int:
     """A quick limit on how far from zero the total can be."""
-    face = max(top_face(pool.die), -lowest_face(pool.die))
+    faces = pool.die.faces
+    face = max(faces[-1], -faces[0]) if isinstance(faces, range) else max(map(abs, faces))
     if pool.counting:
         return most_rolls(pool) * (2 if pool.counting.double else 1)
     if not pool.modifiers:

@@ -40,10 +40,10 @@ def size_after(size: Interval, modifier: Modifier) -> Interval:
     """The fewest and the most dice, or members of a group, that may still be kept."""
     fewest, most = size
     match modifier:
-        case Keep(count=count) | KeepMiddle(count=count):
-            return Interval(min(fewest, count), min(most, count))
-        case Drop(count=count):
-            return Interval(max(fewest - count, 0), max(most - count, 0))
+        case Keep() | KeepMiddle():
+            return Interval(min(fewest, modifier.count), min(most, modifier.count))
+        case Drop():
+            return Interval(max(fewest - modifier.count, 0), max(most - modifier.count, 0))
         case Explode() if adds_dice(modifier):
             return Interval(fewest, 2 * most if modifier.once else ENDLESS)
         case Limited(rule, limit):

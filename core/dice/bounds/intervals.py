@@ -183,6 +183,8 @@ def _sum(left: Span, right: Span) -> Span:
 
 
 def _product(left: Span, right: Span) -> Span:
+    if left[0] == left[1] and right[0] == right[1]:
+        return (product := _multiply(left[0], right[0])), product
     corners = [_multiply(first, second) for first in left[:2] for second in right[:2]]
     return min(corners), max(corners)
 
@@ -194,6 +196,9 @@ def _paired(
     detail: int,
 ) -> Values:
     """Every run with every run, once enough gaps are filled to leave about `detail` pairs."""
+    if len(left) == len(right) == 1:
+        low, high = operation(left[0], right[0])
+        return Values([Run(low, high, 1)])
     few, many = sorted((left, right), key=len)
     few = _blurred(few, isqrt(detail))
     many = _blurred(many, detail // max(len(few), 1))
@@ -247,6 +252,8 @@ def added(rule: Explode, faces: Values) -> tuple[Values, Values]:
 
 def chain(again: Values, last: Values, detail: int) -> Values:
     """The sums of any number of `again` and one `last`. Far enough out, the gaps are filled."""
+    if last and not again:
+        return last
     short, unbroken = Values.of(ZERO), again
     for _ in range(detail.bit_length() - 2):
         short, unbroken = short | short.plus(unbroken, detail), unbroken.plus(unbroken, detail)

@@ -115,9 +115,10 @@ def family(
         if not (isinstance(rule, Explode) and adds_dice(rule)):
             values = changed(values, rule, faces, detail)
         elif exploding := values.meeting(rule.condition):
-            parts = values.failing(rule.condition), exploding, *added(rule, faces)
+            rest = rules[place + 1 :]
             quiet, first, again, last = (
-                family(part, rules[place + 1 :], faces, counting, detail) for part in parts
+                part and family(part, rest, faces, counting, detail)
+                for part in (values.failing(rule.condition), exploding, *added(rule, faces))
             )
             return quiet | first.plus(chain(again, last, detail), detail)
     return Values.of(values.scores(counting)) if counting and values else values

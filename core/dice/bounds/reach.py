@@ -54,7 +54,7 @@ from core.dice.platonic import PLATONIC_SIZES
 _MOST_RUNS = 256
 _MOST_SEARCH_STEPS = 600_000
 
-_QUICK_DETAIL = 64
+_QUICK_DETAIL = 32
 # More than there are Platonic sizes, so that if any of a run is not one, one of these is not.
 _TELLING = len(PLATONIC_SIZES) + 1
 

@@ -3,6 +3,7 @@
 import pytest
 
 from core.dice.bounds.forecast import expected_rolls
+from core.parser import parse
 from core.roller import roll
 from tests.support.enumeration import every_result
 from tests.support.parsing import expression, refusal
@@ -54,3 +55,13 @@ def test_the_rolls_are_never_too_few(text):
 def test_a_die_of_many_listed_faces_is_not_taken_to_be_even():
     assert expected_rolls(expression(f"4d{CROWDED}ro1ro1")) >= 4 + 2 + 1
     assert expected_rolls(expression(f"4d{CROWDED}ro>=1ro1")) >= 4 + 4 + 2
+
+
+@pytest.mark.parametrize("size", ["2d{1,3}", "max(1d2,d{4,6,8,12})", "let $a=2*1d2 in $a+$a"])
+def test_a_size_that_cannot_come_up_does_not_break_the_platonic_rule(size):
+    assert parse(f"1d({size})", platonic=True).parts
+
+
+def test_a_middle_needs_only_the_counts_that_can_come_up():
+    assert parse("(2*1d500+1)d6km1").parts
+    assert "no exact middle" in refusal("(2*1d500+1d2)d6km1").message

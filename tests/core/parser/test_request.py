@@ -3,7 +3,7 @@ import pytest
 from core.dice.expression import Bands, Comparison, Number, Part, Target
 from core.errors import LimitError, NotationError
 from core.parser import parse
-from core.parser.rewriting import dice_rolled_twice, doubled_dice
+from core.parser.rewriting import dice_rolled_twice
 from tests.support.enumeration import tally
 from tests.support.parsing import expression, pointed_at, refusal
 
@@ -51,15 +51,6 @@ def test_shorthands(shorthand, meaning):
 )
 def test_a_shorthand_with_no_clear_meaning_is_refused(text):
     assert pointed_at(refusal(text, NotationError)) == text.split()[-1]
-
-
-def test_doubling_dice_directly():
-    assert doubled_dice(expression("1d8+2d6+3")) == expression("2d8+4d6+3")
-    assert doubled_dice(Number(5)) == Number(5)
-    with pytest.raises(NotationError):
-        doubled_dice(expression("2d6kh1"))
-    with pytest.raises(LimitError):
-        doubled_dice(expression("5001d6"))
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,9 @@ def test_a_limit_at_its_edge(within, beyond, cause):
         ("(1d6!+(1d6>3))", 241),
         ("ceil(1d6!/7)", 35),
         ("(1d6!/1d4)", 240),
+        ("(1d6!-1d6!)", 239),
+        ("(2d2)d6!", 4 * 240),
+        ("ofakind(2d6!)", 2 * 2 * 40),
     ],
 )
 def test_endless_dice_at_the_limit_on_totals(endless, reach):

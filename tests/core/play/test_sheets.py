@@ -1,7 +1,13 @@
 """Reading and writing sheets, and rolls that follow their values."""
 
+import json
+import pickle
+
 import pytest
 
+from core.dice.reading import spell
+from core.errors import PlatonicError
+from core.parser import parse
 from core.play.formulas import Entry, Formula, read_for_anyone, read_formula, work_out
 from core.play.sheets import Sheet, read_sheet, sheet_text
 
@@ -97,3 +103,29 @@ def test_a_missing_value_breaks_only_the_rolls_that_need_it():
 def test_a_value_in_a_comment_is_not_followed():
     entries = read("dex 2")
     assert read_formula("1d20+5 # dex", entries, work_out(entries)) == Formula("1d20+5 # dex")
+
+
+def test_a_formula_is_not_read_again_from_its_spelling(monkeypatch):
+    saved = work_out(read("str 4\n[rolls]\nsword = 1d20+str"))
+    monkeypatch.setattr("core.parser.request.read_request", None)
+    assert spell(parse("sword+sword", saved=saved)) == "1d20+4+1d20+4 # sword"
+
+
+@pytest.mark.parametrize(
+    "sent", [lambda saved: saved, lambda saved: pickle.loads(pickle.dumps(saved)),
+             lambda saved: json.loads(json.dumps(saved))], ids=["kept", "pickled", "as JSON"],
+)  # fmt: skip
+def test_each_use_of_a_formula_is_dice_of_its_own(sent):
+    saved = sent(work_out(read("size 7, sneak 1d(size), many {2x 1d(size)}kh1")))
+    assert spell(parse("{sneak,sneak}kh1", saved=saved)) == "{1d7,1d7}kh1 # sneak"
+    assert spell(parse("many", saved=saved)) == "{2x 1d7}kh1 # many"
+
+
+@pytest.mark.parametrize(
+    "dice", ["1d(size)", "1d20 vs 1d(size)", "1d20 hit 1d(size)", "(1d(size))d6", "1d(1d2+size-1)"]
+)
+def test_a_formula_keeps_to_the_platonic_rule(dice):
+    saved = work_out(read(f"size 7\n[rolls]\nodd = {dice}"))
+    assert parse("odd", saved=saved).parts
+    with pytest.raises(PlatonicError, match="A d7 "):
+        parse("odd", saved=saved, platonic=True)
