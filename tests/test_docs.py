@@ -1,5 +1,6 @@
 """The docs name everything that exists, and their examples, and those of /help, hold."""
 
+import ast
 import doctest
 import json
 import re
@@ -139,3 +140,17 @@ def test_links_lead_somewhere_and_python_examples_hold(page):
 def test_the_worked_questions(typed, figure, value, capsys):
     assert main(["stats", typed, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)[figure] == value
+
+
+PROMISED = """
+    parse roll roll_all analyze DicestatError COIN SeededRandomizer SystemRandomizer
+    odds play take follow_up_odds all_games Game Kind Place Result Verdict option
+    Roller Weighted even die sums_to_one unbiased read_table read_choices draw Table TableError
+"""
+
+
+def test_an_example_uses_each_name_that_programs_may_rely_on():
+    examples = (e for page in PAGES for e in doctest.DocTestParser().get_examples(read(page)))
+    nodes = (node for example in examples for node in ast.walk(ast.parse(example.source)))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert [name for name in PROMISED.split() if name not in used] == []
