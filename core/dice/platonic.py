@@ -1,6 +1,10 @@
 """The Platonic rule: only dice that can be bought in a shop and trusted to be fair."""
 
-from core.dice.expression import FATE, Die
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from core.dice.bounds.reach import telling_totals
+from core.dice.expression import FATE, Die, Expression, Part, Play, Pool, RolledPool, children
 from core.errors import PlatonicError
 
 # The five solids, and the coin, the d10 and the d100 that every table has as well.
@@ -24,6 +28,28 @@ def check_die(die: Die) -> None:
     if substitute := stand_in(die):
         message += f" A real die can stand in for a d{die.sides}: {substitute}."
     raise PlatonicError(message)
+
+
+def check_sizes(part: Part | Play) -> None:
+    """For a roll whose dice were not checked as they were typed."""
+    dice: Iterable[Die]
+    if isinstance(part, Play):
+        kinds = (kind for kind, count in part.check.handful().items() if count)
+        dice = (Die.numbered(k.sides) for k in kinds if not (k.sides == FATE.sides and k.symbols))
+    else:
+        rolls = (part.strike.roll, part.strike.damage) if part.strike else part.expressions
+        dice = chain.from_iterable(map(_dice_in, rolls))
+    for die in dice:
+        check_die(die)
+
+
+def _dice_in(node: Expression) -> Iterator[Die]:
+    for child in children(node):
+        yield from _dice_in(child)
+    if isinstance(node, RolledPool) and node.sides:
+        yield from map(Die.numbered, telling_totals(node.sides))
+    elif isinstance(node, Pool | RolledPool):
+        yield node.die if isinstance(node, Pool) else node.like.die
 
 
 def stand_in(die: Die) -> str | None:

@@ -30,7 +30,8 @@ class Amount(NamedTuple):
     roll: Expression | None = None
 
     def values(self) -> list[int]:
-        return telling_totals(self.roll, Interval(self.low, self.high)) if self.roll else [self.low]
+        """Enough of them that whatever suits these suits them all."""
+        return telling_totals(self.roll) if self.roll else [self.low]
 
 
 def count_from(node: Expression) -> Amount:

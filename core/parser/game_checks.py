@@ -10,11 +10,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from core.dice.expression import Play
+from core.dice.platonic import check_sizes
 from core.errors import DicestatError, NotationError, PlatonicError
 from core.game import Game
 from core.parser.cursor import DICE, Cursor
 from core.parser.game_options import END, Options, with_form
-from core.parser.saved_names import SavedNames, check_sizes
+from core.parser.saved_names import SavedNames
 
 _NAME = re.compile(r"\s*(?P<escape>game:\s*)?(?P<name>[0-9]*[a-z][a-z0-9]*)(?!\w)")
 _KEY = re.compile(r"(?:[0-9]+x )?([a-z][a-z0-9]*)(?!\S)")

@@ -6,24 +6,19 @@ saved roll never holds another's name, so there are no cycles.
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import chain
 from typing import Any, Self, TypeVar
 
 from core.dice.expression import (
     D20,
-    FATE,
     Comparison,
-    Die,
     Expression,
     Number,
     Part,
     Play,
-    Pool,
     Request,
-    RolledPool,
     children,
     constant,
     pools,
@@ -31,9 +26,8 @@ from core.dice.expression import (
     with_children,
 )
 from core.dice.limits import MAX_CHARACTERS
-from core.dice.platonic import check_die
+from core.dice.platonic import check_sizes
 from core.errors import DicestatError, LimitError
-from core.parser.amounts import sides_from
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER
 from core.parser.strike_checks import opened
@@ -273,28 +267,6 @@ def _copied(node: Expression) -> Expression:
         copies.append(copies[-1] if child is last else _copied(child))
         last = child
     return with_children(node, copies)
-
-
-def check_sizes(part: Part | Play) -> None:
-    """The Platonic rule, for a roll whose dice were not checked as they were typed."""
-    dice: Iterable[Die]
-    if isinstance(part, Play):
-        kinds = (kind for kind, count in part.check.handful().items() if count)
-        dice = (Die.numbered(k.sides) for k in kinds if not (k.sides == FATE.sides and k.symbols))
-    else:
-        rolls = (part.strike.roll, part.strike.damage) if part.strike else part.expressions
-        dice = chain.from_iterable(map(_dice_in, rolls))
-    for die in dice:
-        check_die(die)
-
-
-def _dice_in(node: Expression) -> Iterator[Die]:
-    for child in children(node):
-        yield from _dice_in(child)
-    if isinstance(node, RolledPool) and node.sides:
-        yield from map(Die.numbered, sides_from(node.sides).values())
-    elif isinstance(node, Pool | RolledPool):
-        yield node.die if isinstance(node, Pool) else node.like.die
 
 
 def check_name(name: str) -> None:

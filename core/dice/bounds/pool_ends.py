@@ -1,7 +1,7 @@
 """The least and the most that a pool can total: quickly, or truly.
 
 `pool_interval` is quick. While no keep or drop follows an explosion that adds dice, every die can
-do as badly or as well as any other, so one die's range settles the pool's. After that the dice
+do as badly or as well as any other, so one die's `family` settles the pool. After that the dice
 compete, and it takes a census: how few and how many dice there can be with each set of values.
 
 `searched_interval` is true. The rules' conditions cut the values into a few bands, within which

@@ -48,7 +48,6 @@ from core.dice.expression import (
     children,
     pools,
 )
-from core.dice.platonic import PLATONIC_SIZES
 
 # Both are shared among the parts of an expression.
 _MOST_RUNS = 256
@@ -56,7 +55,7 @@ _MOST_SEARCH_STEPS = 600_000
 
 _QUICK_DETAIL = 32
 # More than there are Platonic sizes, so that if any of a run is not one, one of these is not.
-_TELLING = len(PLATONIC_SIZES) + 1
+_TELLING = 9
 
 _SECONDS_PER_STEP = 5e-7
 
@@ -81,10 +80,14 @@ class Reach:
 
     def includes_any(self, low: int, high: int) -> bool:
         """`False` only if no total from `low` to `high` can come up."""
-        step, residue = _lattice(self._expression)
+        step, residue = self._spacing
         if step:
             low, high = low + (residue - low) % step, high - (high - residue) % step
         return low <= high and bool(self._totals.within(Interval(low, high)))
+
+    @cached_property
+    def _spacing(self) -> tuple[int, int]:
+        return _lattice(self._expression)
 
     @cached_property
     def _totals(self) -> Values:
@@ -129,19 +132,22 @@ class Reach:
         return (_pool_values(node, self._detail) or Values.of(ends)).within(ends)
 
 
-def telling_totals(expression: Expression, ends: Interval) -> list[int]:
+def telling_totals(expression: Expression) -> list[int]:
     """Rising totals that stand for all: a few from either end of each run. Some may not occur.
 
     The parser asks this, and so it is quick: of dice, only the gaps in a lone die are followed.
     """
-    quick = Ends()
+    quick, named = Ends(), dict[int, Values]()
+    ends = quick.of(expression)
 
     def of_dice(node: Expression) -> Values:
         match node:
             case Pool(1, die, (), None):
                 return Values.on(die)
             case Use(_, value, ()):
-                return _values(value, of_dice, _QUICK_DETAIL)
+                if id(value) not in named:
+                    named[id(value)] = _values(value, of_dice, _QUICK_DETAIL)
+                return named[id(value)]
         return Values.of(quick.of(node))
 
     telling = set(ends)
@@ -240,9 +246,14 @@ def _lattice(node: Expression) -> tuple[int, int]:
             return step, residue
         case Let() | Sorted():
             return _lattice(children(node)[-1])
+        case Use(selections=()):
+            return _lattice(node.value)
+        case If():
+            (step, residue), (other_step, other) = map(_lattice, (node.then, node.otherwise))
+            return gcd(step, other_step, residue - other), residue
         case Pool() | Absolute() | Quotient() | Extreme() | Group() | Check():
             return 1, 0
-        case RolledPool() | Remainder() | If() | Use() | Measured():
+        case RolledPool() | Remainder() | Use() | Measured():
             return 1, 0
         case _:
             assert_never(node)

@@ -64,4 +64,6 @@ def test_a_size_that_cannot_come_up_does_not_break_the_platonic_rule(size):
 
 def test_a_middle_needs_only_the_counts_that_can_come_up():
     assert parse("(2*1d500+1)d6km1").parts
+    assert parse("let $n=2*1d30 in ($n+$n)d6km2").parts
+    assert parse("(if(1d2=1,2*1d500,4))d6km2").parts
     assert "no exact middle" in refusal("(2*1d500+1d2)d6km1").message
