@@ -117,7 +117,7 @@ def scaled(runs: Iterable[Run[Weight]], factor: Weight) -> list[Run[Weight]]:
 
 
 def total_weight(runs: Iterable[Run[Weight]]) -> Weight:
-    return sum((high - low + 1) * ways for low, high, ways in runs)
+    return sum([(high - low + 1) * ways for low, high, ways in runs])
 
 
 def merged(runs: Iterable[Run[int]]) -> tuple[Run[int], ...]:

@@ -128,8 +128,10 @@ class Forecast:
     def _add(self, even: _Runs, vague: _Runs = ()) -> None:
         if len(even) > _MOST_RUNS:
             even, vague = (), [_blurred(even, vague)]
-        self._even = _stacked([*self._even, *even])
-        self._vague = _stacked([*self._vague, *vague])
+        if even:
+            self._even = _stacked([*self._even, *even])
+        if vague:
+            self._vague = _stacked([*self._vague, *vague])
         if len(self._even) + len(self._vague) > _MOST_RUNS:
             self._even, self._vague = (), [_blurred(self._even, self._vague)]
 
