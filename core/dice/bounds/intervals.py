@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeVar, assert_never
 
 from core.dice.expression import (
     Clamp,
@@ -35,6 +35,8 @@ from core.dice.faces import (
     split,
     within,
 )
+
+T = TypeVar("T")
 
 
 class Interval(NamedTuple):
@@ -181,6 +183,8 @@ def _sum(left: Span, right: Span) -> Span:
 
 
 def _product(left: Span, right: Span) -> Span:
+    if left[0] == left[1] and right[0] == right[1]:
+        return (product := _multiply(left[0], right[0])), product
     corners = [_multiply(first, second) for first in left[:2] for second in right[:2]]
     return min(corners), max(corners)
 
@@ -192,6 +196,9 @@ def _paired(
     detail: int,
 ) -> Values:
     """Every run with every run, once enough gaps are filled to leave about `detail` pairs."""
+    if len(left) == len(right) == 1:
+        low, high = operation(left[0], right[0])
+        return Values([Run(low, high, 1)])
     few, many = sorted((left, right), key=len)
     few = _blurred(few, isqrt(detail))
     many = _blurred(many, detail // max(len(few), 1))
@@ -207,6 +214,14 @@ def _blurred(runs: Sequence[Span], most: int) -> Sequence[Span]:
         [(side[0][0], side[-1][1])] if side else [] for side in (runs[:start], runs[start + most :])
     )
     return [*below, *runs[start : start + most], *above]
+
+
+def repeated(plus: Callable[[T, T], T], one: T, times: int) -> T:
+    total = one
+    for bit in f"{times:b}"[1:]:
+        total = plus(total, total)
+        total = plus(total, one) if bit == "1" else total
+    return total
 
 
 def changed(values: Values, rule: DieRule, faces: Values, detail: int = 1) -> Values:
@@ -229,7 +244,7 @@ def changed(values: Values, rule: DieRule, faces: Values, detail: int = 1) -> Va
 
 def added(rule: Explode, faces: Values) -> tuple[Values, Values]:
     """The values of an added die that explodes in turn, and of one that ends the chain."""
-    if rule.kind is Explosion.ONCE:
+    if rule.once:
         return Values(), faces
     loss = -1 if rule.kind is Explosion.PENETRATE else 0
     return faces.meeting(rule.condition).shifted(loss), faces.failing(rule.condition).shifted(loss)
@@ -237,6 +252,8 @@ def added(rule: Explode, faces: Values) -> tuple[Values, Values]:
 
 def chain(again: Values, last: Values, detail: int) -> Values:
     """The sums of any number of `again` and one `last`. Far enough out, the gaps are filled."""
+    if last and not again:
+        return last
     short, unbroken = Values.of(ZERO), again
     for _ in range(detail.bit_length() - 2):
         short, unbroken = short | short.plus(unbroken, detail), unbroken.plus(unbroken, detail)
