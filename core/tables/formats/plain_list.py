@@ -20,7 +20,7 @@ from core.tables.spans import follows, read_spans
 from core.tables.table_dice import count_dice, dice_named
 from core.tables.weighted_choice import is_weight
 
-_BULLET = re.compile(r"(?:[-*+–]|1\.) |[•◦▪·] ?")
+BULLET = re.compile(r"(?:[-*+–]|1\.) |[•◦▪·] ?")
 _HEADING = re.compile(r"#{1,6} ")
 _RULE = re.compile(r"[-=_*`~]{3,}")
 _SEPARATOR = re.compile(r"[;|]|,(?! ?\d)")
@@ -31,7 +31,7 @@ _LONE_CELL = re.compile(r"(?<=[^\d\s,;])[,;\t](?=\d{1,9}(?:\.\d{1,9})? *+$)")
 
 def is_marked(line: str) -> bool:
     """Whether a bullet or a weight shows a line to be from a list."""
-    return bool(_BULLET.match(line.lstrip()) or split_weight(line).weight)
+    return bool(BULLET.match(line.lstrip()) or split_weight(line).weight)
 
 
 def read_plain(texts: Sequence[str], *, may_be_choices: bool = True) -> Draft:
@@ -46,10 +46,10 @@ def read_plain(texts: Sequence[str], *, may_be_choices: bool = True) -> Draft:
     rows = [Row(row.number, one_line(_LONE_CELL.sub(": ", texts[row.number - 1]))) for row in rows]
     draft = Draft()
     _refuse_bare_weights(draft, rows)
-    bullets = sum(bool(_BULLET.match(row.text)) for row in rows)
+    bullets = sum(bool(BULLET.match(row.text)) for row in rows)
     is_headed = len(rows) == 2 and _HEADING.match(rows[0].text)
     if bullets > (0 if is_headed else 1) and (
-        _BULLET.match(rows[-1].text) or 2 * bullets >= len(rows)
+        BULLET.match(rows[-1].text) or 2 * bullets >= len(rows)
     ):
         titles = _take_bullets(draft, rows)
     else:
@@ -69,7 +69,7 @@ def _take_bullets(draft: Draft, rows: list[Row]) -> list[Row]:
     prose: list[Row] = []
     wrapped, parts, previous = [], list[list[str]](), -1
     for row in rows:
-        if bullet := _BULLET.match(row.text):
+        if bullet := BULLET.match(row.text):
             draft.rows.append(row)
             parts.append([row.text[bullet.end() :]])
         elif row.number == previous + 1 and not _HEADING.match(row.text):

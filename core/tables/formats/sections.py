@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby, pairwise
-from statistics import fmean
 from typing import NamedTuple
 
 from core.parser.prose import DICE, DIE
@@ -15,16 +14,22 @@ from core.tables.formats import headers
 from core.tables.formats.columns import Way
 from core.tables.formats.contents import Found, distinct_names
 from core.tables.formats.markdown_table import is_rule
-from core.tables.formats.plain_list import is_marked
+from core.tables.formats.plain_list import BULLET, is_marked
 from core.tables.table import MAX_TABLES
 
 _HEADING = re.compile(r"#{1,6} |\*\*[^*|]++\*\*$")
 _FIRST_ROLL = re.compile(r"0*1\b")
-_SENTENCE = re.compile(r"[A-Z].{0,200}[.!?]")
+_MARKED_TITLE = re.compile(r"(.+:)|(\[[^\W\d][^\[\]]*+\])|(=++[^=]++=++)|(#++[^\W\d][^#]*+)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ROW = re.compile(rf"[-−–+(]?\d++(?!(?i:{DIE}))|.*(?:\||\t|\S[,;]\S)")
 _DICE_IN_NAME = re.compile(rf"\((?:roll )?{DICE}\w*\)|^{DICE}\d*\b|[\[\]]", re.IGNORECASE)
 _NO_BARE_TITLE = re.compile(r"(?:an?|some) |\W|\d|.*[,:]", re.IGNORECASE)
+_KIND = re.compile(
+    r"(?:[^s]s|\b(?:table|list|fish|folk|people|men|(?:fe)?male|armou?r|loot|treasure|gear"
+    r"|equipment|food|drink|weather|terrain))$",
+    re.IGNORECASE,
+)
+_LIKE_A_NAME = re.compile(r"[aeiou]s$")  # James, Agnes, Marcus
 _LONGEST_TITLE = 8  # words
 
 
@@ -39,6 +44,13 @@ class Section(NamedTuple):
     def of(self, lines: Sequence[str]) -> Sequence[str]:
         return lines[self.start : self.end]
 
+    def body(self, lines: Sequence[str]) -> list[str]:
+        return [line for line in self.of(lines) if line and line != self.title]
+
+    @property
+    def depth(self) -> int:
+        return len(self.title) - len(self.title.lstrip("#"))
+
 
 def tables_in(
     lines: Sequence[str],
@@ -49,8 +61,9 @@ def tables_in(
     wants_one: bool,
 ) -> list[Found]:
     """`read` is given the names of all the sections, to which its own may link."""
+    indented = {at for at, line in enumerate(lines) if line.startswith(" ")}
     lines = [line.strip(" ") if line.strip(" ,;\t") else "" for line in lines]
-    sections = list(_announced(lines))
+    sections = list(_announced(lines, indented))
     try:
         if len(sections) < 2 and read_as != Way.LIST:
             sections = _titled_groups(lines, read_as)
@@ -70,12 +83,33 @@ def tables_in(
     drafts = _drafts(named, lambda section: read(section, names))
     if len(drafts) < 2:
         return [whole]
-    # Short prose can pass for a plain list, so a table with rolls, weights or bullets comes first.
-    chief = max(drafts, key=lambda name: any(map(_is_row, named[name].of(lines))))
+    chief = _chief(drafts, named, lines)
     if isinstance(first := drafts[chief], Draft):
         used = {at for section in sections for at in range(section.start, section.end)}
         first.skipped += [at + 1 for at, line in enumerate(lines) if line and at not in used]
     return [Found(name, partial(_opened, drafts[name])) for name in {chief: first, **drafts}]
+
+
+def _chief(
+    drafts: dict[str, Draft | TableError], sections: dict[str, Section], lines: list[str]
+) -> str:
+    """Introductions and prose can pass for lists, so the first that looks least like one."""
+    bodies = {name: sections[name].body(lines) for name in drafts}
+
+    def rank(name: str, following: str) -> tuple[bool, ...]:
+        draft, body = drafts[name], bodies[name]
+        is_plain = isinstance(draft, Draft) and not all(r.spans or r.weight for r in draft.rows)
+        is_above = 0 < sections[name].depth < sections[following].depth
+        introduces = is_plain and is_above and len(body) <= len(bodies[following])
+        has_rows = any(map(_is_row, body))
+        return (
+            len(body) > 1 and not introduces,
+            has_rows,
+            has_rows or _is_list(sections[name], lines),
+        )
+
+    names = list(drafts)
+    return max(pairwise([*names, names[-1]]), key=lambda pair: rank(*pair))[0]
 
 
 def _drafts(
@@ -111,7 +145,7 @@ def _opened(draft: Draft | TableError) -> Draft:
 
 
 def _name(title: str) -> str:
-    return _DICE_IN_NAME.sub("", without_markdown(title.strip("#,;\t "))).strip(" :-–")
+    return _DICE_IN_NAME.sub("", without_markdown(title.strip("#=,;\t "))).strip(" :-–")
 
 
 def _titled_groups(lines: list[str], read_as: str | None) -> list[Section]:
@@ -133,13 +167,17 @@ def _titled_groups(lines: list[str], read_as: str | None) -> list[Section]:
     is_whole = len(titles) + len(entries) == sum(map(bool, lines[lists[0][0] :]))
     if not is_whole or not all(map(_is_bare_title, titles)):
         return []
-    if not (stand_apart or read_as == Way.HEADER or _stand_out(titles, entries)):
-        if any(map(_is_row, entries)):
+    is_sure = stand_apart or read_as == Way.HEADER or _stand_out(str.isupper, titles, entries)
+    if not is_sure:
+        are_kinds = _stand_out(_KIND.search, titles, entries)
+        are_kinds &= not all(map(_LIKE_A_NAME.search, titles))
+        are_capitals = _stand_out(lambda text: not text[:1].islower(), titles, entries)
+        if any(map(_is_row, entries)) or not (are_kinds or are_capitals):
             return []
         where = numbered("line", [group[0] + 1 for group in lists]).capitalize()
         raise TableError(
-            f"{where} could be titles or entries. For several tables, end each title with a "
-            "colon. For one, take out the empty lines."
+            f"{where} could be titles or entries. Import with `read_as:list` for one table, "
+            "or with `read_as:header` for a table under each."
         )
     return [Section(t, each[0], each[-1] + 1, True) for t, each in zip(titles, lists, strict=True)]
 
@@ -148,54 +186,76 @@ def _is_bare_title(line: str) -> bool:
     return _is_title(line) and not (_NO_BARE_TITLE.match(line) or headers.TEXT.fullmatch(line))
 
 
-def _stand_out(titles: list[str], entries: list[str]) -> bool:
-    """Whether some look is far commoner among the titles than among the entries."""
-    looks: tuple[Callable[[str], bool], ...] = (
-        str.isupper,
-        lambda text: text[0].isupper(),
-        lambda text: text.lower().endswith(("s", "table", "list")),
-        _is_bare_title,
-    )
-    return any(fmean(map(look, titles)) - fmean(map(look, entries)) >= 1 / 2 for look in looks)
+def _stand_out(look: Callable[[str], object], titles: list[str], entries: list[str]) -> bool:
+    return all(map(look, titles)) and 2 * sum(bool(look(each)) for each in entries) < len(entries)
 
 
-def _announced(lines: list[str]) -> Iterator[Section]:
+def _announced(lines: list[str], indented: set[int]) -> Iterator[Section]:
     """The parts that hold a table. Each starts at a heading, or at a header after other rows."""
     filled = [at for at, line in enumerate(lines) if line]
     starts, heading, has_rows = {0: ""}, "", False
     for at, after in pairwise(filled):
         line, following = lines[at], lines[after]
         is_apart = at == filled[0] or not lines[at - 1]
-        is_title = (is_apart or bool(_FIRST_ROLL.match(following))) and _is_title(line)
+        title = next(reversed(starts.values()))
+        is_next = at not in indented and _is_next_title(title, lines[at - 1], line, following)
+        is_title = (is_apart or is_next or bool(_FIRST_ROLL.match(following))) and _is_title(line)
+        has_mark = line.endswith(":") or _mark(line) not in (None, _mark(following))
         is_announced = is_title and (
-            line.endswith(":") or _is_row(following) or headers.names_rolls(following)
+            has_mark or _is_row(following) or headers.names_rolls(following)
         )
         is_header = is_rule(following) or (_is_row(line) and _starts_with_dice(line))
         if _HEADING.match(line) or (is_title and _UNDERLINE.fullmatch(following)):
             starts[at] = heading = line
             has_rows = False
-        elif is_announced and (has_rows or not heading or line.endswith(":")):
+        elif is_announced and (has_rows or not heading or has_mark):
             # Where the first rows had no title, a word amid them is an entry with no weight.
             is_amid_weights = (
                 has_rows and len(starts) == 1 and not starts[0] and _may_be_entry(line, following)
             )
             if (has_rows or not heading) and not is_amid_weights:
                 starts[at] = line
-            has_rows = line.endswith(":") and not _is_row(following)
+            has_rows = has_mark and not _is_row(following)
         elif is_apart and is_header and has_rows:
             starts[at] = heading
         else:
             has_rows |= _is_row(line)
-    for start, end in pairwise([*starts, len(lines)]):
-        body = [line for line in lines[start:end] if line and line != starts[start]]
-        # Prose has empty lines between its paragraphs, or breaks its lines in mid-sentence.
-        is_unbroken = "\n".join(body) in "\n".join(lines[start:end])
-        are_whole = is_unbroken and all(map(_SENTENCE.fullmatch, body))
-        are_whole |= is_unbroken and not any(line[0].islower() or line[-1] in ",." for line in body)
-        is_list = bool(starts[start]) and (are_whole or all(map(_is_title, body)))
-        is_one_bullet = bool(starts[start]) and len(body) == 1 and is_marked(body[0])
-        if is_one_bullet or (len(body) > 1 and (is_list or sum(map(_is_row, body)) > 1)):
-            yield Section(starts[start], start, end)
+    sections = [
+        Section(starts[start], start, end) for start, end in pairwise([*starts, len(lines)])
+    ]
+    rows = [sum(map(_is_row, section.body(lines))) for section in sections]
+    # Only beside lists with rolls, weights or bullets can bare sentences be told for prose.
+    may_have_prose = max(rows) > 1
+    for section, count in zip(sections, rows, strict=True):
+        body = section.body(lines)
+        if len(body) > 1:
+            is_list = not may_have_prose or _is_list(section, lines)
+        else:
+            is_list = any(map(is_marked, body))
+        if count > 1 or (section.title and is_list):
+            yield section
+
+
+def _is_list(section: Section, lines: list[str]) -> bool:
+    """Prose has empty lines between its paragraphs, or breaks its lines in mid-sentence."""
+    body = section.body(lines)
+    is_unbroken = "\n".join(body) in "\n".join(section.of(lines))
+    return all(map(_is_title, body)) or (is_unbroken and not any(b[0].islower() for b in body))
+
+
+def _mark(title: str) -> int | None:
+    """Which of `Loot:`, `[Loot]`, `== Loot ==` and `#Loot` it is written as."""
+    found = _MARKED_TITLE.fullmatch(title)
+    return found.lastindex if found else None
+
+
+def _is_next_title(title: str, above: str, line: str, below: str) -> bool:
+    """With no empty line above it, a title must be written as the one before it was."""
+    if not title or _HEADING.match(title) or above == title or _mark(line) != _mark(title):
+        return False
+    # A long bullet may have been wrapped.
+    is_amid_bullets = BULLET.match(above) and BULLET.match(below) and _is_title(above[2:])
+    return bool(_mark(line) or (is_amid_bullets and line[0].isupper()))
 
 
 def _is_row(line: str) -> bool:

@@ -14,9 +14,12 @@ def found(text, **options):
     [
         "## Birds\n- Crow\n- Owl\n\n## Trees\n- Ash\n- Elm",
         "## Birds\nCrow\nOwl\n## Trees\nAsh\nElm",
-        "Birds\nCrow\nOwl\n\nTrees\nAsh\nElm",
-        "Birds,\nCrow,\nOwl,\n,\nTrees,\nAsh,\nElm,",
-        "The wood\n\nBirds\nCrow\nOwl\n\nTrees\nAsh\nElm",
+        "Birds:\nCrow\nOwl\nTrees:\nAsh\nElm",
+        "Birds\n- Crow\n- Owl\nTrees\n- Ash\n- Elm",
+        "[Birds]\nCrow\nOwl\n\n[Trees]\nAsh\nElm",
+        "[Birds]\nCrow\nOwl\n[Trees]\nAsh\nElm",
+        "== Birds ==\nCrow\nOwl\n\n== Trees ==\nAsh\nElm",
+        "#Birds\nCrow\nOwl\n\n#Trees\nAsh\nElm",
         "Birds\n\nCrow\nOwl\n\nTrees\n\nAsh\nElm",
         "Birds:\nCrow\nOwl\n\nTrees:\nAsh\nElm",
         "**Birds**\nCrow\nOwl\n\n**Trees**\nAsh\nElm",
@@ -38,27 +41,70 @@ def test_a_list_of_one_and_a_list_of_long_lines():
     assert found(text) == {"Birds": long, "Trees": ["Ash"]}
 
 
-def test_one_title_that_stands_out_shows_the_other():
-    text = "Birds\nCrow\nOwl\n\nFish\nPike\nEel"
-    assert found(text) == {"Birds": ["Crow", "Owl"], "Fish": ["Pike", "Eel"]}
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_headed_lists_of_sentences(gap):
+    weapons, armour = ["a rusty sword, chipped", "an axe that hums."], ["Hide, torn.", "chain mail"]
+    text = gap.join(["# Weapons", *weapons, "# Armour", *armour])
+    assert found(text) == {"Weapons": weapons, "Armour": armour}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Loot\n- Roll once per room\n\n## Items\n- Sword\n- Axe\n- Bow",
+        "# Loot\nAuthor: Jane Doe\nLicence: CC BY\n\n## Items\nSword\nAxe\nBow",
+        "# Loot\n- Roll once\n- Tell nobody\n\n## Items\nSword\nAxe\nBow",
+        "# About\nRoll on this when the party has\nsearched a room.\n\n# Items\nSword\nAxe\nBow",
+        "## Source\n- The old book\n\n# Loot\n- Sword\n- Axe\n- Bow",
+        "# Loot\nSword\nAxe\nBow\n\n## Credits\nJane Doe\nJohn Doe",
+    ],
+)
+def test_the_list_is_read_and_not_what_stands_round_it(text):
+    assert read(text) == "1/3 Sword | 1/3 Axe | 1/3 Bow"
 
 
 def test_a_guess_at_titles_can_be_undone():
-    text = "James\nAnn\nBo\n\nCharles\nEd\nFay"
+    text = "BIRDS\nCrow\nOwl\n\nTREES\nAsh\nElm"
+    assert found(text) == {"BIRDS": ["Crow", "Owl"], "TREES": ["Ash", "Elm"]}
     assert found(text, read_as=read_table(text).other_way) == {"": text.split()}
 
 
-def test_titles_that_look_like_their_entries_are_asked_about():
-    text = "Weather\nRain\nFog\n\nLoot\nGold\nTin"
-    with pytest.raises(TableError, match="Lines 1 and 5 could be titles or entries"):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Birds\nCrow\nOwl\n\nFish\nPike\nEel",
+        "Birds\nCrow\nOwl\n\nTrees\nAsh\nElm",
+        "Sky\nrain\nfog\n\nPurse\ngold\ntin",
+    ],
+)
+def test_titles_that_may_be_entries_are_asked_about(text):
+    with pytest.raises(TableError, match=r"Lines 1 and 5 .*read_as:list.*read_as:header"):
         read_table(text)
-    assert found(text, read_as="header") == {"Weather": ["Rain", "Fog"], "Loot": ["Gold", "Tin"]}
+    words = text.split()
+    assert found(text, read_as="header") == {words[0]: words[1:3], words[3]: words[4:]}
+    assert found(text, read_as="list") == {"": words}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "James\nOliver\nHenry\nArthur\n\nAgnes\nMary\nEdith\nAlice",
+        "Boots\nCloak\nRing\nWand\n\nSword\nAxe\nBow\nMace",
+        "Aldric\nBrom\nCedric\n\nElara\nFiona\nGwen",
+        "Rats\nBats\nOrcs\n\nOwls\nCats\nDogs",
+        "#YOLO!\n#blessed\nSign",
+        "Sword\nAxe\n[Redacted]\nBow\nMace\n[Lost]\nWand\nRing",
+    ],
+)
+def test_a_plain_list_is_read_whole(text):
+    assert found(text) == {"": text.split()}
 
 
 @pytest.mark.parametrize(
     ("text", "size"),
     [
         ("A rat\nA bat\nAn orc\n\nA cat\nA dog\nAn elk", 6),
+        ("Loot\n- Axe\n- A sword from\n  Gondor\n- Bow\n- Mace", 4),
         ("Name\nAnn\nBo\n\nCy\nDee\nEd", 5),
         ("Name,Weight\nRats,3\nOrcs,1\n\nBats\nOwls,2\nElk,4", 5),
         ("Wood\nd4,Foe,Loot\n1,a,b\n2,c,d\n\nAfter dark\n3,e,f\n4,g,h", 4),
