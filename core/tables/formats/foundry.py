@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from core.parser.prose import DICE, ROLL
-from core.tables.draft import Draft, Measure, Row, check_count, without_html
+from core.tables.draft import Draft, Measure, Row, check_count, one_line, without_html
 from core.tables.errors import TableError
 from core.tables.formats.contents import Found, distinct_names, link_to
+from core.tables.formats.error_values import failed, is_error
 from core.tables.formats.json_file import Record, field, records
 from core.tables.spans import Span, read_spans
 
@@ -57,7 +58,16 @@ def cells_of_records(data: Any) -> list[list[str]] | None:
     if is_known or not is_flat or len(rows) < len(data) or len(keys) > 50:
         return None
     check_count(len(rows))
-    return [list(keys), *([field(row, key) for key in keys] for row in rows)]
+    _refuse_errors(rows)
+    cells = [list(keys), *([field(row, key) for key in keys] for row in rows)]
+    return [list(map(one_line, row)) for row in cells]
+
+
+def _refuse_errors(results: list[Any]) -> None:
+    for number, result in enumerate(results, start=1):
+        for value in result.values() if isinstance(result, dict) else [result]:
+            if isinstance(value, str) and is_error(value.strip()):
+                raise failed(f"Result {number}", value)
 
 
 def _tables(data: Any) -> list[Record]:
@@ -80,6 +90,7 @@ def _tables(data: Any) -> list[Record]:
 def _draft(table: Record, names: dict[str, str]) -> Draft:
     results = table["results"] if "results" in table else table["entries"]
     check_count(len(results))
+    _refuse_errors(results)
     dice = _in_our_notation(field(table, "formula"))
     draft = Draft(dice=dice or None, measure=Measure.WEIGHT, unit="result")
     draft.overlaps = True

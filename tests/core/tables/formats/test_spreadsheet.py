@@ -177,6 +177,25 @@ def test_a_failed_formula_is_named_by_its_cell(text, cell, error):
         read_table(text.format(error))
 
 
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("1. Sword\n2. #REF!\n3. Bow\n4. Axe", "Line 2"),
+        ("1-2 Sword\n3 to 4: #REF!", "Line 2"),
+        ("- Sword\n- #REF!\n- Bow", "Line 2"),
+        ("Sword: 3\nAxe: #REF!\nBow: 1", "Line 2"),
+        ("Sword: 3\n#REF!: 2\nBow: 1", "Line 2"),
+        ("Sword (50%)\nAxe (#REF!)", "Line 2"),
+        ('["Sword", "#REF!"]', "Result 2"),
+        ('[{"name": "Sword", "weight": 3}, {"name": "#REF!", "weight": 1}]', "Result 2"),
+        ('[{"foe": "Rat", "loot": "Tin"}, {"foe": "Orc", "loot": "#REF!"}]', "Result 2"),
+    ],
+)
+def test_a_failed_formula_in_a_list(text, place):
+    with pytest.raises(TableError, match=f"{place} holds .*“#REF!”"):
+        read_table(text)
+
+
 def test_text_that_only_looks_like_an_error():
     assert read('Weight,Result\n1,"#REF!"\n1,"a, #N/A, b"') == "1/2 #REF! | 1/2 a, #N/A, b"
     assert read("#1!\n#blessed!\nSay #REF!") == "1/3 #1! | 1/3 #blessed! | 1/3 Say #REF!"
