@@ -29,6 +29,12 @@ _DATE = re.compile(
 SAMPLE = 200
 
 
+class Rounded(str):
+    """A percentage as its sheet shows it. As a weight it counts for what is stored."""
+
+    stored: str
+
+
 class Line(NamedTuple):
     number: int
     cells: list[str]

@@ -14,6 +14,7 @@ from core.tables.formats import headers
 from core.tables.formats.columns import (
     Key,
     Line,
+    Rounded,
     Way,
     find_key,
     is_date,
@@ -155,7 +156,7 @@ def _column_name(header: Line, column: int) -> str:
 def _keyed(draft: Draft, row: Row, line: Line, key: Key) -> Row:
     cell = unguarded(line.cell(key.column))
     if key.measure:
-        return row._replace(weight=cell)
+        return row._replace(weight=cell.stored if isinstance(cell, Rounded) else cell)
     if key.high_column is not None and line.cell(key.high_column):
         cell = f"{cell} to {line.cell(key.high_column)}"
     return row._replace(spans=_spans(draft, row, cell))

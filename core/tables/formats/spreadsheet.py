@@ -71,8 +71,8 @@ def read_spreadsheet(
 def read_cells(
     rows: Iterable[Sequence[str]], dice: str | None = None, read_as: str | None = None
 ) -> Draft:
-    """Rows that are known to be in columns, as those of a workbook are. Empty rows count."""
-    lines = [Line(number, list(map(one_line, row))) for number, row in enumerate(rows, start=1)]
+    """Rows that are known to be in columns, each cell on one line. Empty rows count."""
+    lines = [Line(number, list(row)) for number, row in enumerate(rows, start=1)]
     return _read_lines([line for line in lines if line.filled], " | ", dice, read_as)
 
 

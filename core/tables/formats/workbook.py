@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from core.tables.draft import Draft, one_line
 from core.tables.errors import TableError, quoted, some_of
 from core.tables.formats import workbook_cells
-from core.tables.formats.columns import is_key
+from core.tables.formats.columns import Rounded, is_key
 from core.tables.formats.contents import Found, distinct_names
 from core.tables.formats.error_values import failed_cell, is_error
 from core.tables.formats.headers import names_rolls
@@ -20,6 +20,7 @@ from core.tables.formats.workbook_cells import (
     MAX_CHARACTERS,
     MAX_UNPACKED_BYTES,
     MOST_SECONDS,
+    SHOWN_AS,
     Cell,
 )
 
@@ -72,7 +73,7 @@ def _tables(
     whole = Found(name, partial(_draft, rows, dice, read_as))
     if sum(sum(map(bool, row)) == 1 for row in rows) < 2:  # There are no titles to look for.
         return [whole]
-    lines = ["\t".join(one_line(_shown(cell)) for cell in row).strip("\t") for row in rows]
+    lines = ["\t".join(map(_shown, row)).strip("\t") for row in rows]
     return tables_in(lines, whole, read, read_as, wants_one=True)
 
 
@@ -108,7 +109,14 @@ def _draft(rows: list[list[Cell]], dice: str | None, read_as: str | None) -> Dra
 
 
 def _shown(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else "{}-{:02}-{:02}".format(*cell)
+    if not isinstance(cell, str):
+        return "{}-{:02}-{:02}".format(*cell)
+    stored, is_rounded, shown = cell.partition(SHOWN_AS)
+    if not is_rounded:
+        return one_line(cell)
+    rounded = Rounded(one_line(shown) or stored)
+    rounded.stored = stored
+    return rounded
 
 
 def _refuse_dates_for_ranges(rows: list[list[Cell]]) -> None:
@@ -124,7 +132,7 @@ def _refuse_dates_for_ranges(rows: list[list[Cell]]) -> None:
     @cache
     def holds_rolls(column: int) -> bool:
         texts = (cell for row in rows if row and isinstance(cell := row[column], str))
-        return any(is_key(text) or names_rolls(text) for text in texts if text)
+        return any(is_key(text) or names_rolls(text) for text in map(_shown, texts) if text)
 
     for number, column, cell in dates:
         if column == 0 or holds_rolls(column):

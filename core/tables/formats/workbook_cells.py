@@ -7,6 +7,7 @@ It ignores how numbers are formatted, so those are first rewritten as the text t
 
 import io
 import json
+import math
 import re
 import sys
 import zipfile
@@ -28,6 +29,8 @@ MAX_MEMORY_BYTES = 140 * 2**20
 MOST_SECONDS = 10
 # How the program ends, when it does not end well.
 UNREADABLE, LOCKED, OVER_A_LIMIT = 3, 4, 5
+# In a percentage, this stands between what is stored and what is shown.
+SHOWN_AS = "\ufdd0"
 
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%", "12": "?/?", "13": "??/??"}
 _EXCEL_NUMBER = re.compile(
@@ -132,14 +135,19 @@ def _as_shown(data: bytes) -> io.BytesIO:
 
 
 def _open_shown(tag: re.Match[bytes]) -> bytes:
-    """The text that is shown is read once the value is gone. A percentage is never rounded."""
+    """The text that is shown is read once the value is gone."""
     share = None if tag["error"] else _OPEN_SHARE.match(tag[0])
-    exact = f' office:string-value="{_percentage(float(share[1]))}"' if share else ""
-    return _OPEN_VALUE.sub(b"", tag[0])[:-1] + f' office:value-type="string"{exact}>'.encode()
+    stored = f"<text:p>{_stored(float(share[1]))}</text:p>" if share else ""
+    return _OPEN_VALUE.sub(b"", tag[0])[:-1] + f' office:value-type="string">{stored}'.encode()
 
 
-def _percentage(share: float) -> str:
-    return f"{share * 100:.13g}%"
+def _stored(share: float) -> str:
+    """A third is stored to 15 digits, and three of those would fall short of 100%."""
+    percent = f"{share * 100:.13g}"
+    if len(percent) > 12:
+        simple = Fraction(share).limit_denominator(10_000)
+        percent = str(simple * 100) if math.isclose(simple, share, rel_tol=1e-13) else percent
+    return f"{percent}%{SHOWN_AS}"
 
 
 def _excel_formats(styles: bytes) -> dict[bytes, re.Match[str]]:
@@ -155,14 +163,16 @@ def _excel_formats(styles: bytes) -> dict[bytes, re.Match[str]]:
 
 
 def _excel_number(formats: dict[bytes, re.Match[str]], cell: re.Match[bytes]) -> bytes:
-    """With its units and zeros, but never rounded, which would change the chances."""
+    """With its units and zeros, but a weight is never rounded, which would change the chances."""
     attributes = dict(_ATTRIBUTE.findall(cell[1]))
     form = formats.get(attributes.get(b"s", b"0"))
     if form is None or attributes.get(b"t", b"n") != b"n":
         return cell[0]
     value, digits = float(cell[2]), form["digits"]
-    if digits.endswith("%"):
-        number = _percentage(value)
+    stored = _stored(value) if digits.endswith("%") else ""
+    if stored:
+        places = len(digits[:-1].partition(".")[2].strip())
+        number = f"{value * 100 * (1 + 1e-14):.{places}f}%"  # Spreadsheets round a half up.
     elif "/" in digits:
         number = str(Fraction(value).limit_denominator(10_000))
     else:
@@ -170,7 +180,7 @@ def _excel_number(formats: dict[bytes, re.Match[str]], cell: re.Match[bytes]) ->
     before, after = (_LITERAL.sub(r"\1\2\3", form[side]) for side in ("before", "after"))
     shown = escape(f"{before.removesuffix('+') if value < 0 else before}{number}{after}").encode()
     place = b' r="%s"' % attributes[b"r"] if b"r" in attributes else b""
-    return b'<c%s t="str"><v>%s</v></c>' % (place, shown)
+    return b'<c%s t="str"><v>%s</v></c>' % (place, stored.encode() + shown)
 
 
 if __name__ == "__main__":

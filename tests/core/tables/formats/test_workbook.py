@@ -108,6 +108,20 @@ def test_open_document_percentages_are_not_rounded():
     assert table.entries[0].weight == "0.4%"
 
 
+def test_only_a_weight_counts_for_what_is_stored():
+    third = ('office:value-type="percentage" office:value="0.333333333333333"', "33%")
+    for book, share in ((ods, third), (lambda *rows: xlsx(Sky=rows), (1 / 3, PERCENT))):
+        rows = [["Chance", "Result"], [share, share], [share, "Sun"], [share, "Fog"]]
+        table = read_table(book(*rows))
+        assert (summary(table), table.notes) == ("1/3 33% | 1/3 Sun | 1/3 Fog", ())
+
+
+def test_a_list_with_an_empty_row():
+    names = ["James", "Oliver", "Henry", "", "Agnes", "Mary", "#YOLO!"]
+    table = read_table(ods(*([name] for name in names)))
+    assert [entry.text for entry in table.entries] == list(filter(None, names))
+
+
 @pytest.mark.parametrize(
     ("tag", "shown"),
     [
@@ -141,7 +155,7 @@ def test_a_table_away_from_the_edge():
 
 
 def test_titled_lists_on_one_sheet():
-    rows = [["Birds"], ["Crow"], ["Owl"], [], ["Trees"], ["Ash"], ["Elm"]]
+    rows = [["Birds:"], ["Crow"], ["Owl"], [], ["Trees:"], ["Ash"], ["Elm"]]
     assert [(table.name, summary(table)) for table in read_tables(xlsx(Wood=rows))] == [
         ("Birds", "1/2 Crow | 1/2 Owl"),
         ("Trees", "1/2 Ash | 1/2 Elm"),
