@@ -20,7 +20,7 @@ MAX_UNEVEN_TOTALS = 2_000
 
 _PLACE = (
     r"(?:room|area|hex|square|cell|map|level|zone|sector|section|location|chamber|door|gate|deck"
-    r"|table|appendix|page|handout|module|vitamin)(?:e?s)?"
+    r"|table|appendix|page|handout|module|vitamin|route)(?:e?s)?"
 )
 _CAPITAL = r"(?-i:[DWКД])\d{1,3}+\b"
 _NO_WORD_NEXT = r"(?! ?[\w+*×])"
@@ -32,7 +32,10 @@ _LABEL = (
 )
 
 # Links and labels are matched only so that nothing inside them is taken for dice.
-MENTION = re.compile(rf"https?://\S++|{_LABEL}|(?P<dice>{ROLL})", re.IGNORECASE)
+_IN_A_TITLE = re.compile(rf"https?://\S++|{_LABEL}|(?P<dice>{ROLL})", re.IGNORECASE)
+# After a word, `W2` is a code unless it counts something, and German nouns have capitals.
+_CODE = r"(?<=[^\W\d] )(?-i:[WКД]\d++\b(?! ?[+*×]| [A-ZÄÖÜ][a-zäöü]))"
+MENTION = re.compile(rf"{_CODE}|{_IN_A_TITLE.pattern}", re.IGNORECASE)
 
 _LOOKS_LIKE_DICE = re.compile(rf"(?<![a-z]){DIE}", re.IGNORECASE)
 _DOUBLE_ZERO = re.compile(rf"\b{DIE_LETTER}00\b", re.IGNORECASE)
@@ -61,7 +64,7 @@ def dice_named(text: str) -> str | None:
     if _is_one_roll(whole := text.removesuffix(OVERLAPPING)):
         return whole
     text = _DOUBLE_ZERO.sub("d100", plain)
-    return next((found["dice"] for found in MENTION.finditer(text) if found["dice"]), None)
+    return next((found["dice"] for found in _IN_A_TITLE.finditer(text) if found["dice"]), None)
 
 
 def by_digits(dice: str) -> str | None:

@@ -118,6 +118,11 @@ def test_dice_are_shown_beside_or_in_place():
         ("1dF luck, in DF", "1dF (1) luck, in DF"),
         ("Take 1d3! Two d6s", "Take 1d3 (3)! Two d6s"),
         ("Room W4", "Room W4"),
+        ("The postcode is W1", "The postcode is W1"),
+        ("A W2 tax form", "A W2 tax form"),
+        ("Route W12", "Route W12"),
+        ("W20", "W20 (3)"),
+        ("W6 Goblins mit W6 Wölfen", "W6 (3) Goblins mit W6 (2) Wölfen"),
         ("[[The Old Mill]]", "[[The Old Mill]]"),
     ],
 )
