@@ -26,6 +26,7 @@ _FOR_THE_GM = re.compile(
     r"""|\sdata-visibility\s*+=\s*+["']?(?:gm|owner|none)\b""",
     re.IGNORECASE,
 )
+_SECRET_WRAPPER = re.compile(r"</?secret-block\b[^<>\n]{0,500}+>", re.IGNORECASE)
 # Stands where a secret was, until the table is built. Unicode keeps it free for such uses.
 SECRET = "\uffff"
 _ENTITY = re.compile(r"&#?\w{1,10};")
@@ -112,7 +113,7 @@ def without_secrets(text: str) -> str:
         elif not depth and not tag[1] and _FOR_THE_GM.search(tag[3]):
             kept += [text[at : tag.start()], SECRET]
             name, depth, at = tag[2].lower(), 1, tag.start()
-    return "".join(kept) + ("" if depth else text[at:])
+    return _SECRET_WRAPPER.sub("", "".join(kept) + ("" if depth else text[at:]))
 
 
 def unquoted(text: str) -> str:

@@ -169,6 +169,12 @@ def test_a_secret_of_several_lines():
     assert read(text) == "1d2 | 1 Chest | 2 Dust"
 
 
+def test_the_wrapper_of_a_secret_goes_with_it():
+    secret = '<secret-block><section class="secret">Mimic</section></secret-block>'
+    assert read(export(f"<p>Chest</p>{secret}")) == "1 Chest"
+    assert read(export(secret)) == "1 (secret)"
+
+
 def test_a_secret_description_leaves_the_name():
     secret = '<section class="secret">Mimic</section>'
     assert read(export({"name": "Chest", "description": secret})) == "1 Chest"
