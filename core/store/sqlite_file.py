@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PurePath
 
 from core.errors import StoreError
 
@@ -104,7 +104,7 @@ def uri_of(path: PurePath) -> str:
     """Of an absolute path. SQLite takes no URI that names a host."""
     if re.fullmatch(r"\\\\[?.]\\[A-Za-z]:", path.drive):
         # Windows's long way to spell a local drive.
-        path = PureWindowsPath(str(path)[4:])
+        path = type(path)(str(path)[4:])
     if path.drive.startswith("\\\\"):
         raise StoreError(
             f"The database {path} cannot be opened: it is on a network share, where SQLite's "

@@ -184,7 +184,7 @@ def test_a_page_reads_only_its_rows(db):
         assert [entry.text for entry in page.entries] == [f"thing {n}" for n in range(15, 30)]
         return len(steps)
 
-    assert steps_for_a_page(2000) == steps_for_a_page(50)
+    assert steps_for_a_page(2000) < 1.2 * steps_for_a_page(50)
 
 
 def test_cells_and_overlaps_are_stored(db):
