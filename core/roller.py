@@ -11,6 +11,7 @@ from math import prod
 from typing import Any, assert_never
 
 from core.dice import strikes
+from core.dice.bounds.forecast import expected_rolls
 from core.dice.expression import (
     D20,
     Absolute,
@@ -64,7 +65,6 @@ from core.dice.expression import (
 from core.dice.outcome import Blow, Landing, Outcome, PoolDie, Rolled
 from core.dice.strikes import at_least_zero, signed
 from core.errors import NotationError
-from core.parser.pool_checks import expected_rolls
 from core.randomizers import BulkRandomizer, Randomizer, SystemRandomizer, draw
 from core.systems import play
 

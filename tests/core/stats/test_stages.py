@@ -33,6 +33,7 @@ from core.dice.expression import (
     Negation,
     Number,
     OfAKind,
+    Part,
     Pool,
     Product,
     Remainder,
