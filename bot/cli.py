@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from bot.replies.problems import refusal
-from bot.replies.records import error_record
+from bot.kit.problems import refusal
+from bot.kit.records import error_record
 from bot.terminal.one_shot import answer_once, parse_arguments
 from core.errors import DicestatError
 

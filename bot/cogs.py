@@ -3,17 +3,15 @@
 from discord import app_commands
 from discord.ext.commands import Cog, GroupCog
 
-from bot.commands import (
-    about,
-    calculating,
-    character_sheets,
-    consulting,
-    fighting,
-    panel_posting,
-    players,
-    rolling,
-    table_editing,
-)
+from bot.features.characters import commands as character_sheets
+from bot.features.fights import commands as fighting
+from bot.features.help import commands as about
+from bot.features.odds import commands as calculating
+from bot.features.players import commands as players
+from bot.features.roll import commands as rolling
+from bot.features.roll import panels as panel_posting
+from bot.features.tables import commands as consulting
+from bot.features.tables import editing as table_editing
 from bot.gateway.slash import everywhere, servers_only, slash
 
 

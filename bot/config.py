@@ -10,7 +10,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from bot.replies.help import WEB_ADDRESS, Host
+from bot.features.help.replies import WEB_ADDRESS, Host
 from core.errors import DicestatError
 from core.text import text_and_guess
 

@@ -5,7 +5,7 @@ from discord.app_commands import Command
 
 from benchmarks.fairness import SCENARIOS, row
 from bot.cogs import COGS
-from bot.replies.buttons import Payload, SubmitSheet, SubmitTable
+from bot.kit.payloads import Payload, SubmitSheet, SubmitTable
 
 
 def registered():

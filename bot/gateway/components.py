@@ -17,8 +17,8 @@ from discord import ButtonStyle, ComponentType
 
 from bot.gateway.escaping import unformatted_within
 from bot.gateway.storage import Storage
-from bot.replies.buttons import EXPIRED, Button, Payload, Written
-from bot.replies.cards import MAX_FORM_TEXT, Form, length
+from bot.kit.cards import MAX_FORM_TEXT, Form, length
+from bot.kit.payloads import EXPIRED, Button, Payload, Written
 from core.callers import Caller
 from core.errors import ExpiredError
 from core.store import button_subjects

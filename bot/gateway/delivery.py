@@ -16,9 +16,9 @@ from discord import InteractionCallbackResponse
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.commands.context import Manner
 from bot.gateway.embeds import Abilities, message
-from bot.replies.cards import Reply
+from bot.kit.cards import Reply
+from bot.kit.context import Manner
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

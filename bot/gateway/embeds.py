@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.gateway.escaping import render, render_within, unformatted_within
-from bot.replies.cards import Block, Card, File, Line, Ping, Reply, Tone, bold, length, line
-from bot.replies.chart_text import alt_text
-from bot.replies.unstyled import cards_text
+from bot.kit.cards import Block, Card, File, Line, Ping, Reply, Tone, bold, length, line
+from bot.kit.chart_text import alt_text
+from bot.kit.unstyled import cards_text
 
 MAX_CONTENT = 2_000
 MAX_EMBEDS = 10

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bot.replies.cards import Block, Grid, Line, Link, Moment, Span, Style, Styled, length
-from bot.replies.unstyled import printable, span_text
+from bot.kit.cards import Block, Grid, Line, Link, Moment, Span, Style, Styled, length
+from bot.kit.unstyled import printable, span_text
 
 # Marks anywhere; a link's brackets; a tag's "<"; the colon of an address or an emoji's name.
 _MARKUP = re.compile(r"[\\*_~|`]|\](?=\()|<(?=[^\s\d=])|:(?=//|[\w+-]+:)")

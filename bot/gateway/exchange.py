@@ -13,13 +13,13 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import discord
 
-from bot.commands.context import Chance, Context, Faces, Records
+from bot.features.help.replies import Host
 from bot.gateway.components import ButtonView, action_of, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
-from bot.replies.cards import Form, Reply, notice
-from bot.replies.help import Host
-from bot.replies.problems import (
+from bot.kit.cards import Form, Reply, notice
+from bot.kit.context import Chance, Context, Faces, Records
+from bot.kit.problems import (
     apology,
     blocked,
     handing_back,

@@ -9,12 +9,12 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.commands.declaring import Command, Face, Option, Suggester, Upload, UserId
-from bot.commands.suggestions import MOST_SUGGESTIONS
 from bot.gateway.delivery import UNREACHABLE
 from bot.gateway.exchange import Exchange
-from bot.replies.cards import length
-from bot.replies.labels import MAX_LABEL
+from bot.kit.cards import length
+from bot.kit.declaring import Command, Face, Option, Suggester, Upload, UserId
+from bot.kit.labels import MAX_LABEL
+from bot.kit.suggestions import MOST_SUGGESTIONS
 from core.errors import DicestatError
 
 T = TypeVar("T")

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from bot.commands.about import PlatonicOff, PlatonicOn
-from bot.commands.calculating import Stats
-from bot.commands.declaring import Command, press
-from bot.replies.buttons import Cancel
-from bot.replies.cards import Form
-from bot.replies.help import platonic_state
-from bot.replies.problems import apology, handing_back, refusal
+from bot.features.help.commands import PlatonicOff, PlatonicOn
+from bot.features.help.replies import platonic_state
+from bot.features.odds.commands import Stats
+from bot.kit.cards import Form
+from bot.kit.declaring import Command, press
+from bot.kit.payloads import Cancel
+from bot.kit.problems import apology, handing_back, refusal
 from bot.terminal.display import show
 from bot.terminal.sitting import Sitting, database_path, finish
 from bot.terminal.typed_commands import FIRST_WORDS, read_command

@@ -8,9 +8,9 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from bot.replies.cards import Block, Card, Field, Grid, Reply, Span, Style, Styled, Tone, line
-from bot.replies.chart_text import bars
-from bot.replies.unstyled import printable, span_text
+from bot.kit.cards import Block, Card, Field, Grid, Reply, Span, Style, Styled, Tone, line
+from bot.kit.chart_text import bars
+from bot.kit.unstyled import printable, span_text
 
 _STYLES = {Style.BOLD: "bold", Style.STRUCK: "dim strike", Style.CODE: "cyan"}
 _BORDERS = {Tone.NEUTRAL: "blue", Tone.GOOD: "green", Tone.BAD: "red", Tone.PROBLEM: "yellow"}

@@ -9,13 +9,15 @@ from typing import Any, NoReturn
 
 from bot.charts import draw
 from bot.charts.kinds import Shares, Trend, View
-from bot.commands import calculating, consulting, rolling
-from bot.commands.declaring import Command, Face, Option, Upload
-from bot.commands.sweeping import roll_or_sweep, worked_out
-from bot.replies.buttons import SweptDice
-from bot.replies.cards import Reply
-from bot.replies.chances import in_view
-from bot.replies.sweep_cards import sweep_csv
+from bot.features.odds import commands as calculating
+from bot.features.odds.sweeping import roll_or_sweep, worked_out
+from bot.features.odds.sweeps import sweep_csv
+from bot.features.roll import commands as rolling
+from bot.features.tables import commands as consulting
+from bot.kit.cards import Reply
+from bot.kit.chances import in_view
+from bot.kit.declaring import Command, Face, Option, Upload
+from bot.kit.payloads import SweptDice
 from bot.terminal.sitting import Answer, Sitting, finish, local_file
 from bot.work.jobs import csv_job
 from core.dice.expression import only_part

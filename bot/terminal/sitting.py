@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
-from bot.commands.context import Chance, Context, Faces, Manner, Records
-from bot.commands.declaring import Upload
-from bot.replies.cards import Form, Reply
+from bot.kit.cards import Form, Reply
+from bot.kit.context import Chance, Context, Faces, Manner, Records
+from bot.kit.declaring import Upload
 from bot.work.jobs import Job
 from core.budget import Overrun, within
 from core.callers import Caller

@@ -4,17 +4,15 @@ import os
 import re
 from collections.abc import Sequence
 
-from bot.commands import (
-    about,
-    calculating,
-    character_sheets,
-    consulting,
-    fighting,
-    players,
-    rolling,
-    table_editing,
-)
-from bot.commands.declaring import Command, Face, Option, Upload
+from bot.features.characters import commands as character_sheets
+from bot.features.fights import commands as fighting
+from bot.features.help import commands as about
+from bot.features.odds import commands as calculating
+from bot.features.players import commands as players
+from bot.features.roll import commands as rolling
+from bot.features.tables import commands as consulting
+from bot.features.tables import editing as table_editing
+from bot.kit.declaring import Command, Face, Option, Upload
 from bot.terminal.sitting import local_file
 from core.errors import DicestatError
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from bot.cli import main
-from bot.replies.records import rational
+from bot.kit.records import rational
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.gateway.embeds import Abilities, message
-from bot.replies.cards import Card, File, Reply, figure, large, line
+from bot.kit.cards import Card, File, Reply, figure, large, line
 from tests.standin import rules
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.gateway.embeds import Abilities, message
 from bot.gateway.escaping import render, render_within
-from bot.replies.cards import Card, Grid, Reply, bold, code, figure, large, length, line, struck
+from bot.kit.cards import Card, Grid, Reply, bold, code, figure, large, length, line, struck
 
 
 @pytest.mark.parametrize(

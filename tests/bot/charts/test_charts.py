@@ -9,8 +9,8 @@ from matplotlib.image import imread
 from bot.charts import draw
 from bot.charts.kinds import Label, Mark, Shares, View, Zone
 from bot.charts.sheet import drawable
-from bot.replies.chart_text import alt_text, bars
-from bot.replies.unstyled import blocks_text, cards_text
+from bot.kit.chart_text import alt_text, bars
+from bot.kit.unstyled import blocks_text, cards_text
 from tests.support.messages import reply_to
 
 # A letter that the font lacks, or a layout that does not fit, is only a warning to matplotlib.

@@ -3,7 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.replies.help import TOPICS
+from bot.features.help.replies import TOPICS
 from tests.support.messages import PlantedError, fields_of, text_of
 
 
@@ -58,7 +58,7 @@ async def test_bad_input_is_answered_in_private(table):
 
 
 async def test_an_unexpected_error_gets_an_apology_and_a_traceback(table, monkeypatch, caplog):
-    monkeypatch.setattr("bot.commands.rolling.flip", Mock(side_effect=PlantedError))
+    monkeypatch.setattr("bot.features.roll.commands.flip", Mock(side_effect=PlantedError))
     result = await table.slash("flip")
     assert result.ephemeral
     assert "Sorry" in text_of(result)

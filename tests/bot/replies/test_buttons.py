@@ -2,9 +2,9 @@ import pytest
 
 from bot.charts.kinds import View
 from bot.cogs import COGS
-from bot.commands import declaring
-from bot.replies import buttons
-from bot.replies.buttons import Audience, DrawOptions, Payload, TableDraft
+from bot.kit import declaring
+from bot.kit import payloads as buttons
+from bot.kit.payloads import Audience, DrawOptions, Payload, TableDraft
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from bot.replies.cards import Styled, bold
-from bot.replies.problems import refusal
-from bot.replies.rolls import roll_reply
-from bot.replies.unstyled import blocks_text, cards_text
+from bot.features.roll.replies import roll_reply
+from bot.kit.cards import Styled, bold
+from bot.kit.problems import refusal
+from bot.kit.unstyled import blocks_text, cards_text
 from core.errors import NotationError
 from core.parser import parse
 from core.roller import roll_all

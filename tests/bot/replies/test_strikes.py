@@ -1,8 +1,8 @@
 """What the table sees of attacks, saves and many rolls at once."""
 
-from bot.replies.rolls import roll_reply
-from bot.replies.secret_rolls import written_down
-from bot.replies.unstyled import cards_text
+from bot.features.roll.replies import roll_reply
+from bot.kit.secret_rolls import written_down
+from bot.kit.unstyled import cards_text
 from core.parser import parse
 from core.roller import roll_all
 from tests.support.enumeration import showing

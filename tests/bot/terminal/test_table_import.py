@@ -3,9 +3,9 @@ from functools import partial
 
 import pytest
 
-from bot.commands.declaring import Upload
-from bot.commands.table_editing import ImportTable, _packed
-from bot.replies.buttons import TableDraft
+from bot.features.tables.editing import ImportTable, _packed
+from bot.kit.declaring import Upload
+from bot.kit.payloads import TableDraft
 from bot.terminal.sitting import Sitting
 from core.budget import Overrun, within
 from tests.support.messages import fail_reads_after_a_write

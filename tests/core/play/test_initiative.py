@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.features.fights.replies import tracker
 from bot.gateway.embeds import Abilities, message
-from bot.replies.cards import length
-from bot.replies.trackers import tracker
+from bot.kit.cards import length
 from core.callers import Caller
 from core.errors import DicestatError, ExpiredError, LimitError, NotAllowedError
 from core.parser import parse

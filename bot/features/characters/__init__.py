@@ -1,0 +1,1 @@
+"""A player's values and named rolls: /character and /saved."""

@@ -1,0 +1,116 @@
+"""The replies of /character, and its form."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.kit.cards import (
+    Card,
+    File,
+    Form,
+    Line,
+    Reply,
+    Tone,
+    bold,
+    code,
+    file_stem,
+    fits_a_form,
+    joined,
+    line,
+    notice,
+    question,
+)
+from bot.kit.payloads import Button, DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
+from core.errors import DicestatError
+from core.play.formulas import Entry, Saved
+from core.play.sheets import BadLine, Sheet, StaleSheetError, sheet_text
+from core.text import shortened
+
+_EXAMPLE = "str 4, dex 2, prof 3\n[rolls]\nsword = 1d20+str+prof\ninit = 1d20+dex"
+_MOST_WARNINGS = 5
+
+
+def form(draft: SheetDraft) -> Form:
+    submit = Button("Values, then [rolls] with one a line", SubmitSheet(draft._replace(text="")))
+    reopen = Button("Open the form", ReopenSheet(draft))
+    return Form(draft.name, submit, reopen, _EXAMPLE, draft.text)
+
+
+def edit_buttons(draft: SheetDraft, error: DicestatError | None = None) -> tuple[Button, ...]:
+    if not fits_a_form(draft.text):
+        return ()
+    if isinstance(error, StaleSheetError):
+        return (Button("Reopen, to replace it anyway", ReopenSheet(draft._replace(version=None))),)
+    return (Button("Edit the text", ReopenSheet(draft)),)
+
+
+def bad_lines_reply(bad_lines: Sequence[BadLine]) -> Reply:
+    body = []
+    for number, text, error in bad_lines:
+        offer = (" Did you mean ", code(error.offers[0]), "?") if error.offers else ()
+        quoted = code(shortened(text, 60))
+        fault = error.text[slice(*error.span)].strip() if error.span else ""
+        at = (", at ", code(shortened(fault, 30))) if fault else ()
+        body.append(line(bold(f"Line {number}"), " ", quoted, *at, f": {error.message}", *offer))
+    return Reply((Card("Nothing was changed", tuple(body), tone=Tone.PROBLEM),), private=True)
+
+
+def previous_file(sheet: Sheet) -> File:
+    return File("previous.txt", sheet_text(sheet).encode())
+
+
+def set_reply(sheet: Sheet, before: Sheet | None, saved: Saved, previous: File | None) -> Reply:
+    old = before.entries if before else {}
+    changed = {key: entry for key, entry in sheet.entries.items() if old.get(key) != entry}
+    body = _entries(changed, saved) or [line("No value or roll was set.")]
+    if gone := [entry for key, entry in old.items() if key not in sheet.entries]:
+        named = ((f"{each.name} ", code(each.formula.dice)) for each in gone)
+        body.append(line("Deleted ", *joined(", ", named), "."))
+    if previous:
+        body.append(line("The sheet as it was is attached."))
+    card = Card(f"Playing {sheet.name}", (*body, *_warnings(sheet, saved)), tone=Tone.GOOD)
+    return Reply((card,), (previous,) if previous else ())
+
+
+def sheet_reply(sheet: Sheet, saved: Saved) -> Reply:
+    body = _entries(sheet.entries, saved) or [line("No values yet.")]
+    return Reply((Card(sheet.name, (*body, *_warnings(sheet, saved))),))
+
+
+def _entries(entries: Mapping[str, Entry], saved: Saved) -> list[Line]:
+    """The plain values share a line."""
+    plain, others = [], []
+    for key, entry in entries.items():
+        spans = (bold(entry.name), " ", code(entry.formula.dice))
+        if entry.formula.followed and key not in saved.broken:
+            others.append(line(*spans, " → ", code(saved[key])))
+        elif entry.is_value:
+            plain.append(spans)
+        else:
+            others.append(line(*spans))
+    return [line(*joined(" · ", plain)), *others] if plain else others
+
+
+def _warnings(sheet: Sheet, saved: Saved) -> Iterable[Line]:
+    reasons = [why for key, why in saved.broken.items() if key in sheet.entries]
+    return (line(f"⚠ {why}") for why in reasons[:_MOST_WARNINGS])
+
+
+def use_reply(name: str) -> Reply:
+    return notice("Playing ", bold(name), ".") if name else notice("No character is active now.")
+
+
+def listing_reply(names: Mapping[str, bool]) -> Reply:
+    if not names:
+        return notice("None yet. Try ", code("/character set name:Mira values:str 4, dex 2"))
+    body = (line(bold(name), " (active)") if on else line(name) for name, on in names.items())
+    return Reply((Card("Your characters", tuple(body)),))
+
+
+def export_reply(sheet: Sheet) -> Reply:
+    file = File(f"{file_stem(sheet.name) or 'character'}.txt", sheet_text(sheet).encode())
+    reply = notice(bold(sheet.name), " is attached. ", code("/character import"), " reads it.")
+    return reply._replace(files=(file,))
+
+
+def deletion_question(name: str) -> Reply:
+    confirm = Button("Delete the character", DeleteSheet(name))
+    return question(f"Delete {name}?", "Its values and its saved rolls go with it.", confirm)

@@ -1,0 +1,305 @@
+"""The replies about a game's check: a roll of it, its odds, and those of its follow-ups."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from bot.charts.kinds import Chart, Label, Series, Shares, Totals
+from bot.kit.cards import (
+    Block,
+    Card,
+    Field,
+    Grid,
+    Line,
+    Reply,
+    Span,
+    Tone,
+    bold,
+    figure,
+    joined,
+    large,
+    line,
+    struck,
+)
+from bot.kit.chances import chance_text
+from bot.kit.headings import heading
+from bot.kit.repeats import success_fields
+from bot.numbers import decimal, percent, whole
+from core.dice.expression import Play, Request
+from core.game import FollowUp, Game, Verdict
+from core.odds import Bin, Method, at_least_once
+from core.systems import GameDie, GameOdds, Played
+
+_MOST_SCORE_ROWS = 14
+_MOST_BARS = 18
+_FAINT = Fraction(1, 10_000)
+_MOST_COLUMNS = 3
+
+
+def played_card(part: Play, plays: Sequence[Played]) -> Card:
+    if len(plays) > 1:
+        rows = [_row(number, played) for number, played in enumerate(plays, 1)]
+        return Card(heading(part), (*rows, *_tally(plays)), footer=part.check.title)
+    (played,) = plays
+    check, verdict = played.check, played.verdict
+    body: list[Block] = [large(_headline(check, verdict))]
+    if words := check.tell(played.state):
+        body.append(line(words))
+    body += (line("⚡ ", bold(check.events[event])) for event in verdict.events)
+    body += _dice_lines(played)
+    return Card(heading(part), tuple(body), footer=check.title, tone=_tone(check, verdict))
+
+
+def followed_up_reply(part: Play, played: Played, *, was_used: bool) -> Reply:
+    card = played_card(part, [played])
+    earlier = [line("That has been used already, and this is what it gave.")] if was_used else []
+    return Reply((card._replace(body=(*card.body, *earlier)),))
+
+
+def _headline(check: Game[Any], verdict: Verdict) -> str:
+    if verdict.outcome is None:
+        return whole(verdict.score or 0)
+    sign = "✅" if check.outcomes[verdict.outcome].is_success else "❌"
+    return f"{sign} {check.outcome_name(verdict.outcome)}"
+
+
+def _tone(check: Game[Any], verdict: Verdict) -> Tone:
+    if verdict.outcome is None:
+        return Tone.NEUTRAL
+    return Tone.GOOD if check.outcomes[verdict.outcome].is_success else Tone.BAD
+
+
+def _dice_lines(played: Played) -> Iterator[Line]:
+    check, old = played.check, [die for die in played.dice if not die.is_new]
+    if played.first is None:
+        yield from _by_kind(check, old)
+        return
+    yield line(bold(played.taken), f", after {_headline(check, played.first)}")
+    for heading_, dice in (
+        ("Held", [die for die in old if not die.is_replaced]),
+        ("Was", [die for die in old if die.is_replaced]),
+        ("New", [die for die in played.dice if die.is_new]),
+    ):
+        if dice:
+            yield line(
+                f"{heading_} · ", *joined(" · ", (each.spans for each in _by_kind(check, dice)))
+            )
+
+
+def _by_kind(check: Game[Any], dice: Sequence[GameDie]) -> Iterator[Line]:
+    """A die that another added stands beside that one, unless its kind has a name of its own."""
+    for label in dict.fromkeys(die.kind.label for die in dice):
+        alike = [die for die in dice if die.kind.label == label]
+        spans = [
+            span for die in alike for span in (" ↳" if die.is_added else ", ", *_die(check, die))
+        ]
+        yield line(f"{label}: [", *spans[1:], "]")
+
+
+def _die(check: Game[Any], die: GameDie) -> list[Span]:
+    face, mark = die.kind.shown(die.face), check.mark(die.kind, die.face)
+    if not die.kept:
+        return [struck(face)]
+    return [bold(face), mark] if mark else [face]
+
+
+def _row(number: int, played: Played) -> Line:
+    check, verdict = played.check, played.verdict
+    notes = [check.tell(played.state), *map(check.events.__getitem__, verdict.events), played.taken]
+    dice = joined(" ", (each.spans for each in _by_kind(check, played.dice)))
+    said = "".join(f" · {note}" for note in notes if note)
+    return line(f"({number}) ", bold(_headline(check, verdict)), f"{said} · ", *dice)
+
+
+def _tally(plays: Sequence[Played]) -> Iterator[Line]:
+    check = plays[0].check
+    outcomes = [outcome for played in plays if (outcome := played.verdict.outcome)]
+    if len(outcomes) == len(plays):
+        successes = sum(check.outcomes[outcome].is_success for outcome in outcomes)
+        yield line(bold(f"{successes} of {len(plays)}"), " succeeded")
+
+
+def odds_card(part: Play, odds: GameOdds) -> Card:
+    check, title = part.check, heading(part)
+    body = [*_success(odds, part.repeats), *_outcome_lines(check, odds)]
+    fields = []
+    if events := [(check.events[key], chance) for key, chance in odds.events.items() if chance]:
+        lines = tuple(line(f"{name}: ", bold(_chance(odds, chance))) for name, chance in events)
+        fields.append(Field("Along with any outcome", lines, inline=False))
+    if odds.scores and not odds.outcomes:
+        fields += map(figure, ("Minimum", "Average", "Maximum"), _range(check, odds))
+    if odds.scores and check.is_pool:
+        fields.append(Field(check.score_name, _score_table(check, odds), inline=False))
+    fields += success_fields(odds.success, part.repeats, odds.method)
+    chart = _chart(Label(title, check.key), check, odds)
+    footer = f"{_method(odds)} · {check.title}"
+    return Card(
+        title, tuple(body), tuple(fields), footer, chart=chart, spells_out_chart=bool(odds.outcomes)
+    )
+
+
+def follow_up_odds_reply(
+    played: Played, options: Sequence[tuple[FollowUp[Any], GameOdds]]
+) -> Reply:
+    check, now = played.check, played.verdict
+    cards = []
+    for follow_up, odds in options:
+        body = [
+            line(f"Now: {_headline(check, now)}"),
+            *_success(odds, 1),
+            *_outcome_lines(check, odds),
+        ]
+        if odds.scores and _has_a_mean(check, odds):
+            body.append(
+                line(
+                    f"{check.score_name}: {_range(check, odds)[1]} on average, from {now.score} now"
+                )
+            )
+        body += (
+            line(f"⚡ {check.events[key]}: ", bold(_chance(odds, chance)))
+            for key, chance in odds.events.items()
+            if chance
+        )
+        footer = f"{_method(odds)}, given the dice on the table"
+        cards.append(Card(f"If you take {follow_up.label}", tuple(body), footer=footer))
+    return Reply(tuple(cards))
+
+
+def comparison_card(
+    names: Sequence[Label], plays: Sequence[tuple[Game[Any], GameOdds]], others: Sequence[Field]
+) -> Card:
+    """`others` are the columns of any plain dice that are compared with the checks."""
+    named = list(zip(names, plays, strict=True))
+    body: list[Block] = [
+        line(f"{name.text} succeeds: ", bold(_chance(odds, odds.success)))
+        for name, (_, odds) in named
+        if odds.success is not None
+    ]
+    fields = list(others)
+    is_one_game = len({type(check) for check, _ in plays}) == 1 and all(
+        odds.outcomes for _, odds in plays
+    )
+    is_one_game = is_one_game and not others
+    if is_one_game and len(plays) <= _MOST_COLUMNS:
+        body += [
+            line(" · ".join(f"({n}) {name.text}" for n, name in enumerate(names, 1))),
+            _side_by_side(plays),
+        ]
+    else:
+        fields[:0] = (Field(name.text, _column(*play)) for name, play in named)
+    shares = [
+        (Label(f"({number}) {check.outcome_name(key)}"), odds.outcomes[key])
+        for key in reversed(list(plays[0][1].outcomes) if is_one_game else [])
+        if any(odds.outcomes[key] for _, odds in plays)
+        for number, (check, odds) in enumerate(plays, 1)
+    ]
+    if not 0 < len(shares) <= _MOST_BARS or len(plays) > _MOST_COLUMNS:
+        shares = [(name, odds.success) for name, (_, odds) in named if odds.success is not None]
+    chart = Shares(Label("Compared"), tuple(shares)) if shares[1:] else None
+    roughest = max((odds for _, odds in plays), key=lambda odds: odds.method.roughness)
+    title = " · ".join([*(name.text for name in names), *(field.name for field in others)])
+    return Card(
+        title, tuple(body), tuple(fields), _method(roughest), chart=chart, spells_out_chart=True
+    )
+
+
+def _column(check: Game[Any], odds: GameOdds) -> tuple[Block, ...]:
+    return tuple(_outcome_lines(check, odds)) or (line("Average: ", bold(_range(check, odds)[1])),)
+
+
+def _side_by_side(plays: Sequence[tuple[Game[Any], GameOdds]]) -> Grid:
+    check = plays[0][0]
+    rows = [("", *(f"({number})" for number in range(1, len(plays) + 1)))]
+    for key in reversed(list(check.outcomes)):
+        rows.append((check.outcome_name(key), *(percent(odds.outcomes[key]) for _, odds in plays)))
+    for key, name in check.events.items():
+        rows.append((name, *(percent(odds.events[key]) for _, odds in plays)))
+    return _aligned([row for row in rows if set(row[1:]) != {"0%"}])
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Grid:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return Grid(
+        tuple(
+            " ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
+        )
+    )
+
+
+def _success(odds: GameOdds, repeats: int) -> Iterator[Line]:
+    if odds.success is not None:
+        yield line("Chance of success: ", bold(_chance(odds, odds.success)))
+        if repeats > 1:
+            chance, margin = at_least_once(odds.success, repeats, odds.margin)
+            yield line(
+                f"At least once in {repeats} rolls: ",
+                bold(chance_text(chance, odds.method, margin)),
+            )
+
+
+def _outcome_lines(check: Game[Any], odds: GameOdds) -> Iterator[Line]:
+    """The best first, and none that cannot happen."""
+    for key, chance in reversed(list(odds.outcomes.items())):
+        if chance:
+            yield line(f"{_headline(check, Verdict(key))}: {_chance(odds, chance)}")
+
+
+def _has_a_mean(check: Game[Any], odds: GameOdds) -> bool:
+    """The scores above the ceiling are not told apart, so they must be too rare to matter."""
+    return check.ceiling is None or odds.scores.get(check.ceiling, 0) < _FAINT
+
+
+def _range(check: Game[Any], odds: GameOdds) -> tuple[str, str, str]:
+    low, high = min(odds.scores), max(odds.scores)
+    is_capped = high == check.ceiling
+    about = "about " if is_capped or odds.method is Method.ESTIMATED else ""
+    about = about if _has_a_mean(check, odds) else "at least "
+    return whole(low), about + decimal(odds.mean_score), "No maximum" if is_capped else whole(high)
+
+
+def _score_table(check: Game[Any], odds: GameOdds) -> tuple[Block, ...]:
+    scores = odds.scores
+    at_least = dict(
+        zip(reversed(list(scores)), accumulate(reversed(list(scores.values()))), strict=True)
+    )
+    seen = [score for score, chance in scores.items() if chance >= _FAINT]
+    likeliest = sorted(seen, key=scores.__getitem__, reverse=True)[:_MOST_SCORE_ROWS]
+    rows = [("", "exactly", "or more")]
+    for score in sorted(likeliest):
+        exactly = "" if score == check.ceiling else percent(scores[score])
+        rows.append((str(score), exactly, percent(at_least[score])))
+    return line("Average: ", bold(_range(check, odds)[1])), _aligned(rows)
+
+
+def _chart(title: Label, check: Game[Any], odds: GameOdds) -> Chart:
+    if odds.outcomes:
+        best_first = reversed(list(odds.outcomes.items()))
+        return Shares(
+            title, tuple((Label(check.outcome_name(key)), each) for key, each in best_first if each)
+        )
+    scores = odds.scores
+    curve = tuple(
+        Bin(score, score, float(chance), float(1 - up_to + chance), float(up_to))
+        for (score, chance), up_to in zip(scores.items(), accumulate(scores.values()), strict=True)
+    )
+    return Totals(title, (Series(title, curve, odds.mean_score, min(scores), max(scores)),))
+
+
+def _chance(odds: GameOdds, chance: Fraction) -> str:
+    if odds.method is Method.EXACT and chance.denominator > 1_000 and 0.05 < chance < 0.95:
+        # Beside a likely outcome, neither a long fraction nor "1 in 1.6" helps.
+        return percent(chance)
+    return chance_text(chance, odds.method, odds.margin)
+
+
+def _method(odds: GameOdds) -> str:
+    if odds.method is Method.EXACT:
+        return "Exact"
+    return f"Estimated by rolling: margin of error ± {decimal(100 * odds.margin)} points"
+
+
+def with_game_odds(plain: Reply, request: Request, games: Sequence[GameOdds]) -> Reply:
+    """`plain` has a card for each part that is plain dice."""
+    cards = request.in_order(plain.cards, map(odds_card, request.plays, games))
+    return Reply(tuple(cards), buttons=plain.buttons if plain.cards else ())

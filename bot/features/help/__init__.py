@@ -1,0 +1,1 @@
+"""How the bot works here: /help and /platonic."""

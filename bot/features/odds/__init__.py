@@ -1,0 +1,1 @@
+"""The odds of dice: /stats, /compare, /attack, and the Odds button under a roll."""

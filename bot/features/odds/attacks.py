@@ -1,0 +1,60 @@
+"""The reply to /attack."""
+
+from bot.charts.kinds import Label, Totals, Trend, Zone
+from bot.features.odds.replies import average_text
+from bot.kit.cards import Block, Card, Reply, bold, figure, line
+from bot.kit.chances import chance_text, method_note, series
+from bot.kit.payloads import Audience, Button, RollAgain
+from bot.numbers import decimal, plural, whole
+from core.dice.expression import End
+from core.dice.reading import spell
+from core.questions.attack import Attack, AttackOdds
+
+_EDGES = {None: "", End.HIGHEST: " with advantage", End.LOWEST: " with disadvantage"}
+
+
+def attack_reply(attack: Attack, odds: AttackOdds) -> Reply:
+    damage = odds.damage
+    bonus = spell(attack.bonus)
+    title = f"{'' if bonus.startswith('-') else '+'}{bonus} against AC {attack.ac}"
+    crits = "20" if attack.crit == 20 else f"{attack.crit} to 20"
+    dealt = f"{plural(attack.attacks, 'attack')} for {spell(attack.damage)}"
+    if attack.critical_damage != attack.damage:
+        dealt += f", or {spell(attack.critical_damage)} on a natural {crits}"
+    body: list[Block] = [
+        line(dealt),
+        line("Average damage per round: ", bold(average_text(damage))),
+    ]
+    zones: tuple[Zone, ...] = ()
+    if attack.hp is not None and damage.chance is not None:
+        drop = chance_text(damage.chance, damage.method, damage.chance_margin)
+        body.append(
+            line(f"Chance to drop {plural(attack.hp, 'hit point')} in a round: ", bold(drop))
+        )
+        zones = (Zone(f"Drops {whole(attack.hp)} HP", attack.hp, None),)
+    low, high = damage.middle_90
+    fields = (
+        *(
+            figure(name, chance_text(chance, odds.chances_method, damage.chance_margin))
+            for name, chance in zip(("Miss", "Hit", "Crit"), odds.chances, strict=True)
+        ),
+        figure("Maximum", "No maximum" if damage.maximum is None else whole(damage.maximum)),
+        figure("Standard deviation", decimal(damage.standard_deviation)),
+        figure("Middle 90%", f"{whole(low)} to {whole(high)}"),
+    )
+    name = Label("Damage per round")
+    spread = Totals(name, (series(name, damage),), zones=zones, axis="Damage")
+    trend = Trend(Label("Mean damage per round, by AC"), "Armour class", odds.mean_by_ac, attack.ac)
+    edge = " with three-dice advantage" if attack.die.count == 3 else _EDGES[attack.edge]
+    return Reply(
+        (
+            Card(title + edge, tuple(body), fields, method_note(damage), chart=spread),
+            Card("Against other armour", (line(_around(attack, odds)),), chart=trend),
+        ),
+        buttons=(Button("Roll it", RollAgain(spell(attack.part), Audience())),),
+    )
+
+
+def _around(attack: Attack, odds: AttackOdds) -> str:
+    near = [(ac, mean) for ac, mean in odds.mean_by_ac if abs(ac - attack.ac) in (1, 2)]
+    return " · ".join(f"AC {ac}: {decimal(mean)}" for ac, mean in near)

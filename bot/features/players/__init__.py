@@ -1,0 +1,1 @@
+"""What is kept about a player: /luck and /forget."""

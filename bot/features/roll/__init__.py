@@ -1,0 +1,1 @@
+"""Rolling dice: /roll, /panel, /doubles and /flip."""

@@ -1,0 +1,312 @@
+"""The reply to a roll: its dice, total and verdict, or the damage of an attack or a save."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+from bot.features.games.replies import played_card
+from bot.kit.cards import (
+    Block,
+    Card,
+    File,
+    Line,
+    Reply,
+    Span,
+    Tone,
+    bold,
+    code,
+    joined,
+    large,
+    line,
+)
+from bot.kit.folding import folded
+from bot.kit.headings import heading
+from bot.kit.payloads import (
+    Audience,
+    Button,
+    Emoji,
+    NamedDice,
+    Payload,
+    RollAgain,
+    RollOwnAgain,
+    RollTitledAgain,
+    ShowStanding,
+    Titled,
+)
+from bot.kit.unstyled import cards_text
+from bot.kit.working import (
+    working,
+    working_length,
+)
+from bot.numbers import plural, whole
+from core.dice.expression import (
+    Bands,
+    Comparison,
+    Number,
+    Part,
+    Play,
+    Request,
+    Target,
+)
+from core.dice.outcome import Blow, Landing, Outcome, Rolled
+from core.dice.reading import band_names, counts_successes, gloss, remarks
+from core.dice.strikes import lacks_armour_class, subtotals
+from core.parser.other_readings import Reading
+from core.play.panels import PanelRoll
+
+# Characters of dice in one reply: a full phone screen. Past that, they go into a file.
+_ROOM_FOR_DICE = 2_000
+_MOST_FACES_TALLIED = 20
+# Of a roll that shares its card with others. As many as a request may have still fit one card.
+_ROOM_IN_A_ROW = 100
+
+_OWN_EMOJI = re.compile(r"<(a?):(\w{2,32}):([0-9]{17,20})>", re.ASCII)
+
+_LANDINGS = {
+    Landing.MISS: "❌ Miss",
+    Landing.HIT: "✅ Hit",
+    Landing.CRITICAL: "🎯 Critical",
+    Landing.UNTESTED: "· On a hit",
+    Landing.SAVED: "✅ Saves, takes",
+    Landing.FAILED: "❌ Fails, takes",
+}
+
+
+def roll_reply(request: Request, results: Sequence[Sequence[Any]]) -> Reply:
+    """`results` is as `roll_all` gives it."""
+    rolled = list(zip(request.parts, results, strict=True))
+    plain_results = [outcomes for part, outcomes in rolled if isinstance(part, Part)]
+    shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in plain_results]
+    if len(rolled) > 1 and not request.plays and all(map(_is_short, request.plain_parts, shown)):
+        return Reply((_compact_card([each[0] for each in results], [each[0] for each in shown]),))
+    plain = _plain_reply(plain_results, shown)
+    played = (played_card(part, plays) for part, plays in rolled if isinstance(part, Play))
+    return folded(plain._replace(cards=tuple(request.in_order(plain.cards, played))))
+
+
+def _is_short(part: Part, dice: Sequence[list[Span]]) -> bool:
+    if part.repeats > 1 or (part.strike and part.strike.is_save):
+        return False
+    return len(heading(part)) + working_length(dice[0]) <= _ROOM_IN_A_ROW
+
+
+def _compact_card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]]) -> Card:
+    rows = (
+        line(f"{heading(each.part)}: ", *_row(each, dice[n])) for n, each in enumerate(outcomes)
+    )
+    notes = dict.fromkeys(remark for each in outcomes for remark in remarks(each.part))
+    are_attacks = all(each.blow and not lacks_armour_class(each.part) for each in outcomes)
+    landed = _damage_landed(outcomes) if are_attacks else ()
+    return Card(body=(*rows, *landed), footer=" · ".join(notes))
+
+
+def _plain_reply(results: Sequence[Sequence[Outcome]], shown: Sequence[list[list[Span]]]) -> Reply:
+    full = [_card(outcomes, dice) for outcomes, dice in zip(results, shown, strict=True)]
+    lengths = [sum(map(working_length, dice)) for dice in shown]
+    lengths = [n + _shared_length(each[0]) for n, each in zip(lengths, results, strict=True)]
+    if sum(lengths) <= _ROOM_FOR_DICE:
+        return Reply(tuple(full))
+    cards = tuple(
+        card if length <= _ROOM_FOR_DICE // len(full) else _card(outcomes, None)
+        for card, length, outcomes in zip(full, lengths, results, strict=True)
+    )
+    return Reply(cards, (File("dice.txt", cards_text(full).encode()),))
+
+
+def _shared_length(outcome: Outcome) -> int:
+    """Of a save's damage, which is in no row."""
+    blow, strike = outcome.blow, outcome.part.strike
+    is_save = strike is not None and strike.is_save
+    return working_length(working(blow.damage)) if is_save and blow and blow.damage else 0
+
+
+def roll_buttons(
+    request: Request,
+    results: Sequence[Sequence[Any]],
+    spelling: str,
+    audience: Audience,
+    named: NamedDice | None = None,
+) -> tuple[Button, ...]:
+    totals = [[each.total for each in part] for part in results if isinstance(part[0], Outcome)]
+    again: Payload = RollAgain(spelling, audience)
+    if named:
+        again = RollOwnAgain(named, audience)
+    elif any(titles := [part.typed for part in request.parts]):
+        again = RollTitledAgain(Titled(titles, spelling), audience)
+    return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
+
+
+def panel_reply(title: str, rolls: Sequence[PanelRoll]) -> Reply:
+    body = [line("Press one to roll it, with your own saved rolls and character.")]
+    if needs := dict.fromkeys(name for roll in rolls for name in roll.needs):
+        body.append(line("It uses your own ", *joined(", ", ([code(name)] for name in needs)), "."))
+    return Reply((Card(title.strip() or "Rolls", tuple(body)),))
+
+
+def panel_button(label: str, payload: Payload) -> Button:
+    """A label shows no emoji of a server's own, so the first goes beside it, and others by name."""
+    first = _OWN_EMOJI.search(label)
+    if first is None:
+        return Button(label, payload)
+    words = _OWN_EMOJI.sub(r":\2:", label.replace(first[0], " ", 1))
+    return Button(" ".join(words.split()), payload, emoji=Emoji(first[2], first[3], bool(first[1])))
+
+
+def with_other_readings(
+    reply: Reply, readings: Sequence[Reading], taking: Callable[[str], Payload]
+) -> Reply:
+    """A line for each, and a button."""
+    if not readings:
+        return reply
+    *cards, last = reply.cards
+    lines = (line(f"{each.why} For that: ", code(each.spelling)) for each in readings)
+    buttons = (Button(each.spelling, taking(each.spelling)) for each in readings)
+    cards.append(last._replace(body=(*last.body, *lines)))
+    return reply._replace(cards=tuple(cards), buttons=(*reply.buttons, *buttons))
+
+
+def _total(outcome: Outcome) -> str:
+    if counts_successes(outcome.part.expression):
+        return plural(outcome.total, "success", "successes")
+    return whole(outcome.total)
+
+
+def _all_working(outcome: Outcome) -> list[Span]:
+    if outcome.blow:
+        return _blow(outcome, outcome.blow, with_dice=True)
+    spans = working(outcome.rolled)
+    against = outcome.against
+    if against is not None and not isinstance(against.node, Number):
+        spans += [" vs ", *working(against)]
+    return spans
+
+
+def _card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Card:
+    """Without `dice`, the short form that goes with a file."""
+    part = outcomes[0].part
+    if part.strike:
+        return _strike_card(outcomes, dice)
+    footer = " · ".join(filter(None, [gloss(part.expression), *remarks(part)]))
+    if len(outcomes) > 1:
+        return Card(heading(part), _repeats(outcomes, dice), footer=footer)
+    outcome = outcomes[0]
+    body = [Line(tuple(dice[0])) if dice else _digest(outcomes), large(_total(outcome))]
+    if part.goal is not None:
+        body.append(line(*_verdict(outcome)))
+    tone = {None: Tone.NEUTRAL, True: Tone.GOOD, False: Tone.BAD}[outcome.success]
+    return Card(heading(part), tuple(body), footer=footer, tone=tone)
+
+
+def _repeats(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> tuple[Block, ...]:
+    lines = [line(*_row(each, dice[at] if dice else None)) for at, each in enumerate(outcomes)]
+    if not dice:
+        lines.append(_digest(outcomes))
+    return (*lines, line(*_summary(outcomes)))
+
+
+def _row(outcome: Outcome, dice: list[Span] | None) -> list[Span]:
+    if outcome.blow:
+        return dice or _blow(outcome, outcome.blow, with_dice=False)
+    spans: list[Span] = [*dice, " = "] if dice else []
+    spans.append(bold(_total(outcome)))
+    if outcome.part.goal is not None:
+        spans += [" · " if outcome.success is None else " ", _short_verdict(outcome)]
+    return spans
+
+
+def _strike_card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]] | None) -> Card:
+    part, first = outcomes[0].part, outcomes[0].blow
+    assert first is not None
+    rows = [_row(each, dice[at] if dice else None) for at, each in enumerate(outcomes)]
+    if len(rows) > 1:
+        rows = [[f"({number}) ", *row] for number, row in enumerate(rows, 1)]
+    body, tone = [line(*row) for row in rows], Tone.NEUTRAL
+    if part.strike and part.strike.is_save and first.damage:
+        body[:0] = _shared_damage(first.damage, with_dice=dice is not None)
+    elif not lacks_armour_class(part):
+        is_lone_miss = len(rows) == 1 and first.landing is Landing.MISS
+        body += [] if is_lone_miss else _damage_landed(outcomes)
+        tone = Tone.NEUTRAL if len(rows) > 1 else Tone.BAD if is_lone_miss else Tone.GOOD
+    elif len(rows) == 1 and first.damage:
+        body += _by_label([first.damage])
+    return Card(heading(part), (*body, *([] if dice else [_digest(outcomes)])), tone=tone)
+
+
+def _blow(outcome: Outcome, blow: Blow, *, with_dice: bool) -> list[Span]:
+    spans: list[Span] = [*working(blow.roll), " = "] if with_dice else []
+    spans += [bold(whole(blow.roll.total)), f" {_LANDINGS[blow.landing]}"]
+    if blow.damage is None:
+        return spans
+    if blow.landing in (Landing.SAVED, Landing.FAILED):
+        return [*spans, " ", bold(whole(outcome.total))]
+    dice: list[Span] = [*working(blow.damage), " = "] if with_dice else []
+    return [*spans, ": ", *dice, bold(whole(outcome.total))]
+
+
+def _shared_damage(damage: Rolled, *, with_dice: bool) -> list[Line]:
+    dice: list[Span] = [*working(damage), " = "] if with_dice else []
+    full = max(damage.total, 0)
+    amounts = bold(whole(full)), ", half ", bold(whole(full // 2))
+    return [line("Damage: ", *dice, *amounts), *_by_label([damage])]
+
+
+def _damage_landed(outcomes: Sequence[Outcome]) -> list[Line]:
+    damages = [each.blow.damage for each in outcomes if each.blow and each.blow.damage]
+    hits = f" · {len(damages)} of {len(outcomes)} hit" if len(outcomes) > 1 else ""
+    total = sum(each.total for each in outcomes)
+    return [large(f"{whole(total)} damage{hits}"), *_by_label(damages)]
+
+
+def _by_label(damages: Sequence[Rolled]) -> list[Line]:
+    amounts = [f"{whole(n)} {label or 'unlabelled'}" for label, n in subtotals(damages).items()]
+    return [line(" · ".join(amounts))] if len(amounts) > 1 or (amounts and damages[1:]) else []
+
+
+def _digest(outcomes: Sequence[Outcome]) -> Line:
+    pools = [pool for outcome in outcomes for pool in outcome.rolled.faces()]
+    faces = Counter(chain.from_iterable(shown for _, shown in pools))
+    text = f"{plural(faces.total(), 'die', 'dice')}, each listed in the attached file."
+    if len(faces) <= _MOST_FACES_TALLIED and len({die for die, _ in pools}) == 1:
+        tally = ", ".join(f"{whole(faces[face])} × [{face}]" for face in sorted(faces))
+        text += f" Faces: {tally}"
+    return line(text)
+
+
+def _verdict(outcome: Outcome) -> list[Span]:
+    goal = outcome.part.goal
+    if not isinstance(goal, Target) or outcome.against is None:
+        return ["Band: ", bold(_short_verdict(outcome))]
+    word = bold("Success") if outcome.success else bold("Failure")
+    needed = "" if goal.comparison is Comparison.AT_LEAST else f"{goal.comparison} "
+    against = f" (vs {needed}{whole(outcome.against.total)})"
+    return [_mark(outcome), " ", word, " ", _margin(outcome), against]
+
+
+def _short_verdict(outcome: Outcome) -> str:
+    if isinstance(outcome.part.goal, Bands) and outcome.band is not None:
+        return band_names(outcome.part.goal)[outcome.band]
+    return f"{_mark(outcome)} {_margin(outcome)}"
+
+
+def _mark(outcome: Outcome) -> str:
+    return "✅" if outcome.success else "❌"
+
+
+def _margin(outcome: Outcome) -> str:
+    return f"by {whole(abs(outcome.margin))}" if outcome.margin else "exactly"
+
+
+def _summary(outcomes: Sequence[Outcome]) -> list[Span]:
+    goal = outcomes[0].part.goal
+    if isinstance(goal, Target):
+        successes = sum(bool(outcome.success) for outcome in outcomes)
+        return [bold(f"{successes} of {len(outcomes)}"), " succeeded"]
+    if isinstance(goal, Bands):
+        landed = Counter(outcome.band for outcome in outcomes)
+        names = band_names(goal)
+        return [" · ".join(f"{name}: {landed[band]}" for band, name in enumerate(names))]
+    totals = [outcome.total for outcome in outcomes]
+    extremes = f" · highest {whole(max(totals))} · lowest {whole(min(totals))}"
+    return ["Sum ", bold(whole(sum(totals))), extremes]

@@ -1,0 +1,1 @@
+"""Weighted choices and random tables: /pick and /table."""

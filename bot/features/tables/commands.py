@@ -1,0 +1,288 @@
+"""/pick, and the commands that read a random table: roll, show, list and export."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from bot.features.tables import replies
+from bot.kit.cards import Page, Reply
+from bot.kit.context import Chance, Context
+from bot.kit.declaring import Command, Face, Upload, on_press, option
+from bot.kit.payloads import (
+    Audience,
+    Button,
+    DrawAgain,
+    DrawOptions,
+    PickScaled,
+    TableListPage,
+    TablePage,
+)
+from bot.kit.records import Record, draw_records, table_record
+from bot.kit.secrecy import deliver
+from bot.kit.suggestions import several_table_names, table_names
+from bot.work.jobs import is_short
+from core.budget import expect
+from core.callers import Caller
+from core.dice.expression import Pool
+from core.dice.platonic import is_platonic
+from core.dice.reading import spell
+from core.errors import DicestatError
+from core.store import tables
+from core.store.database import Connection
+from core.tables import (
+    MAX_DRAWS,
+    MAX_MODIFIER,
+    Excerpt,
+    Table,
+    UnscaledError,
+    Way,
+    draw,
+    export_table,
+    read_choices,
+    read_table,
+)
+
+T = TypeVar("T")
+
+# To load a table and write it out, as timed on tables of 10,000 entries, and rounded up.
+_SECONDS_AN_ENTRY, _SECONDS_A_BYTE = 3e-5, 1e-7
+
+NAME = "The table's name"
+FILE = "CSV, a workbook, Markdown, a list, or an export from Foundry, Datasworn or Roll20"
+DICE = "The dice that its ranges are for, if the table does not say"
+SCALE = "Scale probabilities that do not add up to 100%"
+
+
+def read_as_option() -> Any:
+    help = "The other way to read it, as the reply to a first reading names it"
+    return option(help, default=None, choices=[way.value for way in Way])
+
+
+def _count() -> Any:
+    return option("How many draws (1)", default=1, within=(1, MAX_DRAWS))
+
+
+def _unique() -> Any:
+    return option("Draw no entry twice", default=False)
+
+
+def _modifier() -> Any:
+    within = (-MAX_MODIFIER, MAX_MODIFIER)
+    return option("Added to the roll, for a table with ranges", default=0, within=within)
+
+
+def _column() -> Any:
+    return option("Draw from this column alone: its header or its number", default=None)
+
+
+def _separately() -> Any:
+    return option("Give each column a roll of its own", default=False)
+
+
+class Pick(Command, name="pick"):
+    """Pick one of several things, evenly or by weight"""
+
+    choices: str = option("Such as: left, right; or: sunny: 1/3, rain: 2/3", phrase=True)
+    scale: bool = option(SCALE, default=False, only=Face.TERMINAL)
+
+    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
+        scale = Button(replies.SCALE_LABEL, PickScaled(self.choices))
+        return (scale,) if isinstance(error, UnscaledError) else ()
+
+    async def run(self, context: Context) -> None:
+        picking = partial(self._picked, context.chance(), context.platonic)
+        reply, record = await context.work(picking, small=is_short(self.choices))
+        await context.send(context.signed(reply), lambda: [record])
+
+    def _picked(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
+        table = replace(read_choices(self.choices, scale=self.scale), rolls_again=False)
+        drawing = draw(table, platonic=platonic, randomizer=chance(), expect=expect)
+        (drawn,) = draw_records(table, drawing)
+        return replies.pick_reply(table, drawing), table_record(table) | drawn
+
+
+@on_press(PickScaled)
+async def pick_scaled(context: Context, pressed: PickScaled) -> None:
+    await Pick(pressed.choices, scale=True).answer(context)
+
+
+class RollTable(Command, name="table roll"):
+    """Draw from a table"""
+
+    name: str = option(
+        "The table's name, or several with commas between", suggest=several_table_names
+    )
+    count: int = _count()
+    unique: bool = _unique()
+    modifier: int = _modifier()
+    private: bool = option(
+        "Show it only to you, with a button to reveal it", default=False, only=Face.DISCORD
+    )
+    column: str | None = _column()
+    separately: bool = _separately()
+
+    begins_private = True  # since the table may be hidden
+
+    async def run(self, context: Context) -> None:
+        caller = context.caller
+        reply, dice = await context.read(self._drawn, caller, context.chance(), context.platonic)
+        context.manner.private = reply.private
+        await deliver(context, reply, Audience(reply.private and context.has_buttons), dice)
+
+    def _drawn(
+        self, connection: Connection, caller: Caller, chance: Chance, platonic: bool
+    ) -> tuple[Reply, str]:
+        hidden: list[bool] = []
+        drawings = tables.draw(
+            connection,
+            caller,
+            self.name,
+            count=self.count,
+            unique=self.unique,
+            modifier=self.modifier,
+            column=self.column,
+            separately=self.separately,
+            platonic=platonic,
+            randomizer=chance(),
+            expect=expect,
+            on_hidden=partial(hidden.append, True),
+        )
+        options = DrawOptions(
+            self.name, self.count, self.unique, self.modifier, self.column, self.separately
+        )
+        again = Button("Again", DrawAgain(options, Audience(self.private)))
+        reply = replies.drawings_reply(drawings, self.modifier)
+        reply = reply._replace(buttons=(again,), private=self.private or any(hidden))
+        # The rule needs to hear of only one die that it would bar.
+        rolled = (die for _, drawing in drawings for die in drawing.rolled)
+        barred = (spell(Pool(1, die)) for die in rolled if not is_platonic(die))
+        return reply, next(barred, "")
+
+
+@on_press(DrawAgain)
+async def draw_again(context: Context, pressed: DrawAgain) -> None:
+    name, count, unique, modifier, column, separately = pressed.options
+    private = pressed.audience.private
+    await RollTable(name, count, unique, modifier, private, column, separately).answer(context)
+
+
+class ShowTable(Command, name="table show"):
+    """Show a table, with each entry's exact chance"""
+
+    name: str = option(NAME, suggest=table_names, phrase=True)
+    private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
+
+    begins_private = True  # since the table may be hidden
+
+    async def run(self, context: Context) -> None:
+        reply = await context.read(_page, context.caller, self.name, context.first_page)
+        context.manner.private = self.private
+        await context.send(reply)
+
+
+@on_press(TablePage, in_place=True)
+async def turn_table(context: Context, pressed: TablePage) -> None:
+    await context.send(await context.read(_page, context.caller, pressed.name, pressed.page))
+
+
+def _page(connection: Connection, caller: Caller, name: str, number: int | None) -> Reply:
+    stored = tables.require(connection, caller, name)
+    page = Page.of(stored.entries, replies.ENTRIES_A_PAGE, number)
+    excerpt = tables.excerpt(connection, stored, page.places)
+    reply = replies.table_reply(stored.name, excerpt, page, in_full=number is None)
+    return reply._replace(private=bool(stored.hidden))
+
+
+class ListTables(Command, name="table list"):
+    """List the tables kept here"""
+
+    private = True
+
+    async def run(self, context: Context) -> None:
+        await _list(context, context.first_page)
+
+
+@on_press(TableListPage, in_place=True)
+async def turn_list(context: Context, pressed: TableListPage) -> None:
+    await _list(context, pressed.page)
+
+
+async def _list(context: Context, page: int | None) -> None:
+    listed = await context.read(tables.listing, context.caller)
+    await context.send(replies.listing_reply(listed, page))
+
+
+class ExportTable(Command, name="table export"):
+    """Get a table as a CSV file"""
+
+    private = True
+    name: str = option(NAME, suggest=table_names, phrase=True)
+
+    async def run(self, context: Context) -> None:
+        stored, file = await context.read(written_out, context.caller, self.name, export_table)
+        await context.send(replies.export_reply(stored.name, file))
+
+
+def written_out(
+    connection: Connection, caller: Caller, name: str, write: Callable[[Table], T]
+) -> tuple[tables.Stored, T]:
+    stored = tables.require(connection, caller, name)
+    expect(stored.entries * _SECONDS_AN_ENTRY + stored.size * _SECONDS_A_BYTE)
+    return stored, write(tables.load(connection, stored))
+
+
+async def _read_file(command: "ShowFile | RollFile") -> Table:
+    table = read_table(
+        await command.file.read(),
+        dice=command.dice or None,
+        scale=command.scale,
+        filename=command.file.name,
+        read_as=command.read_as or None,
+    )
+    return replace(table, notes=(*table.notes, *replies.other_way_notes(table)))
+
+
+class ShowFile(Command, name="table show"):
+    """Give the exact chance of each entry of a table in a file"""
+
+    file: Upload = option(FILE)
+    dice: str | None = option(DICE, default=None)
+    scale: bool = option(SCALE, default=False)
+    read_as: str | None = read_as_option()
+
+    async def run(self, context: Context) -> None:
+        table = await _read_file(self)
+        reply = replies.table_reply(
+            self.file.name, Excerpt.opening(table), Page.of(0, 1, None), in_full=True
+        )
+        await context.send(reply, lambda: [table_record(table)])
+
+
+class RollFile(Command, name="table roll"):
+    """Draw from a table in a file"""
+
+    file: Upload = option(FILE)
+    count: int = _count()
+    unique: bool = _unique()
+    modifier: int = _modifier()
+    dice: str | None = option(DICE, default=None)
+    scale: bool = option(SCALE, default=False)
+    read_as: str | None = read_as_option()
+    column: str | None = _column()
+    separately: bool = _separately()
+
+    async def run(self, context: Context) -> None:
+        table = await _read_file(self)
+        drawing = draw(
+            table,
+            count=self.count,
+            unique=self.unique,
+            modifier=self.modifier,
+            column=self.column,
+            separately=self.separately,
+            platonic=context.platonic,
+            randomizer=context.chance()(),
+        )
+        reply = replies.drawing_reply(self.file.name, drawing, self.modifier, table.notes)
+        await context.send(reply, lambda: draw_records(table, drawing))

@@ -1,0 +1,199 @@
+"""What a reply is made of. All text here is literal: none of it is ever read as markup."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import NamedTuple, Self, TypeAlias
+
+from bot.charts.kinds import Chart
+from bot.kit.payloads import Button, Cancel, Payload
+
+MAX_FORM_TEXT = 4_000
+PHONE_COLUMNS = 30
+
+
+class Style(Enum):
+    BOLD = auto()
+    STRUCK = auto()
+    CODE = auto()
+
+
+class Styled(NamedTuple):
+    text: str
+    style: Style
+
+
+class Moment(NamedTuple):
+    """Shown in the reader's own time zone."""
+
+    timestamp: int
+
+
+class Link(NamedTuple):
+    """A web or email address that can be clicked. Only the host's, and never a user's."""
+
+    address: str
+
+
+Span: TypeAlias = str | Styled | Moment | Link
+
+
+class Line(NamedTuple):
+    spans: tuple[Span, ...]
+    large: bool = False
+
+
+class Grid(NamedTuple):
+    """Rows in a fixed-width font. A phone fits about `PHONE_COLUMNS`."""
+
+    rows: tuple[str, ...]
+
+
+Block: TypeAlias = Line | Grid
+
+
+class Field(NamedTuple):
+    name: str
+    body: tuple[Block, ...]
+    inline: bool = True
+
+
+class Tone(Enum):
+    NEUTRAL = auto()
+    GOOD = auto()
+    BAD = auto()
+    PROBLEM = auto()
+
+
+class Card(NamedTuple):
+    """`spells_out_chart` says that the text already has the chart's figures, row by row."""
+
+    title: str = ""
+    body: tuple[Block, ...] = ()
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    tone: Tone = Tone.NEUTRAL
+    chart: Chart | None = None
+    spells_out_chart: bool = False
+    author: str = ""
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Ping(NamedTuple):
+    """Words that notify one user. It is a reply of its own, since an edit notifies nobody."""
+
+    user_id: int
+    words: str
+
+
+class Reply(NamedTuple):
+    """A command says whether its answer is private. `private` is for one that is an exception."""
+
+    cards: tuple[Card, ...]
+    files: tuple[File, ...] = ()
+    private: bool = False
+    buttons: tuple[Button, ...] = ()
+    ping: Ping | None = None
+
+    @property
+    def is_question(self) -> bool:
+        return any(isinstance(button.payload, Cancel) for button in self.buttons)
+
+
+class Form(NamedTuple):
+    """One box of text. Sending it presses `submit`, whose label stands over the box.
+
+    Discord opens a form only as a first response. If that moment has passed, `reopen` is offered.
+    """
+
+    title: str
+    submit: Button
+    reopen: Button
+    hint: str
+    text: str = ""
+
+
+class Page(NamedTuple):
+    number: int  # from 0
+    last: int
+    places: range
+
+    @classmethod
+    def of(cls, items: int, size: int, number: int | None) -> Self:
+        """The nearest page that exists, since the list may have shrunk; or else the whole list."""
+        if number is None:
+            return cls(0, 0, range(items))
+        last = max(items - 1, 0) // size
+        number = min(max(number, 0), last)
+        return cls(number, last, range(number * size, min(items, (number + 1) * size)))
+
+    @property
+    def caption(self) -> str:
+        return f"Page {self.number + 1} of {self.last + 1}." if self.last else ""
+
+    def buttons(self, turning_to: Callable[[int], Payload]) -> tuple[Button, ...]:
+        stops = [("Previous", self.number - 1), ("Next", self.number + 1)]
+        if self.number > 1:
+            stops.insert(0, ("First", 0))
+        if self.number < self.last - 1:
+            stops.append(("Last", self.last))
+        return tuple(Button(label, turning_to(to)) for label, to in stops if 0 <= to <= self.last)
+
+
+def length(text: str) -> int:
+    """Discord does not say how it counts characters. UTF-16 units are the strictest way."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def fits_a_form(text: str) -> bool:
+    return length(text) <= MAX_FORM_TEXT
+
+
+def file_stem(name: str) -> str:
+    """Discord drops all but plain letters and digits from a file's name. It may leave none."""
+    return "".join(each if each.isascii() and each.isalnum() else "-" for each in name).strip("-")
+
+
+def line(*spans: Span) -> Line:
+    return Line(spans)
+
+
+def large(*spans: Span) -> Line:
+    return Line(spans, large=True)
+
+
+def bold(text: str) -> Styled:
+    return Styled(text, Style.BOLD)
+
+
+def struck(text: str) -> Styled:
+    return Styled(text, Style.STRUCK)
+
+
+def code(text: str) -> Styled:
+    return Styled(text, Style.CODE)
+
+
+def figure(name: str, value: str) -> Field:
+    return Field(name, (line(value),))
+
+
+def notice(*spans: Span, title: str = "", private: bool = False) -> Reply:
+    return Reply((Card(title, (Line(spans),)),), private=private)
+
+
+def question(title: str, consequence: str, confirm: Button) -> Reply:
+    """Asked before something is deleted for good."""
+    card = Card(title, (line(f"{consequence} This cannot be undone.".strip()),), tone=Tone.PROBLEM)
+    return Reply((card,), buttons=(confirm._replace(prominent=True), Button("Cancel", Cancel())))
+
+
+def joined(separator: str, groups: Iterable[Iterable[Span]]) -> list[Span]:
+    spans: list[Span] = []
+    for group in groups:
+        spans.append(separator)
+        spans.extend(group)
+    return spans[1:]

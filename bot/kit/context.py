@@ -1,0 +1,253 @@
+"""All that a command may ask of its surroundings. Discord and the terminal each supply one."""
+
+import logging
+import math
+import sys
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
+
+from bot.features.help.replies import Host
+from bot.kit.cards import File, Form, Reply
+from bot.kit.payloads import Button
+from bot.kit.records import Record
+from bot.work.jobs import Job, games_job, is_short, odds_job
+from core.budget import expect
+from core.callers import Caller
+from core.dice.expression import Part, Play, Request
+from core.errors import (
+    DicestatError,
+    LimitError,
+    NotAllowedError,
+    NotationError,
+    PlatonicError,
+    StoreError,
+)
+from core.odds import Report
+from core.parser import parse, parse_spelling
+from core.parser.other_readings import Reading, other_readings
+from core.play.formulas import Entry, Saved, work_out
+from core.randomizers import Randomizer
+from core.store import characters, saved_rolls
+from core.store.database import Operation
+from core.systems import GameOdds
+
+P = ParamSpec("P")
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# How often each (sides, face) came up.
+Faces: TypeAlias = Counter[tuple[int, int]]
+# The result as JSON, worked out only if it is asked for.
+Records: TypeAlias = Callable[[], Sequence[Record]]
+
+# Gives the source of chance for one attempt at some work.
+Chance: TypeAlias = Callable[[], Randomizer]
+
+
+@dataclass(slots=True)
+class Manner:
+    """How the answer will be given. Discord must be told early if the answer is slow.
+
+    `in_place`: it replaces the message that was clicked, if that has the same audience. `meanwhile`
+    gives something better to show than "thinking". `remedies` gives the buttons under a refusal.
+    `replaced` holds what a change has replaced, and goes out even if the answer cannot.
+    """
+
+    private: bool = False
+    in_place: bool = False
+    meanwhile: Callable[[], Reply | None] = lambda: None
+    remedies: Callable[[DicestatError], tuple[Button, ...]] = lambda error: ()
+    replaced: File | None = None
+
+
+class Context(ABC):
+    has_buttons: ClassVar[bool] = True
+    host: Host = Host()
+    # Whether anyone will ask for a result as JSON.
+    has_records = False
+    # Or the thread's. The terminal has only the one.
+    channel_id = 0
+    # The text of the form that is being sent, if one is.
+    submitted: str | None = None
+    # When the command reached us. At a terminal, nothing can happen between then and now.
+    asked_at = math.inf
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self.manner = Manner()
+
+    @property
+    @abstractmethod
+    def caller_name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def platonic(self) -> bool: ...
+
+    @property
+    def first_page(self) -> int | None:
+        """The page that a list opens on. None, where no button could turn it, is the whole list."""
+        return 0 if self.has_buttons else None
+
+    @property
+    def file_bytes(self) -> int:
+        """The largest file that a reply can have."""
+        return sys.maxsize
+
+    @abstractmethod
+    async def set_platonic(self, enabled: bool) -> bool:
+        """Returns whether that was a change."""
+
+    @abstractmethod
+    async def read(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """An operation that may be large says so with `expect`, and must survive pickling."""
+
+    @abstractmethod
+    async def write(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T: ...
+
+    @abstractmethod
+    async def work(self, call: Callable[[], T], *, small: bool = False) -> T:
+        """Unless it is `small`, this may run in another process, and be stopped and run again."""
+
+    async def work_on_file(self, call: Callable[[], T]) -> T:
+        """As `work`, for reading a file. However long that takes, no roll or odds wait for it."""
+        return await self.work(call)
+
+    @abstractmethod
+    def chance(self, *, small: bool = False) -> Chance:
+        """For work that rolls. Run again, it rolls the same, or slow results would be too rare."""
+
+    @abstractmethod
+    async def calculate(self, job: Job[T]) -> T: ...
+
+    @abstractmethod
+    def count_faces(self, faces: Faces) -> None:
+        """Add a public roll to the caller's luck."""
+
+    @abstractmethod
+    async def counted_faces(self, user_id: int | None) -> Faces:
+        """Of one player in the caller's place, or of all."""
+
+    @abstractmethod
+    async def forget_caller(self) -> None: ...
+
+    @abstractmethod
+    async def send(
+        self, reply: Reply, records: Records = tuple, *, wait_for_charts: bool = False
+    ) -> bool:
+        """False if a public reply was shown to the caller alone."""
+
+    async def amend(self, reply: Reply) -> None:
+        """Change the message that was sent last."""
+        await self.send(reply)
+
+    @abstractmethod
+    async def open_form(self, form: Form) -> None: ...
+
+    async def read_to_change(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """A read that comes before a write, so that its failure is the change's failure."""
+        try:
+            return await self.read(operation, *args, **kwargs)
+        except StoreError as error:
+            raise StoreError(f"Nothing was changed. {error.message}") from error
+
+    def require_moderator(self, action: str) -> None:
+        self.caller.require_moderator(action)
+
+    def require_files(self) -> None:
+        if self.file_bytes == 0:
+            raise NotAllowedError("The bot lacks the permission Attach Files here.")
+
+    def require_room_for(self, replaced: File | None) -> None:
+        """Nothing is replaced unless it can be handed back."""
+        if replaced and len(replaced.data) > self.file_bytes:
+            why = (
+                "is too large to attach" if self.file_bytes else "needs the permission Attach Files"
+            )
+            raise NotAllowedError(
+                f"Nothing was changed. The bot hands back what it replaces, and that {why} here."
+            )
+
+    def name_of(self, user_id: int) -> str | None:
+        """Only the names that came with the request are known."""
+        return self.caller_name if user_id == self.caller.user_id else None
+
+    def uploading(self) -> AbstractAsyncContextManager[None]:
+        """A turn at fetching a file, and holding it in memory."""
+        return nullcontext()
+
+    def signed(self, reply: Reply, character: str = "") -> Reply:
+        """With the character's name, and the caller's where others could not otherwise tell."""
+        return reply
+
+    async def character_name(self) -> str:
+        """That of the caller's active character, or "" if there is none."""
+        return await self.read(characters.active_name, self.caller)
+
+    def note_character(self, name: str) -> None:  # noqa: B027
+        """Called once another character, or none, is active on disk."""
+
+    async def saved_entries(self) -> dict[str, Entry]:
+        return await self.read(saved_rolls.usable, self.caller)
+
+    async def saved_rolls(self) -> dict[str, str]:
+        """Rolling goes on without them if they cannot be read."""
+        try:
+            return await self.worked_out(await self.saved_entries())
+        except StoreError as error:
+            log.error("%s", error.message)
+            return {}
+
+    async def worked_out(self, entries: dict[str, Entry]) -> Saved:
+        if not any(entry.formula.values or entry.formula.copies for entry in entries.values()):
+            return work_out(entries)
+        return await self.work(partial(work_out, entries, expect), small=True)
+
+    async def parse(self, typed: str) -> Request:
+        """With the caller's saved rolls. The usual roll has no room for a name, and reads none."""
+        with suppress(NotationError, LimitError, PlatonicError):
+            request = await self.read_dice(partial(parse, typed), typed, saved={})
+            # A saved roll that has a game's name comes before the game.
+            if not any(isinstance(part, Play) or part.comment for part in request.parts):
+                return request
+        return await self.read_dice(partial(parse, typed), typed)
+
+    async def other_readings(self, typed: str, request: Request) -> tuple[Reading, ...]:
+        saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
+        return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
+
+    async def game_odds(self, request: Request) -> list[GameOdds]:
+        return await self.calculate(games_job(request.plays)) if request.plays else []
+
+    async def reports(self, questions: Sequence[Part | None]) -> list[Report | None]:
+        """The odds of each question that there is."""
+        asked = [each for each in questions if each is not None]
+        answers = iter(await self.calculate(odds_job(asked)) if asked else ())
+        return [None if each is None else next(answers) for each in questions]
+
+    async def reread(self, spelling: str) -> Request:
+        """Dice that a button has kept, under the Platonic rule as it is now."""
+        reading = partial(parse_spelling, spelling, platonic=self.platonic)
+        return await self.work(reading, small=is_short(spelling))
+
+    async def read_dice(
+        self, read: Callable[..., T], *typed: str, saved: dict[str, str] | None = None
+    ) -> T:
+        """`read` reads what was `typed`, and takes `platonic` and `saved` as `parse` does."""
+        saved = await self.saved_rolls() if saved is None else saved
+        reading = partial(read, platonic=self.platonic, saved=saved)
+        try:
+            return await self.work(reading, small=is_short(" ".join(typed), saved))
+        except DicestatError as error:
+            if isinstance(saved, Saved):
+                saved.explain(error)
+            raise

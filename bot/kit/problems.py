@@ -1,0 +1,96 @@
+"""The one way in which every command fails: privately, with the place, the cause and a way on."""
+
+from collections.abc import Callable, Iterator
+
+from bot.kit.cards import Block, Card, File, Grid, Reply, Tone, code, joined, line
+from bot.kit.payloads import Button, Payload
+from bot.kit.unstyled import columns, printable
+from core.errors import DicestatError, LimitError, NotationError
+from core.tables import UnscaledError
+
+_EXCERPT = 30
+_LEAD_IN = 14
+_LONGEST_LABEL = 40
+
+
+def refusal(
+    error: DicestatError, buttons: tuple[Button, ...] = (), scale_with: str = "scale:true"
+) -> Reply:
+    body: list[Block] = []
+    if error.text.strip() and error.span is not None:
+        body.append(_pointer(error.text, *error.span))
+    body.append(line(error.message))
+    if error.offers:
+        body += _offers(error)
+    elif isinstance(error, UnscaledError) and not buttons:
+        body.append(line("To keep the proportions and scale them to 100%, use ", code(scale_with)))
+    elif _is_about_dice(error) and not error.has_example:
+        body.append(line("For example: ", code("2d6+3"), " or ", code("4d6kh3")))
+    return Reply((Card(body=tuple(body), tone=Tone.PROBLEM),), private=True, buttons=buttons)
+
+
+def _offers(error: DicestatError) -> Iterator[Block]:
+    if obeying := [[code(offer)] for offer in error.offers if offer != error.as_comment]:
+        yield line("Did you mean ", *joined(" or ", obeying), "?")
+    if error.as_comment in error.offers:
+        yield line("To ignore the words, and keep them as a comment: ", code(error.as_comment))
+
+
+def offer_buttons(error: DicestatError, taking: Callable[[str], Payload]) -> tuple[Button, ...]:
+    """A button for each reading. Long ones are numbered, because their labels get cut."""
+    numbered = any(len(offer) > _LONGEST_LABEL for offer in error.offers)
+    buttons = []
+    for number, offer in enumerate(error.offers, start=1):
+        label = f"Ignore the words: {offer}" if offer == error.as_comment else offer
+        buttons.append(Button(f"({number}) {label}" if numbered else label, taking(offer)))
+    return tuple(buttons)
+
+
+def apology() -> Reply:
+    return _problem(
+        "Sorry, something went wrong in dicestat. It is not your doing, and it has been logged."
+    )
+
+
+def handing_back(failure: Reply, pasted: str) -> Reply:
+    """Discord forgets what was in a form once it is sent."""
+    card = failure.cards[0]._replace(footer="Your text is attached.")
+    return failure._replace(cards=(card,), files=(File("your-text.txt", pasted.encode()),))
+
+
+def saved_even_so(failure: Reply, replaced: File) -> Reply:
+    saved = Card(body=(line("The change was saved even so. What it replaced is attached."),))
+    return failure._replace(cards=(*failure.cards, saved), files=(*failure.files, replaced))
+
+
+def _is_about_dice(error: DicestatError) -> bool:
+    return isinstance(error, NotationError) or (isinstance(error, LimitError) and bool(error.text))
+
+
+def _pointer(text: str, start: int, end: int) -> Grid:
+    """The text around the fault, narrow enough for a phone, with carets under it."""
+    text = printable(text)
+    first = 0 if len(text) <= _EXCERPT else max(0, start - _LEAD_IN)
+    last = first + _EXCERPT
+    before = ("…" if first else "") + text[first:start]
+    fault = text[start : min(end, last)]
+    excerpt = before + text[start:last] + ("…" if last < len(text) else "")
+    return Grid((excerpt, " " * columns(before) + "^" * max(1, columns(fault))))
+
+
+def kept_private() -> Reply:
+    return _problem(
+        "Nobody else can see that. dicestat is installed for you and not for this server, which "
+        "does not give you the permission Use External Apps (or Send Messages) here."
+    )
+
+
+def blocked() -> Reply:
+    return _problem(
+        "This server's AutoMod blocked the reply, probably for a word in a comment, a name or a "
+        "table. Leave that word out, or ask a moderator."
+    )
+
+
+def _problem(words: str) -> Reply:
+    return Reply((Card(body=(line(words),), tone=Tone.PROBLEM),), private=True)

@@ -1,0 +1,209 @@
+"""What autocomplete offers while an option is being typed."""
+
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bot.features.help.replies import games_matching
+from bot.features.odds.sweeping import ONLY_FOR_STATS
+from bot.kit.context import Context
+from bot.kit.declaring import Suggester
+from bot.kit.game_suggestions import (
+    check_being_typed,
+    check_completions,
+    game_completions,
+    quick_odds,
+)
+from bot.kit.labels import check_note, fault_note, preview_note
+from bot.work.jobs import are_simple, is_short
+from core.budget import expect
+from core.dice.expression import Play, Request
+from core.dice.reading import describe
+from core.errors import BusyError, DicestatError, NotationError
+from core.game import Game
+from core.parser import name_completions, name_key, parse
+from core.parser.ranges import ranges_in, sweeps_a_modifier
+from core.questions.compare import read_contenders
+from core.questions.sweeps import last_cell
+from core.stats.report import glance
+from core.store import saved_rolls, tables
+
+MOST_SUGGESTIONS = 25
+# Of intricate dice, which is too long for the event loop.
+_SECONDS_TO_PRICE = 0.03
+
+_COMMENT_MAY_START = re.compile(r"\s+|[^0-9A-Za-z+*/()]")
+
+
+async def _dice(
+    read: Callable[..., Request], context: Context, typed: str, *, takes_sweeps: bool = False
+) -> AsyncIterator[dict[str, str]]:
+    """What has been typed and how it reads, then the saved rolls and games it could go on to."""
+    as_typed = {typed: ""} if typed.strip() else {}
+    yield as_typed
+    saved = await context.saved_rolls()
+    rolls = await context.read(saved_rolls.listing, context.caller) if saved else []
+    completed = name_completions(typed, [roll.name for roll in rolls])
+    names = {value: saved.get(name_key(name), "") for name, value in completed.items()}
+    yield names or as_typed
+    if not as_typed:
+        return
+    with suppress(BusyError):
+        onward = await context.read_dice(
+            partial(check_completions, read, typed), typed, saved=saved
+        )
+        names |= onward or game_completions(typed, saved)
+        try:
+            preview = partial(_preview_with_sweeps, takes_sweeps=takes_sweeps)
+            note, check = await context.read_dice(partial(preview, read, typed), typed, saved=saved)
+        except BusyError:
+            raise
+        except DicestatError as error:
+            # Half of a name, or of a check, is not a fault.
+            yield names or {typed: fault_note(error)}
+            return
+        yield as_typed | names | {typed: note}
+        if check and (odds := await context.work(partial(quick_odds, check), small=True)):
+            yield as_typed | names | {typed: check_note(check, odds)}
+
+
+def _preview(
+    read: Callable[..., Request], typed: str, *, platonic: bool, saved: dict[str, str]
+) -> tuple[str, Game[Any] | None]:
+    """The note, and the check if that is all there is."""
+    request = read(typed, platonic=platonic, saved=saved)
+    first, *others = request.parts
+    if isinstance(first, Play):
+        return (preview_note(request, None), None) if others else (describe(request), first.check)
+    if not are_simple(request.parts):
+        expect(_SECONDS_TO_PRICE)
+    return preview_note(request, None if others else glance(first.expression)), None
+
+
+def _preview_with_sweeps(
+    read: Callable[..., Request],
+    typed: str,
+    *,
+    takes_sweeps: bool,
+    platonic: bool,
+    saved: dict[str, str],
+) -> tuple[str, Game[Any] | None]:
+    try:
+        if not sweeps_a_modifier(typed):
+            return _preview(read, typed, platonic=platonic, saved=saved)
+    except NotationError:
+        if not ranges_in(typed):
+            raise
+    if not takes_sweeps:
+        raise NotationError(ONLY_FOR_STATS)
+    last = last_cell(typed, platonic=platonic, saved=saved)
+    sizes = " by ".join(str(len(each.values)) for each in ranges_in(typed))
+    return f"a sweep of {sizes}, up to {describe(last)}", None
+
+
+async def _more_dice(read: Callable[..., Request], context: Context, value: str, more: str) -> str:
+    saved = await context.saved_rolls()
+    extending = partial(_continued, read, value, more, platonic=context.platonic, saved=saved)
+    # It reads the text several times over.
+    return await context.work(extending, small=is_short(3 * (value + more), saved))
+
+
+def _continued(
+    read: Callable[..., Request], value: str, more: str, *, platonic: bool, saved: dict[str, str]
+) -> str:
+    # A check need not be whole yet, and has no comment without a #.
+    if check_being_typed(value, saved):
+        return value + more
+    return _extended(partial(read, platonic=platonic, saved=saved), value, more)
+
+
+def _extended(read: Callable[[str], Request], value: str, typed: str) -> str:
+    """What is typed after a roll goes before the roll's comment, which would swallow it."""
+    more, semicolon, others = typed.partition(";")
+    if not more.strip():
+        return value + typed
+    with suppress(DicestatError):
+        if len(_dice_and_comment(read, value + more)[0]) > len(value):
+            return value + typed
+    try:
+        dice, comment = _dice_and_comment(read, value)
+    except DicestatError as error:
+        error.offers = tuple(_extended(read, offer, typed) for offer in error.offers)
+        error.as_comment = error.as_comment and _extended(read, error.as_comment, typed)
+        raise
+    if not comment:
+        return value + typed
+    dice, remark = dice + more, ""
+    with suppress(DicestatError):
+        dice, remark = _dice_and_comment(read, dice)
+    return f"{dice.rstrip()} # {comment} {remark}".rstrip() + semicolon + others
+
+
+def _dice_and_comment(read: Callable[[str], Request], text: str) -> tuple[str, str]:
+    """The shortest start of the text that makes the same rolls, and the comment after it."""
+    *others, last = read(text).parts
+    rolls = (*others, replace(last, comment=""))
+    most_words = len(last.comment.split()) + 2
+    for cut in _COMMENT_MAY_START.finditer(text, text.rfind(";") + 1):
+        dice, rest = text[: cut.start()], text[cut.start() :]
+        if len(rest.split()) <= most_words:
+            with suppress(DicestatError):
+                *others, bare = read(dice).parts
+                if (*others, replace(bare, comment="")) == rolls:
+                    return dice, last.comment if rest.strip() else ""
+    return text, ""
+
+
+def _contenders(typed: str, *, platonic: bool, saved: dict[str, str]) -> Request:
+    return Request(read_contenders(typed, platonic=platonic, saved=saved))
+
+
+def _contenders_so_far(typed: str, *, platonic: bool, saved: dict[str, str]) -> Request:
+    """One roll is no comparison yet, but more can be typed after it."""
+    try:
+        return _contenders(typed, platonic=platonic, saved=saved)
+    except DicestatError:
+        return parse(typed, platonic=platonic, saved=saved)
+
+
+async def _saved_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    suggestions: dict[str, str] = {}
+    for roll in await context.read(saved_rolls.listing, context.caller):
+        if name_key(typed) in name_key(roll.name):
+            suggestions.setdefault(roll.name, roll.dice)
+    yield suggestions
+
+
+async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
+    yield dict.fromkeys(names, "")
+
+
+async def _several_table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    """Names that hold all that was typed, and then ways to finish what follows the last comma."""
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
+    before, comma, last = typed.rpartition(",")
+    if comma:
+        more = await context.read(tables.names, context.caller, last, MOST_SUGGESTIONS)
+        names += (f"{before}, {name}" for name in more)
+    yield dict.fromkeys(names[:MOST_SUGGESTIONS], "")
+
+
+async def _game_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    yield {game.key: game.title for game in games_matching(typed)}
+
+
+game_names = Suggester(_game_names)
+dice_being_typed = Suggester(partial(_dice, parse), partial(_more_dice, parse))
+question_being_typed = Suggester(
+    partial(_dice, parse, takes_sweeps=True), partial(_more_dice, parse)
+)
+contenders_being_typed = Suggester(
+    partial(_dice, _contenders), partial(_more_dice, _contenders_so_far)
+)
+saved_names = Suggester(_saved_names)
+table_names = Suggester(_table_names, has_notes=False)
+several_table_names = Suggester(_several_table_names, has_notes=False)
