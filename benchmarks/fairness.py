@@ -1,9 +1,10 @@
 """What one greedy member costs everyone else, for each command, button and autocomplete.
 
-python -m benchmarks.fairness ["/roll" "press again" ...]
+python -m benchmarks.fairness ["/roll" "press anew" ...]
 
-Each scenario has a bot of its own, restarted once its data is in place, so that no backlog, cache
-or spent allowance carries over. Linux only.
+A command is flooded with its first example, unless `HOSTILE` has a worse load for it. A button that
+holds a command costs what the command does. Each scenario has a bot of its own, restarted once its
+data is in place, so that no backlog, cache or spent allowance carries over. Linux only.
 """
 
 import asyncio
@@ -13,14 +14,17 @@ import math
 import sys
 import time
 import zipfile
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from functools import cache, partial
 from statistics import median
 from typing import Any, NamedTuple
 
 from benchmarks.hosting import hosted, server, user, verdict
+from bot.features import commands
+from bot.kit.declaring import Command, Face
 from tests.standin import MOD, Discord
 from tests.standin.replies import Reply
+from tests.support.examples import options_typed
 
 SLOWEST_SECONDS, MOST_SLOWDOWN = 1, 3
 IDLE_SECONDS, BUSY_SECONDS = 1, 2
@@ -172,8 +176,10 @@ def slash(command: str, *values: Any, **options: Any) -> Send:
     return lambda discord, n: discord.slash(command, *_filled(values, n), **options, **GREEDY)
 
 
-def typing(command: str, *values: Any) -> Send:
-    return lambda discord, n: discord.autocomplete(command, *_filled(values, n), **GREEDY)
+def typing(command: str, *values: Any, **options: Any) -> Send:
+    return lambda discord, n: discord.autocomplete(
+        command, *_filled(values, n), **options, **GREEDY
+    )
 
 
 def form(text: Callable[[int], str]) -> Send:
@@ -198,8 +204,8 @@ def is_saved(reply: Reply) -> bool:
     return reply.text.startswith("Saved")
 
 
-def button_id(reply: Reply, action: str) -> str | None:
-    ids = (button["custom_id"] for button in reply.buttons)
+def button_id(reply: Reply, action: str, label: str = "") -> str | None:
+    ids = (button["custom_id"] for button in reply.buttons if button["label"].startswith(label))
     return next((each for each in ids if each.startswith(f"{action}|")), None)
 
 
@@ -319,8 +325,8 @@ async def full_quota(discord: Discord) -> None:
 class Scenario(NamedTuple):
     """Named "/command", "type /command option", "press action" or "submit action"; then ": more".
 
-    For a press, `send` brings up the button. A burst goes out each second. Bystanders `also` send
-    what this load is most likely to harm.
+    For a press, `send` brings up the button: the first of that action whose `label` begins so. A
+    burst goes out each second. Bystanders `also` send what this load is most likely to harm.
     """
 
     name: str
@@ -329,9 +335,10 @@ class Scenario(NamedTuple):
     prepare: Prepare = nothing
     bursts: int = BUSY_SECONDS
     also: tuple[Ordinary, ...] = ()
+    label: str = ""
 
 
-SCENARIOS = (
+HOSTILE = (
     Scenario("/roll", slash("roll", slow_to_roll), 8, bursts=1),
     Scenario("/roll: parsing", slash("roll", slow_to_parse)),
     Scenario("/roll: refused", slash("roll", mistyped(slow_to_parse))),
@@ -344,6 +351,7 @@ SCENARIOS = (
     Scenario("/flip", slash("flip", 10_000)),
     Scenario("/pick", slash("pick", choices), 20),
     Scenario("/stats", slash("stats", slow_to_price), 20),
+    Scenario("/stats: refused", slash("stats", mistyped(slow_to_price)), 20),
     Scenario("/stats: solving", slash("stats", slow_to_solve), 20),
     Scenario("/stats: charts", slash("stats", "3d12+{}".format)),
     Scenario(
@@ -416,14 +424,8 @@ SCENARIOS = (
         for verb in ("start", "next", "show", "end")
     ),
     Scenario("/luck", slash("luck", server=True), prepare=luck),
-    Scenario("/forget", slash("forget")),
-    Scenario("/help", slash("help")),
-    Scenario("/platonic on", slash("platonic on")),
-    Scenario("/platonic off", slash("platonic off")),
-    Scenario("/platonic status", slash("platonic status")),
     Scenario("type /roll dice", typing("roll", slow_to_preview)),
     Scenario("type /roll dice: game", typing("roll", "v5 100 hunger 5 push vs {}9".format)),
-    Scenario("type /help game", typing("help", "games", "a")),
     Scenario("type /roll dice: saved", typing("roll", "roll"), prepare=saved_rolls),
     Scenario("type /stats dice", typing("stats", slow_to_preview)),
     Scenario("type /compare dice", typing("compare", lambda n: f"{slow_to_preview(n)};1d6")),
@@ -444,7 +446,6 @@ SCENARIOS = (
     Scenario("type /init remove name", typing("init remove", "*"), prepare=horde),
     Scenario("press panel", slash("panel", partial(slow_to_roll, drops=12)), 8),
     Scenario("press panel kept", slash("panel", slow_to_roll), 8),
-    Scenario("press panel offer", slash("panel", mistyped(slow_to_parse))),
     *(
         Scenario(f"press init {verb}", slash("init show"), prepare=horde)
         for verb in ("join", "next", "secrets")
@@ -452,17 +453,13 @@ SCENARIOS = (
     Scenario(
         "press init remove", slash("init hp", lambda n: f"{'*' * 32} {n + 1}", "0"), prepare=horde
     ),
-    Scenario(
-        "press save for all",
-        slash("saved set", "axe", mistyped(slow_to_parse), all_characters=True),
-    ),
-    Scenario("press sheet reopen", sheet_form(SHEET[:3_000] + "\n???")),
+    Scenario("press sheet", sheet_form(SHEET[:3_000] + "\n???")),
     Scenario("press sheet delete", slash("character delete", "hero 0"), prepare=sheet),
-    Scenario("submit sheet submit", sheet_form(SHEET[:3_900].rpartition("\n")[0]), 20),
+    Scenario("submit sheet", sheet_form(SHEET[:3_900].rpartition("\n")[0]), 20),
     Scenario("press roll", slash("roll", mistyped(slow_to_parse))),
-    Scenario("press again", slash("roll", slow_to_roll), 8),
-    Scenario("press again as", slash("roll", "4000d6+{} crit".format)),
-    Scenario("press again own", slash("roll", "roll{}".format), prepare=sheet),
+    Scenario("press anew", slash("roll", slow_to_roll), 8),
+    Scenario("press anew: titled", slash("roll", "4000d6+{} crit".format)),
+    Scenario("press anew: named", slash("roll", "roll{}".format), prepare=sheet),
     Scenario("press follow", slash("roll", "20x v5 100 hunger 5 vs {}9".format)),
     Scenario("press follow odds", slash("roll", "yz 40 skill 30 gear 30 vs {}9".format)),
     Scenario("press odds", slash("roll", slow_to_price), 20),
@@ -471,28 +468,38 @@ SCENARIOS = (
         slash("roll", slow_to_parse, gm=user(0), until=lambda reply: reply.messages[1:]),
     ),
     Scenario("press reveal", slash("roll", slow_to_parse, private=True)),
-    Scenario("press stats", slash("stats", mistyped(slow_to_price)), 20),
-    Scenario("press compare", slash("compare", mistyped(contenders)), 20),
-    Scenario("press attack", slash("attack", "5", 15, mistyped(damage), attacks=20), 20),
     Scenario("press view", slash("stats", wide, until=lambda reply: reply.buttons), 20),
     Scenario("press versus", slash("compare", lambda n: f"{wide(n)};{wide(n + 9)}"), 20),
     Scenario("press csv", slash("stats", wide, until=lambda reply: reply.buttons), 20),
-    Scenario("press sweep csv", slash("stats", wide_sweep, until=lambda reply: reply.buttons), 20),
-    Scenario("press save", slash("saved set", "roll_{}".format, mistyped(slow_to_parse))),
+    Scenario("press sweep", slash("stats", wide_sweep, until=lambda reply: reply.buttons), 20),
     Scenario("press saved list", slash("saved list"), prepare=saved_rolls),
     Scenario("press forget", slash("forget"), prepare=saved_rolls),
     Scenario("press cancel", slash("forget")),
-    Scenario("press pick", slash("pick", partial(choices, weight="60%")), 20),
-    Scenario("press draw", slash("table roll", "t0"), 20, dice_table),
     Scenario("press table page", slash("table show", "t0"), prepare=big_table),
     Scenario("press table list", slash("table list"), prepare=many_tables),
     Scenario("press table delete", slash("table delete", "t0"), prepare=big_table),
-    Scenario("press table reopen", form(unscaled)),
-    Scenario("press table reread", slash("table import", "words {}".format, doubtful_file), 20),
-    Scenario("press table all", slash("table import", "first", linked_file), 20),
-    Scenario("press table scale", form(unscaled)),
-    Scenario("submit table submit", form(lambda n: unscaled(n).replace("%", "")), 20),
+    Scenario("press table: reopen", form(unscaled), label="Edit"),
+    Scenario("press table: reread", slash("table import", "words {}".format, doubtful_file), 20),
+    Scenario("press table: all", slash("table import", "first", linked_file), 20),
+    Scenario("press table: scale", form(unscaled)),
+    Scenario("submit table", form(lambda n: unscaled(n).replace("%", "")), 20),
 )
+
+
+def declared(command: type[Command]) -> Iterator[Scenario]:
+    name, options = command.slash_name, command.options(Face.DISCORD)
+    example = command.examples[0].options if command.examples else ""
+    given = options_typed(example, [each.name for each in options]) if example else {}
+    yield Scenario(f"/{name}", slash(name, options=given))
+    for each in options:
+        if each.suggest:
+            typed = {each.name: given.get(each.name, "a")}
+            yield Scenario(f"type /{name} {each.name}", typing(name, options=typed))
+
+
+_SPOKEN_FOR = {scenario.name for scenario in HOSTILE}
+_DECLARED = (scenario for command in commands(Face.DISCORD) for scenario in declared(command))
+SCENARIOS = (*HOSTILE, *(each for each in _DECLARED if each.name not in _SPOKEN_FOR))
 
 
 async def armed(discord: Discord, scenario: Scenario) -> Send:
@@ -501,7 +508,7 @@ async def armed(discord: Discord, scenario: Scenario) -> Send:
     verb, _, action = scenario.name.partition(":")[0].partition(" ")
     if verb != "press":
         return scenario.send
-    find = partial(button_id, action=action)
+    find = partial(button_id, action=action, label=scenario.label)
     replies = [await insist(discord, scenario.send, n, find) for n in range(BUTTONS_PRESSED)]
     presses = [
         partial(discord.click_old, find(reply), private=reply.ephemeral, **GREEDY)

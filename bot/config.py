@@ -10,7 +10,8 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from bot.features.help.replies import WEB_ADDRESS, Host
+from bot.kit.cards import WEB_ADDRESS
+from bot.kit.context import Host
 from core.errors import DicestatError
 from core.text import text_and_guess
 

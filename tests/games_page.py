@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from bot.features.help.replies import game_facts, option_meanings
+from bot.features.games.help import game_facts, option_meanings
 from core.dice.reading.game_forms import form
 from core.parser import parse
 from core.randomizers import SeededRandomizer

@@ -12,14 +12,11 @@ from core.systems import all_games
 from tests import games_page
 from tests.released.interfaces import slash_commands, terminal_flags
 from tests.released.running import running_bot
-from tests.standin import OTHER
+from tests.support.examples import TABLE, options_typed
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 SETTING = r"\b(?:DICESTAT|DISCORD)_[A-Z_]+\b"
-TABLE = "Gold: 3\nGems: 1"
-# What a player would pick in Discord's client, where an example can only hint at it.
-PICKED = {"True": True, "False": False, "@someone": OTHER, "…": ("loot.txt", TABLE.encode())}
 
 
 def read(name):
@@ -42,13 +39,6 @@ async def test_every_slash_command_and_option_is_documented(tmp_path):
     for name, command in commands.items():
         (section,) = [text for text in sections if f"/{name}" in text.splitlines()[0].split(", ")]
         assert [each for each in command["options"] if f"`{each}`" not in section] == [], name
-
-
-def options_typed(text, names):
-    """Options go by name, as Discord shows them, or else the text is the first option."""
-    unnamed, *pieces = re.split(rf"(?:^| )({'|'.join(names)}):", text)
-    named = zip(pieces[::2], pieces[1::2], strict=True)
-    return ({names[0]: unnamed} if unnamed else {}) | {k: PICKED.get(v, v) for k, v in named}
 
 
 async def test_every_example_in_help_runs(tmp_path):

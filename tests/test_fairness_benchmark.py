@@ -1,32 +1,27 @@
 """The fairness benchmark leaves out nothing that a member can send, and can report a miss."""
 
 import pytest
-from discord.app_commands import Command
 
-from benchmarks.fairness import SCENARIOS, row
-from bot.cogs import COGS
-from bot.kit.payloads import Payload, SubmitSheet, SubmitTable
-
-
-def registered():
-    for cog in COGS:
-        for command in cog().walk_app_commands():
-            if isinstance(command, Command):
-                name = f"/{command.qualified_name}"
-                yield name
-                yield from (f"type {name} {p.name}" for p in command.parameters if p.autocomplete)
-    for kind in Payload.__subclasses__():
-        yield (
-            f"submit {kind.action}"
-            if kind in (SubmitTable, SubmitSheet)
-            else f"press {kind.action}"
-        )
+from benchmarks.fairness import HOSTILE, SCENARIOS, declared, row
+from bot.features import commands
+from bot.kit.declaring import Command, Face
+from bot.kit.payloads import KINDS
 
 
-def test_every_command_button_and_autocomplete_has_a_scenario():
+def test_every_button_has_a_scenario_and_every_scenario_has_its_target():
     names = [scenario.name for scenario in SCENARIOS]
     assert len(set(names)) == len(names)
-    assert {name.partition(":")[0] for name in names} == set(registered())
+    sent = {each.name for command in commands(Face.DISCORD) for each in declared(command)}
+    pressed = {f"press {action}" for action, kind in KINDS.items() if not issubclass(kind, Command)}
+    targets = {name.partition(":")[0].replace("submit ", "press ") for name in names}
+    assert targets == sent | pressed
+
+
+def test_a_command_that_needs_options_has_an_example_or_a_hostile_load():
+    hostile = {scenario.name for scenario in HOSTILE}
+    for command in commands(Face.DISCORD):
+        if any(each.is_required for each in command.options(Face.DISCORD)):
+            assert command.examples or f"/{command.slash_name}" in hostile, command
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.features.help.replies import Host
 from bot.gateway.components import read_id
 from bot.gateway.delivery import UNREACHABLE
 from bot.gateway.exchange import Exchange, Services
 from bot.gateway.housekeeping import Housekeeping
 from bot.gateway.storage import Storage, Tally
+from bot.kit.context import Host
 from bot.kit.declaring import press
 from bot.work.admission import Admission
 from bot.work.scheduler import Scheduler

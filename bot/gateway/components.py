@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import starmap
+from secrets import token_hex
 from typing import Any
 
 import discord
@@ -30,7 +31,7 @@ MAX_IN_A_ROW = 5
 MAX_FORM_TITLE = 45
 # A reply waits this long for the disk, and then goes out while the write carries on.
 _PATIENCE_SECONDS = 0.25
-_INLINE, _STORED = "=", "#"
+_INLINE, _STORED, _SALTED = "=", "#", "~"
 _BUTTON = ComponentType.button.value
 _PROMINENT, _PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
 
@@ -46,20 +47,18 @@ async def read_id(custom_id: str, caller: Caller, storage: Storage) -> Payload:
         text = await storage.read(caller.user_id, button_subjects.recall, subject[1:], time.time())
     if text is None:
         raise ExpiredError(EXPIRED)
-    return Payload.read(Written(action, choice, text))
+    return Payload.read(Written(action, choice.partition(_SALTED)[0], text))
 
 
 async def with_ids(
-    buttons: Sequence[Button], caller: Caller, storage: Storage, choice: str = ""
+    buttons: Sequence[Button], caller: Caller, storage: Storage, *, unique: bool = False
 ) -> list[tuple[Button, str]]:
-    """Buttons whose subject cannot be stored are left out, so that the reply still goes.
-
-    `choice` goes into the ids of payloads that have none of their own.
-    """
+    """Buttons whose subject cannot be stored are left out, so that the reply still goes."""
     every, inline, stored = [], [], {}
+    salt = _SALTED + token_hex(4) if unique else ""
     for button in buttons:
-        action, own_choice, subject = button.payload.written()
-        head = f"{action}|{own_choice or choice}|"
+        action, choice, subject = button.payload.written()
+        head = f"{action}|{choice}{salt}|"
         # Discord may trim an id, as it does other texts.
         if length(custom_id := head + _INLINE + subject) <= MAX_ID and not subject[-1:].isspace():
             inline.append((button, custom_id))

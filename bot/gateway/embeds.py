@@ -64,7 +64,7 @@ def message(
     files = _sendable(reply.files, abilities)
     cards = reply.cards
     if len(files) < len(reply.files):
-        cards = (*cards[:-1], cards[-1]._replace(body=(*cards[-1].body, line(_NOT_ATTACHED))))
+        cards = reply.adding(line(_NOT_ATTACHED)).cards
     arguments, whole = compose(cards)
     if not whole:
         files = _sendable([*files, File("reply.txt", cards_text(reply.cards).encode())], abilities)

@@ -13,20 +13,12 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import discord
 
-from bot.features.help.replies import Host
 from bot.gateway.components import ButtonView, action_of, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.kit.cards import Form, Reply, notice
-from bot.kit.context import Chance, Context, Faces, Records
-from bot.kit.problems import (
-    apology,
-    blocked,
-    handing_back,
-    kept_private,
-    refusal,
-    saved_even_so,
-)
+from bot.kit.context import Chance, Context, Faces, Host, Records
+from bot.kit.problems import apology, blocked, handing_back, kept_private, refusal, saved_even_so
 from bot.work.admission import Admission
 from bot.work.jobs import Job
 from bot.work.scheduler import Scheduler
@@ -72,6 +64,7 @@ class Exchange(Context):
         self.host = services.host
         self.asked_at = time.time()
         self._entries: dict[str, Entry] | None = None
+        self._saved: dict[str, str] | None = None
         self._interaction = interaction
         self._services = services
         self._storage = services.storage
@@ -113,13 +106,18 @@ class Exchange(Context):
 
     async def write(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = partial(_applied, operation, args, kwargs)
-        self._entries = None
+        self._entries = self._saved = None
         return await self._on_a_thread(self._storage.write, call, math.inf)
 
     async def saved_entries(self) -> dict[str, Entry]:
         if self._entries is None:
             self._entries = await super().saved_entries()
         return self._entries
+
+    async def saved_rolls(self) -> dict[str, str]:
+        if self._saved is None:
+            self._saved = await super().saved_rolls()
+        return self._saved
 
     async def _on_a_thread(
         self, run: Callable[..., Awaitable[T]], call: Operation[[], T], seconds: float
@@ -217,8 +215,7 @@ class Exchange(Context):
 
     async def open_form(self, form: Form) -> None:
         # A phone shows a form's first text whenever it meets that form's id again.
-        opening = secrets.token_hex(4)
-        ids = await with_ids([form.submit], self.caller, self._storage, choice=opening)
+        ids = await with_ids([form.submit], self.caller, self._storage, unique=True)
         if not ids:
             raise StoreError("Nothing can be saved now, because the database cannot be written.")
         if not await self._delivery.open_form(modal(form, ids[0][1])):

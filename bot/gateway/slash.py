@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from inspect import Parameter, Signature
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -17,25 +17,12 @@ from bot.kit.labels import MAX_LABEL
 from bot.kit.suggestions import MOST_SUGGESTIONS
 from core.errors import DicestatError
 
-T = TypeVar("T")
-
 # Autocomplete cannot be deferred, and has three seconds.
 _SECONDS_TO_SUGGEST = 2.0
 _SECONDS_TO_DOWNLOAD = 15
 
 
-def everywhere(command: T) -> T:
-    """Each top-level command must say where it is offered, or it takes the portal's default."""
-    contexts = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    return contexts(app_commands.allowed_installs(guilds=True, users=True)(command))
-
-
-def servers_only(command: T) -> T:
-    contexts = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-    return contexts(app_commands.allowed_installs(guilds=True, users=False)(command))
-
-
-def slash(command: type[Command]) -> app_commands.Command[Any, ..., None]:
+def slash(command: type[Command], **settings: Any) -> app_commands.Command[Any, ..., None]:
     """For the body of a cog."""
 
     async def method(cog: object, interaction: discord.Interaction, /, **values: object) -> None:
@@ -50,7 +37,10 @@ def slash(command: type[Command]) -> app_commands.Command[Any, ..., None]:
     vars(method)["__signature__"] = Signature([*leading, *map(_parameter, options)])
     method.__qualname__ = f"Cog.{command.__name__}"
     made: app_commands.Command[Any, ..., None] = app_commands.Command(
-        name=command.slash_name.split()[-1], description=command.summary, callback=method
+        name=command.slash_name.split()[-1],
+        description=command.summary,
+        callback=method,
+        **settings,
     )
     app_commands.describe(**{each.name: each.help for each in options})(made)
     for each in options:

@@ -1,14 +1,20 @@
 """What a reply is made of. All text here is literal: none of it is ever read as markup."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple, Self, TypeAlias
 
 from bot.charts.kinds import Chart
 from bot.kit.payloads import Button, Cancel, Payload
+from core.errors import LimitError
 
 MAX_FORM_TEXT = 4_000
 PHONE_COLUMNS = 30
+
+MOST_CARDS = 10
+
+WEB_ADDRESS = re.compile(r"""https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>"`\\]*)?""")
 
 
 class Style(Enum):
@@ -102,6 +108,14 @@ class Reply(NamedTuple):
     def is_question(self) -> bool:
         return any(isinstance(button.payload, Cancel) for button in self.buttons)
 
+    def adding(self, *blocks: Block) -> "Reply":
+        """At the foot of the last card."""
+        *cards, last = self.cards
+        return self._replace(cards=(*cards, last._replace(body=(*last.body, *blocks))))
+
+    def with_buttons(self, *buttons: Button) -> "Reply":
+        return self._replace(buttons=(*self.buttons, *buttons))
+
 
 class Form(NamedTuple):
     """One box of text. Sending it presses `submit`, whose label stands over the box.
@@ -152,6 +166,14 @@ def fits_a_form(text: str) -> bool:
     return length(text) <= MAX_FORM_TEXT
 
 
+def require_fits_a_form(name: str, text: str, family: str) -> None:
+    if not fits_a_form(text):
+        raise LimitError(
+            f"{name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
+            f"Use /{family} export, edit the file, and bring it back with /{family} import."
+        )
+
+
 def file_stem(name: str) -> str:
     """Discord drops all but plain letters and digits from a file's name. It may leave none."""
     return "".join(each if each.isascii() and each.isalnum() else "-" for each in name).strip("-")
@@ -197,3 +219,29 @@ def joined(separator: str, groups: Iterable[Iterable[Span]]) -> list[Span]:
         spans.append(separator)
         spans.extend(group)
     return spans[1:]
+
+
+def folded(reply: Reply) -> Reply:
+    """Charts, tables and wide fields are left out. Every different footer is kept."""
+    if len(reply.cards) <= MOST_CARDS:
+        return reply
+    cards = []
+    for start in range(0, len(reply.cards), MOST_CARDS):
+        group = reply.cards[start : start + MOST_CARDS]
+        footer = " · ".join(dict.fromkeys(card.footer for card in group if card.footer))
+        cards.append(
+            Card(body=tuple(row for card in group for row in _folded_lines(card)), footer=footer)
+        )
+    return reply._replace(cards=tuple(cards))
+
+
+def _folded_lines(card: Card) -> Iterator[Line]:
+    yield line(bold(card.title))
+    yield from (line(*block.spans) for block in card.body if isinstance(block, Line))
+    figures = [
+        (f"{field.name}: ", *field.body[0].spans)
+        for field in card.fields
+        if field.inline and isinstance(field.body[0], Line)
+    ]
+    if figures:
+        yield line(*joined(" · ", figures))

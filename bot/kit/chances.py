@@ -1,28 +1,22 @@
 """Reports as words and charts, with no more certainty than their method gives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from itertools import pairwise
+from itertools import accumulate
+from math import comb
 
-from bot.charts.kinds import Label, Mark, Series, Totals, View, Zone
-from bot.kit.cards import Card, File, Reply, line
-from bot.kit.chart_text import VIEW_WORDS, bars
-from bot.kit.headings import heading, label
-from bot.kit.payloads import Button, Payload, SendCsv, ShowOdds
+from bot.kit.cards import Block, Field, Grid, bold, line
+from bot.kit.records import Record, rational
 from bot.numbers import chance_in_full, decimal, percent, whole
-from core.dice.bounds import bounds
-from core.dice.expression import Bands, Part, Request, Target
-from core.dice.reading import band_names, counts_successes, describe_target, spell
-from core.odds import Method, Report
-from core.stats.odds_csv import is_grouped
-from core.stats.statistics import successes
+from core.odds import Method, Report, at_least_once
 
 BOUNDED_NOTE = "Bounded: explosions are followed until less than 1e-12 of the chance is left"
 
 # Explosions are cut off at 1e-12, so a bounded chance near that size has no good digits.
 _SMALLEST_BOUNDED = Fraction(1, 10**9)
+
+_MOST_COUNTS = 13
+_MOST_EXACT_BITS = 2_000
+_NEAR_NONE, _NEAR_ALL = Fraction(1, 10**30), 1 - Fraction(1, 10**15)
 
 
 def chance_text(chance: Fraction, method: Method, margin: float = 0.0) -> str:
@@ -57,78 +51,81 @@ def _estimate(chance: Fraction, margin: float) -> str:
     return f"{percent(chance)} (estimated, ± {decimal(100 * margin)} points)"
 
 
-def series(name: Label, report: Report) -> Series:
-    return Series(name, report.curve, report.mean, report.minimum, report.maximum)
+def average_text(report: Report) -> str:
+    if report.mean_is_exact:
+        return exact_average(report.mean)
+    if report.method is Method.ESTIMATED:
+        return f"about {decimal(report.mean)} (± {decimal(report.mean_margin)})"
+    return decimal(report.mean)
 
 
-def odds_chart(
-    part: Part, report: Report, view: View = View.EXACTLY, mark: Mark | None = None
-) -> Totals:
-    spelling = label(part).fallback
-    title = Label(heading(replace(part, repeats=1)), spelling)
-    axis = "Number of successes" if counts_successes(part.expression) else "Total"
-    axis = "Damage" if part.strike else axis
-    return Totals(title, (series(Label(spelling), report),), view, _zones(part), mark, axis)
+def exact_average(mean: Fraction) -> str:
+    rounded = (mean * 100).denominator != 1
+    return f"{decimal(mean)} ({mean})" if rounded and mean.denominator < 10_000 else decimal(mean)
 
 
-def in_view(reply: Reply, view: View) -> Reply:
-    """The same reply, with its charts of totals switched to `view`."""
-    cards = tuple(
-        card._replace(chart=card.chart._replace(view=view), spells_out_chart=False)
-        if isinstance(card.chart, Totals) and card.chart.view is not view
-        else card
-        for card in reply.cards
-    )
-    return reply._replace(cards=cards)
-
-
-def view_buttons(showing: Callable[[View], Payload], current: View) -> tuple[Button, ...]:
-    return tuple(
-        Button(words.capitalize(), showing(view), prominent=view is current)
-        for view, words in VIEW_WORDS.items()
+def spread_text(report: Report) -> str:
+    about = "about " if report.method is Method.ESTIMATED else ""
+    low, high = report.middle_90
+    deviation = ("" if report.variance_is_exact else about) + decimal(report.standard_deviation)
+    return (
+        f"Median {about}{whole(report.median)} · Middle 90%: {about}{whole(low)} to {whole(high)}"
+        f" · Standard deviation {deviation}"
     )
 
 
-def odds_buttons(parts: Sequence[Part], current: View = View.EXACTLY) -> tuple[Button, ...]:
-    spelling = spell(Request(tuple(parts)))
-    return (*view_buttons(partial(ShowOdds, spelling), current), Button("CSV", SendCsv(spelling)))
+def report_record(report: Report) -> Record:
+    record: Record = {
+        "min": report.minimum,
+        "max": report.maximum,
+        "mean": rational(report.mean),
+        "variance": rational(report.variance),
+        "median": report.median,
+        "modes": list(report.modes),
+        "middle_90": list(report.middle_90),
+        "method": str(report.method),
+    }
+    if report.chance is not None:
+        record["chance"] = rational(report.chance)
+    if report.method is Method.ESTIMATED:
+        record["mean_margin"] = f"{report.mean_margin:.3g}"
+        record["chance_margin"] = f"{report.chance_margin:.3g}"
+    return record
 
 
-def view_reply(parts: Sequence[Part], reports: Sequence[Report], view: View) -> Reply:
-    cards = []
-    for part, report in zip(parts, reports, strict=True):
-        chart = odds_chart(part, report, view)
-        title, note = label(part).fallback, method_note(report)
-        cards.append(Card(title, tuple(bars(chart)), (), note, chart=chart, spells_out_chart=True))
-    return Reply(tuple(cards), buttons=odds_buttons(parts, view))
+def success_counts(chance: Fraction, repeats: int) -> list[Fraction]:
+    """The chance of no success, of one, and so on. Past short fractions, to about 15 places."""
+    counts = range(repeats + 1)
+    if chance.denominator.bit_length() * repeats <= _MOST_EXACT_BITS:
+        return [comb(repeats, n) * chance**n * (1 - chance) ** (repeats - n) for n in counts]
+    hit, miss = float(chance), float(1 - chance)
+    rounded = (Fraction(comb(repeats, n) * hit**n * miss ** (repeats - n)) for n in counts)
+    return [min(max(each, _NEAR_NONE), _NEAR_ALL) for each in rounded]
 
 
-def csv_reply(parts: Sequence[Part], tables: Sequence[tuple[Method, bytes]]) -> Reply:
-    names = [f"odds-{n}.csv" for n in range(1, len(parts) + 1)] if parts[1:] else ["odds.csv"]
-    lines = []
-    for name, part, (method, table) in zip(names, parts, tables, strict=True):
-        grouped = ", with totals grouped so that the file fits" if is_grouped(table) else ""
-        dice = label(part).fallback if part.strike else spell(part.expression)
-        lines.append(line(f"{name}: {dice} ({method}{grouped})"))
-    files = tuple(File(name, table) for name, (_, table) in zip(names, tables, strict=True))
-    return Reply((Card("The chance of each total", tuple(lines)),), files)
+def success_fields(chance: Fraction | None, repeats: int, method: Method) -> list[Field]:
+    """For a repeated roll with a target: how many of the rolls succeed."""
+    if chance is None or repeats == 1:
+        return []
+    chances = success_counts(chance, repeats)
+    or_more = [1 - below for below in accumulate(chances, initial=Fraction(0))]
+    possible = [count for count, each in enumerate(chances) if each]
+    likeliest = sorted(possible, key=lambda count: -float(chances[count]))[:_MOST_COUNTS]
+    rows = [f"{'':3} {'exactly':>7} {'or more':>7}"]
+    for count in sorted(likeliest):
+        tail = percent(max(or_more[count], chances[count]))
+        rows.append(f"{count:3} {percent(chances[count]):>7} {tail:>7}")
+    body: list[Block] = [line("Average: ", bold(decimal(chance * repeats))), Grid(tuple(rows))]
+    if len(possible) > len(likeliest):
+        body.append(line(f"Those are the {_MOST_COUNTS} likeliest."))
+    note = " (estimated)" if method is Method.ESTIMATED else ""
+    return [Field(f"Successes in {repeats} rolls{note}", tuple(body), inline=False)]
 
 
-def _zones(part: Part) -> tuple[Zone, ...]:
-    goal = part.goal
-    if isinstance(goal, Bands):
-        edges = pairwise([None, *goal.thresholds, None])
-        return tuple(
-            Zone(name, low, None if above is None else above - 1)
-            for name, (low, above) in zip(band_names(goal), edges, strict=True)
-        )
-    against = _constant(goal) if isinstance(goal, Target) else None
-    if not isinstance(goal, Target) or against is None:
-        return ()
-    return (Zone(describe_target(goal).capitalize(), *successes(goal.comparison, against)),)
-
-
-def _constant(target: Target) -> int | None:
-    """A target that is itself rolled has no one place on the axis."""
-    low, high = bounds(target.against)
-    return low if low == high else None
+def repeats_record(chance: Fraction, repeats: int) -> Record:
+    if repeats == 1:
+        return {}
+    return {
+        "chance_at_least_once": rational(at_least_once(chance, repeats)[0]),
+        "successes": list(map(rational, success_counts(chance, repeats))),
+    }

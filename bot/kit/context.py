@@ -9,16 +9,15 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, ParamSpec, TypeAlias, TypeVar
+from typing import ClassVar, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
-from bot.features.help.replies import Host
 from bot.kit.cards import File, Form, Reply
 from bot.kit.payloads import Button
 from bot.kit.records import Record
-from bot.work.jobs import Job, games_job, is_short, odds_job
+from bot.work.jobs import Job, is_short
 from core.budget import expect
 from core.callers import Caller
-from core.dice.expression import Part, Play, Request
+from core.dice.expression import Play, Request
 from core.errors import (
     DicestatError,
     LimitError,
@@ -27,14 +26,13 @@ from core.errors import (
     PlatonicError,
     StoreError,
 )
-from core.odds import Report
 from core.parser import parse, parse_spelling
 from core.parser.other_readings import Reading, other_readings
+from core.parser.ranges import ranges_in, sweeps_a_modifier
 from core.play.formulas import Entry, Saved, work_out
 from core.randomizers import Randomizer
 from core.store import characters, saved_rolls
 from core.store.database import Operation
-from core.systems import GameOdds
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,6 +45,15 @@ Records: TypeAlias = Callable[[], Sequence[Record]]
 
 # Gives the source of chance for one attempt at some work.
 Chance: TypeAlias = Callable[[], Randomizer]
+
+ONLY_FOR_STATS = "A range makes a sweep, which only /stats takes."
+
+
+class Host(NamedTuple):
+    """What the host tells players. Either may be empty."""
+
+    privacy_url: str = ""
+    contact: str = ""
 
 
 @dataclass(slots=True)
@@ -123,6 +130,10 @@ class Context(ABC):
     @abstractmethod
     def chance(self, *, small: bool = False) -> Chance:
         """For work that rolls. Run again, it rolls the same, or slow results would be too rare."""
+
+    async def roll(self, call: Callable[[Randomizer], T], *, small: bool) -> T:
+        """As `work`, with its source of chance."""
+        return await self.work(partial(_rolled, call, self.chance(small=small)), small=small)
 
     @abstractmethod
     async def calculate(self, job: Job[T]) -> T: ...
@@ -221,18 +232,18 @@ class Context(ABC):
                 return request
         return await self.read_dice(partial(parse, typed), typed)
 
+    async def parse_unless_swept(self, typed: str) -> Request | None:
+        """After whole dice, as in `4dF[1..3]`, what looks like a range is a label."""
+        try:
+            return None if sweeps_a_modifier(typed) else await self.parse(typed)
+        except NotationError:
+            if ranges_in(typed):
+                return None
+            raise
+
     async def other_readings(self, typed: str, request: Request) -> tuple[Reading, ...]:
         saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
         return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
-
-    async def game_odds(self, request: Request) -> list[GameOdds]:
-        return await self.calculate(games_job(request.plays)) if request.plays else []
-
-    async def reports(self, questions: Sequence[Part | None]) -> list[Report | None]:
-        """The odds of each question that there is."""
-        asked = [each for each in questions if each is not None]
-        answers = iter(await self.calculate(odds_job(asked)) if asked else ())
-        return [None if each is None else next(answers) for each in questions]
 
     async def reread(self, spelling: str) -> Request:
         """Dice that a button has kept, under the Platonic rule as it is now."""
@@ -251,3 +262,7 @@ class Context(ABC):
             if isinstance(saved, Saved):
                 saved.explain(error)
             raise
+
+
+def _rolled(call: Callable[[Randomizer], T], chance: Chance) -> T:
+    return call(chance())

@@ -1,12 +1,13 @@
 """How a command, its options and the handler of a button are declared.
 
 A command is a frozen dataclass whose fields are its options. The cogs, the console and the command
-line all build their own forms of it from that one declaration.
+line all build their own forms of it from that one declaration, and /help shows its examples. It is
+also a payload: a button that holds a command runs it.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, field
 from enum import Enum, auto
 from typing import (
     Any,
@@ -19,9 +20,11 @@ from typing import (
     get_args,
 )
 
+from bot.kit.cards import notice
 from bot.kit.context import Context
 from bot.kit.labels import around_notes, noted
-from bot.kit.payloads import Button, Payload
+from bot.kit.payloads import Button, Cancel, Payload
+from bot.kit.problems import offer_buttons
 from core.errors import DicestatError
 
 Pressed = TypeVar("Pressed", bound=Payload)
@@ -71,7 +74,10 @@ class Face(Enum):
 
 
 class Option(NamedTuple):
-    """`kind` is str, int, bool, `UserId` or `Upload`. A `phrase` may have several words."""
+    """`kind` is str, int, bool, `UserId` or `Upload`. A `phrase` may have several words.
+
+    If it `takes_offers`, each reading that a refusal offers is a button, which puts it here.
+    """
 
     name: str
     kind: Any
@@ -81,6 +87,7 @@ class Option(NamedTuple):
     choices: Sequence[str]
     suggest: Suggester | None
     phrase: bool
+    takes_offers: bool
     only: Face | None
 
     @property
@@ -96,26 +103,50 @@ def option(
     choices: Sequence[str] = (),
     suggest: Suggester | None = None,
     phrase: bool = False,
+    takes_offers: bool = False,
     only: Face | None = None,
 ) -> Any:
-    details = (help, within, choices, suggest, phrase, only)
+    details = (help, within, choices, suggest, phrase, takes_offers, only)
     return field(default=default, metadata={"details": details})
 
 
+class Example(NamedTuple):
+    """/help shows it under `topic`, and the tests and the fairness benchmark send it."""
+
+    topic: str
+    options: str
+    meaning: str
+
+
+OVERVIEW = "overview"
+
+
+class Family(NamedTuple):
+    """The commands whose names begin with one word. Those `for_staff` are only for servers."""
+
+    word: str
+    summary: str
+    for_staff: bool = False
+
+
 @dataclass_transform(frozen_default=True, field_specifiers=(option,))
-class Command(ABC):
+class Command(Payload, ABC, action=""):
     """The first line of a command's docstring is what users are told about it."""
 
     slash_name: ClassVar[str]
     summary: ClassVar[str]
+    only: ClassVar[Face | None]
+    examples: ClassVar[tuple[Example, ...]] = ()
+    # Run by a button, its answer replaces the message that was clicked.
+    in_place: ClassVar[bool] = False
     _options: ClassVar[list[Option]]
 
-    def __init_subclass__(cls, *, name: str) -> None:
-        cls.slash_name, cls.summary = name, (cls.__doc__ or name).splitlines()[0]
-        made: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
+    def __init_subclass__(cls, *, name: str, only: Face | None = None) -> None:
+        cls.slash_name, cls.summary, cls.only = name, (cls.__doc__ or name).splitlines()[0], only
+        super().__init_subclass__(action="" if only is Face.TERMINAL else f"/{name}", by_name=True)
         cls._options = [
             Option(each.name, _kind(each.type), each.default, *each.metadata["details"])
-            for each in fields(made)
+            for each in cls._fields.values()
         ]
 
     @classmethod
@@ -134,7 +165,11 @@ class Command(ABC):
 
     def remedies(self, error: DicestatError) -> tuple[Button, ...]:
         """The buttons to put under a refusal."""
-        return ()
+        names = [each.name for each in self._options if each.takes_offers]
+        if not names:
+            return ()
+        faulty = next((name for name in names if getattr(self, name) == error.text), names[-1])
+        return offer_buttons(error, lambda offer: self._with({faulty: offer}))
 
     async def answer(self, context: Context) -> None:
         context.manner.private, context.manner.remedies = self.begins_private, self.remedies
@@ -148,7 +183,10 @@ class Command(ABC):
             for each in self._options
             if each.suggest and (text := getattr(self, each.name))
         }
-        return type(self)(**vars(self) | meant)
+        return self._with(meant)
+
+    def _with(self, options: dict[str, str]) -> "Command":
+        return type(self)(**vars(self) | options)
 
     @abstractmethod
     async def run(self, context: Context) -> None: ...
@@ -180,4 +218,13 @@ def on_press(
 
 
 async def press(context: Context, pressed: Payload) -> None:
-    await _HANDLERS[type(pressed)](context, pressed)
+    if isinstance(pressed, Command):
+        context.manner.in_place = pressed.in_place
+        await pressed.answer(context)
+    else:
+        await _HANDLERS[type(pressed)](context, pressed)
+
+
+@on_press(Cancel, in_place=True)
+async def cancel(context: Context, pressed: Cancel) -> None:
+    await context.send(notice("Cancelled. Nothing was deleted."))

@@ -7,14 +7,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from bot.features.help.replies import games_matching, option_meaning
 from core.budget import expect
 from core.dice.expression import Request
 from core.dice.reading.game_forms import form
 from core.errors import DicestatError
 from core.game import Game, Option, Place, Written
 from core.parser import name_key, parse, unfinished_check
-from core.systems import GameOdds, games_by_name, odds
+from core.systems import GameOdds, all_games, games_by_name, odds
 
 # Well within the quick worker's slice, so that a preview never reaches a slow worker.
 _SECONDS_FOR_ODDS = 0.05
@@ -26,6 +25,29 @@ _HALF_A_VALUE = {
     Written.DIE: "([dD]1?)?",
     Written.THREE: "([0-9]+/){0,2}|[0-9]+(/[0-9]+)?",
 }
+
+
+def games_matching(typed: str) -> list[type[Game[Any]]]:
+    """The game of this name, then those with a name, or a word of the title, that starts so."""
+    begun, named = typed.strip().lower(), games_by_name()
+    found = [named[begun]] if begun in named else []
+    found += (game for name, game in named.items() if name.startswith(begun))
+    if begun[:1].isalpha():
+        titles = ((game, f" {game.title.lower()}") for game in all_games().values())
+        found += (game for game, title in titles if f" {begun}" in title)
+    return list(dict.fromkeys(found))
+
+
+def option_meaning(option: Option) -> str:
+    details = []
+    if option.place is not Place.FLAG:
+        letter = "d" if option.written is Written.DIE else ""
+        details.append(f"{letter}{option.low} to {letter}{option.high}")
+        if option.default and not option.is_required:
+            details.append(f"{letter}{option.default} if left out")
+    if option.aliases:
+        details.append(f"also {', '.join(option.aliases)}")
+    return f"{option.help} ({'; '.join(details)})" if details else option.help
 
 
 def game_completions(typed: str, saved: Mapping[str, str]) -> dict[str, str]:

@@ -1,24 +1,63 @@
-"""Every button's payload, and how it is written into an id and read back.
+"""What a button or a form carries, and how that is written into an id and read back.
 
-Messages sent long ago hold these ids, so a released payload keeps its action and its fields. An id
-has three pieces: the action, a short choice (one field at most), and a subject of any length, which
-is the other fields with spaces between. Only the last of those may itself hold a space.
+An id has three pieces: the action, a short choice (one field at most), and a subject of any length,
+which holds the other fields. Messages sent long ago hold such ids. So a payload that is written in
+a new way takes a new action, and its old one goes into `RETIRED`.
 """
 
 import json
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar, NamedTuple, dataclass_transform
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_origin
 
-from bot.charts.kinds import View
 from core.errors import ExpiredError
 
 EXPIRED = "That button has expired. Run the command again."
+_BY_NAME = "{}"
 
 
 class Written(NamedTuple):
     action: str
     choice: str
     subject: str
+
+
+class Layout(NamedTuple):
+    """Which fields of the payload that now has this `action` are where in an id.
+
+    `subject` is "a b" for fields with spaces between, of which only the last may hold a space;
+    "[a b]" for a JSON list; or "{}" for a JSON object. `implied` are fields that the id leaves out.
+    """
+
+    action: str
+    subject: str
+    choice: str = ""
+    implied: Mapping[str, Any] = {}
+
+
+_TABLE = "[name dice replace text version hidden filename read_as scale all_tables]"
+_SHEET = "[name shown text version]"
+RETIRED = {
+    "again": Layout("anew", "dice", "audience"),
+    "again as": Layout("anew", "[titles dice]", "audience"),
+    "again own": Layout("anew", "[dice lent]", "audience"),
+    "attack": Layout("/attack", _BY_NAME),
+    "compare": Layout("/compare", "dice"),
+    "draw": Layout("/table roll", "[name count unique modifier column separately]", "private"),
+    "panel offer": Layout("/panel", "[dice title]"),
+    "pick": Layout("/pick", "choices", implied={"scale": True}),
+    "save": Layout("/saved set", "name dice", "server"),
+    "save for all": Layout("/saved set", "name dice", implied={"all_characters": True}),
+    "sheet reopen": Layout("sheet", _SHEET, implied={"reopens": True}),
+    "sheet submit": Layout("sheet", _SHEET),
+    "stats": Layout("/stats", "dice", "private"),
+    "sweep csv": Layout("sweep", "[typed saved]"),
+    "table all": Layout("table", _TABLE, implied={"all_tables": True}),
+    "table reopen": Layout("table", _TABLE, implied={"step": "reopen"}),
+    "table reread": Layout("table", _TABLE),
+    "table scale": Layout("table", _TABLE, implied={"step": "retry", "scale": True}),
+    "table submit": Layout("table", _TABLE),
+}
 
 
 class Audience(NamedTuple):
@@ -33,35 +72,54 @@ class Audience(NamedTuple):
         return not self.private and self.witness_id is None
 
 
-@dataclass_transform(frozen_default=True)
-class Payload:
-    action: ClassVar[str]
-    _choice: ClassVar[str]
-    _kinds: ClassVar[dict[str, Any]]
-    _by_action: ClassVar[dict[str, type["Payload"]]] = {}
+KINDS: dict[str, type["Payload"]] = {}
 
-    def __init_subclass__(cls, *, action: str, choice: str = "") -> None:
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Payload:
+    """One that is written `by_name` leaves out its defaults, and so may gain fields."""
+
+    layout: ClassVar[Layout]
+    # Under a secret roll, it is there again when the roller presses Show.
+    stays_with_a_secret: ClassVar[bool] = False
+    _fields: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, *, action: str, choice: str = "", by_name: bool = False) -> None:
         made: Any = dataclass(frozen=True)(cls)
-        cls.action, cls._choice = action, choice
-        cls._kinds = {field.name: field.type for field in fields(made)}
-        assert action not in cls._by_action
-        cls._by_action[action] = cls
+        cls._fields = {each.name: each for each in fields(made)}
+        spaced = " ".join(name for name in cls._fields if name != choice)
+        cls.layout = Layout(action, _BY_NAME if by_name else spaced, choice)
+        if action:
+            assert action not in KINDS | RETIRED
+            KINDS[action] = cls
 
     def written(self) -> Written:
-        texts = {name: _write(name, getattr(self, name)) for name in self._kinds}
-        choice = texts.pop(self._choice, "")
-        *others, last = list(texts.values()) or [""]
-        return Written(self.action, choice, " ".join([*others, last] if last else others))
+        action, subject, choice, _ = self.layout
+        values = {name: getattr(self, name) for name in self._fields}
+        chosen = _write(choice, values.pop(choice, ""))
+        if subject == _BY_NAME:
+            given = {name: v for name, v in values.items() if v != self._fields[name].default}
+            return Written(action, chosen, _json(given))
+        *others, last = [_write(name, value) for name, value in values.items()] or [""]
+        return Written(action, chosen, " ".join([*others, last] if last else others))
 
-    @classmethod
-    def read(cls, written: Written) -> "Payload":
-        kind = cls._by_action.get(written.action)
+    @staticmethod
+    def read(written: Written) -> "Payload":
+        retired = RETIRED.get(written.action)
+        kind = KINDS.get(retired.action if retired else written.action)
         if kind is None:
             raise ExpiredError(EXPIRED)
-        names = [name for name in kind._kinds if name != kind._choice]
-        texts = dict(zip(names, written.subject.split(" ", len(names) - 1), strict=False))
-        texts[kind._choice] = written.choice
-        return kind(**{name: _read(of, texts.get(name, "")) for name, of in kind._kinds.items()})
+        _, subject, choice, implied = retired or kind.layout
+        names, values = subject.strip("[]").split(), {}
+        texts = {choice: written.choice} if choice else {}
+        if subject == _BY_NAME:
+            values = json.loads(written.subject)
+        elif subject.startswith("["):
+            values = dict(zip(names, json.loads(written.subject), strict=False))
+        else:
+            texts |= zip(names, written.subject.split(" ", len(names) - 1), strict=False)
+        values |= {name: _read(kind._fields[name].type, text) for name, text in texts.items()}
+        return kind(**{**values, **implied})
 
 
 def _write(name: str, value: object) -> str:
@@ -74,16 +132,18 @@ def _write(name: str, value: object) -> str:
             blind = "b" if value.is_blind else ""
             return "p" if value.private else f"{blind}{value.witness_id or ''}"
         case _:
-            return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+            return _json(value).replace(" ", r"\u0020") if value else ""
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _read(kind: Any, text: str) -> object:
     if kind is Audience:
         witness = text.removeprefix("b")
         return Audience(text == "p", int(witness) if witness.isdigit() else None, witness != text)
-    if kind in (bool, str, int, View):
-        return kind(text)
-    return kind(*json.loads(text)) if hasattr(kind, "_fields") else json.loads(text)
+    return json.loads(text) if text and get_origin(kind) else kind(text)
 
 
 class Emoji(NamedTuple):
@@ -105,245 +165,24 @@ class Button(NamedTuple):
         return self._replace(label=(name + self.label).strip(), emoji=None)
 
 
-class RollOffer(Payload, action="roll", choice="audience"):
-    typed: str
-    audience: Audience
-
-
-class RollAgain(Payload, action="again", choice="audience"):
-    spelling: str
-    audience: Audience
-
-
-class Titled(NamedTuple):
-    titles: list[str]
-    spelling: str
-
-
-class RollTitledAgain(Payload, action="again as", choice="audience"):
-    rolls: Titled
-    audience: Audience
-
-
-class NamedDice(NamedTuple):
-    """As typed, with the formula of each name, for whoever clicks and has none of that name."""
-
-    typed: str
-    lent: dict[str, Any]
-
-
-class RollOwnAgain(Payload, action="again own", choice="audience"):
-    dice: NamedDice
-    audience: Audience
-
-
-class ShowStanding(Payload, action="odds"):
-    totals: list[list[int]]
-    spelling: str
-
-
-class TakeFollowUp(Payload, action="follow", choice="audience"):
-    key: str
-    which: str
-    audience: Audience
-
-
-class ShowFollowUpOdds(Payload, action="follow odds"):
-    key: str
-
-
-class PanelOptions(NamedTuple):
-    dice: str
-    title: str
-
-
-class PanelOffer(Payload, action="panel offer"):
-    options: PanelOptions
-
-
-class RollFromPanel(Payload, action="panel", choice="place"):
-    typed: str
-    place: int  # Discord wants each id in a message to differ
-
-
-class RollKeptForPanel(Payload, action="panel kept"):
-    key: str
-
-
-class ShowSecret(Payload, action="show"):
-    key: str
-
-
-class RevealSecret(Payload, action="reveal"):
-    key: str
-
-
-class StatsOffer(Payload, action="stats", choice="private"):
-    typed: str
-    private: bool
-
-
-class CompareOffer(Payload, action="compare"):
-    typed: str
-
-
-class AttackOffer(Payload, action="attack"):
-    options: dict[str, Any]
-
-
-class ShowOdds(Payload, action="view", choice="view"):
-    spelling: str
-    view: View
-
-
-class ShowComparison(Payload, action="versus", choice="view"):
-    spelling: str
-    view: View
-
-
-class SendCsv(Payload, action="csv"):
-    spelling: str
-
-
-class SweptDice(NamedTuple):
-    """With the saved rolls that it may name, since whoever clicks has other ones."""
-
-    typed: str
-    saved: dict[str, str]
-
-
-class SendSweepCsv(Payload, action="sweep csv"):
-    dice: SweptDice
-
-
-class SaveOffer(Payload, action="save", choice="server"):
-    name: str
-    typed: str
-    server: bool
-
-
-class SavedPage(Payload, action="saved list", choice="page"):
-    page: int
-
-
-class ConfirmForgetting(Payload, action="forget"):
-    user_id: int
+# Each of these is posted by one feature and answered by another. The rest are in their features.
 
 
 class Cancel(Payload, action="cancel"):
     pass
 
 
-class PickScaled(Payload, action="pick"):
-    choices: str
+class RollAgain(Payload, action="anew", choice="audience"):
+    """`dice` is a spelling, whose parts may have `titles`; or else it is as it was typed, and the
+    formula of each name in it is `lent` to whoever clicks and has none of that name.
+    """
 
-
-class DrawOptions(NamedTuple):
-    name: str
-    draws: int
-    unique: bool
-    modifier: int
-    column: str | None = None
-    separately: bool = False
-
-
-class DrawAgain(Payload, action="draw", choice="audience"):
-    options: DrawOptions
+    titles: list[str] = field(default_factory=list, kw_only=True)
+    lent: dict[str, Any] = field(default_factory=dict, kw_only=True)
+    dice: str
     audience: Audience
 
 
-class TablePage(Payload, action="table page", choice="page"):
-    name: str
-    page: int
-
-
-class TableListPage(Payload, action="table list", choice="page"):
-    page: int
-
-
-class ConfirmDeletion(Payload, action="table delete"):
-    name: str
-
-
-class TableDraft(NamedTuple):
-    """A table on its way in. If it is an edit, `version` is the one that was opened."""
-
-    name: str
-    dice: str | None
-    replace: bool
-    text: str = ""
-    version: int | None = None
-    hidden: bool = False
-    filename: str = ""
-    read_as: str | None = None
-    scale: bool = False
-    all_tables: bool = False
-
-
-class SubmitTable(Payload, action="table submit"):
-    draft: TableDraft
-
-
-class ReopenTable(Payload, action="table reopen"):
-    draft: TableDraft
-
-
-class ScaleTable(Payload, action="table scale"):
-    draft: TableDraft
-
-
-class RereadTable(Payload, action="table reread"):
-    draft: TableDraft
-
-
-class ImportAllTables(Payload, action="table all"):
-    draft: TableDraft
-
-
-class SaveForAllOffer(Payload, action="save for all"):
-    name: str
-    typed: str
-
-
-class SheetDraft(NamedTuple):
-    """`shown` are the keys that the form opened with. Only those can be deleted by it.
-
-    `version` tells how they then stood. Without one, the text replaces whatever is there.
-    """
-
-    name: str
-    shown: list[str]
-    text: str = ""
-    version: str | None = None
-
-
-class SubmitSheet(Payload, action="sheet submit"):
-    draft: SheetDraft
-
-
-class ReopenSheet(Payload, action="sheet reopen"):
-    draft: SheetDraft
-
-
-class DeleteSheet(Payload, action="sheet delete"):
-    name: str
-
-
-class EnterFight(Payload, action="init join"):
-    key: str
-    name: str = ""
-
-
-class MoveTurn(Payload, action="init next", choice="back"):
-    key: str
-    moves: int
-    back: bool = False
-
-
-class ShowFightSecrets(Payload, action="init secrets"):
-    key: str
-
-
-class RemoveFallen(Payload, action="init remove"):
-    key: str
-    seniority: int
+class ShowStanding(Payload, action="odds"):
+    totals: list[list[int]]
+    spelling: str

@@ -1,11 +1,12 @@
 """The one way in which every command fails: privately, with the place, the cause and a way on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from bot.kit.cards import Block, Card, File, Grid, Reply, Tone, code, joined, line
 from bot.kit.payloads import Button, Payload
 from bot.kit.unstyled import columns, printable
 from core.errors import DicestatError, LimitError, NotationError
+from core.parser.other_readings import Reading
 from core.tables import UnscaledError
 
 _EXCERPT = 30
@@ -44,6 +45,17 @@ def offer_buttons(error: DicestatError, taking: Callable[[str], Payload]) -> tup
         label = f"Ignore the words: {offer}" if offer == error.as_comment else offer
         buttons.append(Button(f"({number}) {label}" if numbered else label, taking(offer)))
     return tuple(buttons)
+
+
+def with_other_readings(
+    reply: Reply, readings: Sequence[Reading], taking: Callable[[str], Payload]
+) -> Reply:
+    """A line for each, and a button."""
+    if not readings:
+        return reply
+    lines = (line(f"{each.why} For that: ", code(each.spelling)) for each in readings)
+    buttons = (Button(each.spelling, taking(each.spelling)) for each in readings)
+    return reply.adding(*lines).with_buttons(*buttons)
 
 
 def apology() -> Reply:

@@ -1,16 +1,33 @@
-"""Delivering a result to its audience: everyone, the roller alone, or the roller and one other."""
+"""Delivering a result to its audience: everyone, the roller alone, or the roller and one other.
 
+A secret result is written down until it is shown, and the table sees only that there is one.
+"""
+
+import json
 import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from secrets import token_hex
+from typing import Any
 
-from bot.kit import secret_rolls
-from bot.kit.cards import Reply
+from bot.kit.cards import (
+    Card,
+    File,
+    Line,
+    Moment,
+    Reply,
+    Span,
+    Style,
+    Styled,
+    Tone,
+    bold,
+    line,
+    notice,
+)
 from bot.kit.context import Context, Records
 from bot.kit.declaring import on_press
-from bot.kit.payloads import Audience, RevealSecret, ShowSecret
+from bot.kit.payloads import Audience, Button, Payload, Written
 from core.errors import BusyError, DicestatError, LimitError, StoreError
 from core.store import secrets
 from core.store.secrets import Secret
@@ -18,6 +35,14 @@ from core.store.secrets import Secret
 log = logging.getLogger(__name__)
 
 _BEING_POSTED: set[str] = set()
+
+
+class ShowSecret(Payload, action="show"):
+    key: str
+
+
+class RevealSecret(Payload, action="reveal"):
+    key: str
 
 
 @contextmanager
@@ -46,7 +71,7 @@ async def deliver(
     if audience.is_everyone:
         await context.send(result, records)
         return
-    caller, key, text = context.caller, token_hex(12), secret_rolls.written_down(result, character)
+    caller, key, text = context.caller, token_hex(12), written_down(result, character)
     secret = Secret(
         caller.user_id, audience.witness_id, dice, text, int(time.time()), audience.is_blind
     )
@@ -56,26 +81,31 @@ async def deliver(
         if audience.is_blind:
             raise
         log.error("%s", error.message)
-        await context.send(secret_rolls.not_stored(result))
+        excuse = line("Only you can see this roll: it could not be stored to be shown later.")
+        await context.send(result.adding(excuse)._replace(private=True))
         return
     if audience.witness_id is None:
-        await context.send(secret_rolls.with_reveal(result, key))
+        await context.send(result.with_buttons(Button("Reveal", RevealSecret(key))))
         return
     if context.manner.private:
-        await context.send(secret_rolls.kept_from_the_roller() if audience.is_blind else result)
+        withheld = notice("🔒 Rolled. Only the game master can see the result.")
+        await context.send(withheld if audience.is_blind else result)
         context.manner.private = False
     witness = (
         None if audience.witness_id == caller.user_id else context.name_of(audience.witness_id)
     )
     roller = f"{character} ({context.caller_name})" if character else context.caller_name
-    await context.send(secret_rolls.announcement(key, roller, witness, is_blind=audience.is_blind))
+    await context.send(announcement(key, roller, witness, is_blind=audience.is_blind))
 
 
 @on_press(ShowSecret)
 async def show(context: Context, pressed: ShowSecret) -> None:
     secret = await _look(context, pressed.key)
-    roller, is_own = context.name_of(secret.roller_id), secret.roller_id == context.caller.user_id
-    await context.send(secret_rolls.shown(secret, roller, is_to_roller=is_own))
+    is_own = secret.roller_id == context.caller.user_id
+    follow_ups = json.loads(secret.result).get("follow_ups", []) if is_own else []
+    buttons = (Button(label, Payload.read(Written(*written))) for label, *written in follow_ups)
+    shown = _stamped(secret, "🔒 Rolled in secret", context.name_of(secret.roller_id))
+    await context.send(shown.with_buttons(*buttons))
 
 
 @on_press(RevealSecret, private=False)
@@ -84,7 +114,7 @@ async def reveal(context: Context, pressed: RevealSecret) -> None:
     with posting(pressed.key) as is_alone:
         if not (is_alone and await context.read(secrets.may_reveal, context.caller, pressed.key)):
             raise DicestatError("This roll has already been revealed.")
-        if await context.send(secret_rolls.revealed(secret, context.caller_name)):
+        if await context.send(_stamped(secret, "Revealed. Rolled in private", context.caller_name)):
             with suppress(StoreError, BusyError):
                 await context.write(secrets.mark_revealed, pressed.key)
 
@@ -94,3 +124,59 @@ async def _look(context: Context, key: str) -> Secret:
     if secret.dice:
         await context.reread(secret.dice)
     return secret
+
+
+def announcement(key: str, roller: str, witness: str | None, *, is_blind: bool) -> Reply:
+    """Not even the dice are named, because they or their comment may give the game away."""
+    to: tuple[Span, ...] = (" for ", bold(witness)) if witness else ()
+    words = line("🔒 ", bold(roller), f" made a {'blind' if is_blind else 'secret'} roll", *to)
+    return Reply((Card(body=(words,)),), buttons=(Button("Show", ShowSecret(key)),))
+
+
+def written_down(result: Reply, character: str = "") -> str:
+    """As JSON, which later releases must go on reading. A result has only lines and text files."""
+    cards = [
+        {
+            "title": card.title,
+            "lines": [[list(map(_span, each.spans)), each.large] for each in _lines(card)],
+            "footer": card.footer,
+            "tone": card.tone.name,
+        }
+        for card in result.cards
+    ]
+    files = {file.name: file.data.decode() for file in result.files}
+    buttons = [
+        [b.label, *b.payload.written()] for b in result.buttons if b.payload.stays_with_a_secret
+    ]
+    stored = {"cards": cards, "files": files, "follow_ups": buttons, "character": character}
+    return json.dumps(stored, ensure_ascii=False)
+
+
+def _lines(card: Card) -> list[Line]:
+    lines = [block for block in card.body if isinstance(block, Line)]
+    assert len(lines) == len(card.body)
+    assert not card.fields
+    return lines
+
+
+def _span(span: Span) -> str | list[str]:
+    assert isinstance(span, str | Styled)
+    return span if isinstance(span, str) else [span.text, span.style.name]
+
+
+def _stamped(secret: Secret, words: str, roller: str | None) -> Reply:
+    stored = json.loads(secret.result)
+    first, *others = map(_card, stored["cards"])
+    cards = first._replace(author=stored.get("character", "")), *others
+    by: tuple[Span, ...] = (" by ", bold(roller)) if roller else ()
+    stamp = line(words, *by, " at ", Moment(secret.rolled_at))
+    files = tuple(File(name, text.encode()) for name, text in stored["files"].items())
+    return Reply(cards, files).adding(stamp)
+
+
+def _card(stored: dict[str, Any]) -> Card:
+    body = tuple(
+        Line(tuple(s if isinstance(s, str) else Styled(s[0], Style[s[1]]) for s in spans), large)
+        for spans, large in stored["lines"]
+    )
+    return Card(stored["title"], body, footer=stored["footer"], tone=Tone[stored["tone"]])

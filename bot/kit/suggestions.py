@@ -1,4 +1,4 @@
-"""What autocomplete offers while an option is being typed."""
+"""What autocomplete offers while dice are being typed."""
 
 import re
 from collections.abc import AsyncIterator, Callable
@@ -7,9 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.features.help.replies import games_matching
-from bot.features.odds.sweeping import ONLY_FOR_STATS
-from bot.kit.context import Context
+from bot.kit.context import ONLY_FOR_STATS, Context
 from bot.kit.declaring import Suggester
 from bot.kit.game_suggestions import (
     check_being_typed,
@@ -29,7 +27,6 @@ from core.parser.ranges import ranges_in, sweeps_a_modifier
 from core.questions.compare import read_contenders
 from core.questions.sweeps import last_cell
 from core.stats.report import glance
-from core.store import saved_rolls, tables
 
 MOST_SUGGESTIONS = 25
 # Of intricate dice, which is too long for the event loop.
@@ -45,8 +42,8 @@ async def _dice(
     as_typed = {typed: ""} if typed.strip() else {}
     yield as_typed
     saved = await context.saved_rolls()
-    rolls = await context.read(saved_rolls.listing, context.caller) if saved else []
-    completed = name_completions(typed, [roll.name for roll in rolls])
+    entries = await context.saved_entries() if saved else {}
+    completed = name_completions(typed, [entry.name for entry in entries.values()])
     names = {value: saved.get(name_key(name), "") for name, value in completed.items()}
     yield names or as_typed
     if not as_typed:
@@ -169,34 +166,6 @@ def _contenders_so_far(typed: str, *, platonic: bool, saved: dict[str, str]) -> 
         return parse(typed, platonic=platonic, saved=saved)
 
 
-async def _saved_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
-    suggestions: dict[str, str] = {}
-    for roll in await context.read(saved_rolls.listing, context.caller):
-        if name_key(typed) in name_key(roll.name):
-            suggestions.setdefault(roll.name, roll.dice)
-    yield suggestions
-
-
-async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
-    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
-    yield dict.fromkeys(names, "")
-
-
-async def _several_table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
-    """Names that hold all that was typed, and then ways to finish what follows the last comma."""
-    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
-    before, comma, last = typed.rpartition(",")
-    if comma:
-        more = await context.read(tables.names, context.caller, last, MOST_SUGGESTIONS)
-        names += (f"{before}, {name}" for name in more)
-    yield dict.fromkeys(names[:MOST_SUGGESTIONS], "")
-
-
-async def _game_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
-    yield {game.key: game.title for game in games_matching(typed)}
-
-
-game_names = Suggester(_game_names)
 dice_being_typed = Suggester(partial(_dice, parse), partial(_more_dice, parse))
 question_being_typed = Suggester(
     partial(_dice, parse, takes_sweeps=True), partial(_more_dice, parse)
@@ -204,6 +173,3 @@ question_being_typed = Suggester(
 contenders_being_typed = Suggester(
     partial(_dice, _contenders), partial(_more_dice, _contenders_so_far)
 )
-saved_names = Suggester(_saved_names)
-table_names = Suggester(_table_names, has_notes=False)
-several_table_names = Suggester(_several_table_names, has_notes=False)

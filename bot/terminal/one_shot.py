@@ -9,15 +9,15 @@ from typing import Any, NoReturn
 
 from bot.charts import draw
 from bot.charts.kinds import Shares, Trend, View
-from bot.features.odds import commands as calculating
-from bot.features.odds.sweeping import roll_or_sweep, worked_out
-from bot.features.odds.sweeps import sweep_csv
-from bot.features.roll import commands as rolling
-from bot.features.tables import commands as consulting
+from bot.features.odds.commands import Attack, Compare, Stats
+from bot.features.odds.sweeps import SweptDice, sweep_csv, worked_out
+from bot.features.odds.views import in_view
+from bot.features.roll.commands import Roll
+from bot.features.roll.pastimes import Flip, RollDoubles
+from bot.features.tables.commands import RollFile, ShowFile
+from bot.features.tables.picking import Pick
 from bot.kit.cards import Reply
-from bot.kit.chances import in_view
 from bot.kit.declaring import Command, Face, Option, Upload
-from bot.kit.payloads import SweptDice
 from bot.terminal.sitting import Answer, Sitting, finish, local_file
 from bot.work.jobs import csv_job
 from core.dice.expression import only_part
@@ -60,17 +60,17 @@ def build_parser() -> argparse.ArgumentParser:
     backup.add_argument("file", type=Path, help="Where the copy goes")
     _add_rules(commands.add_parser("console", help="Open the menu in this terminal"))
 
-    _add(commands, calculating.Stats, "dice", "--chart", "--view", "--csv")
-    _add(commands, rolling.Roll, "dice")
-    _add(commands, calculating.Compare, "dice", "--chart", "--view")
-    _add(commands, calculating.Attack, None, "--chart")
-    _add(commands, rolling.Doubles, None)
-    _add(commands, rolling.Flip, "coins")
-    _add(commands, consulting.Pick, "choices")
+    _add(commands, Stats, "dice", "--chart", "--view", "--csv")
+    _add(commands, Roll, "dice")
+    _add(commands, Compare, "dice", "--chart", "--view")
+    _add(commands, Attack, None, "--chart")
+    _add(commands, RollDoubles, None)
+    _add(commands, Flip, "coins")
+    _add(commands, Pick, "choices")
     table = commands.add_parser("table", help="Show or draw from a random table in a file")
     actions = table.add_subparsers(required=True, metavar="ACTION")
-    _add(actions, consulting.ShowFile, "file", "--chart")
-    _add(actions, consulting.RollFile, "file")
+    _add(actions, ShowFile, "file", "--chart")
+    _add(actions, RollFile, "file")
     return parser
 
 
@@ -151,9 +151,9 @@ def _picture(reply: Reply, path: Path) -> bytes:
 
 
 async def _csv(sitting: Sitting, dice: str) -> bytes:
-    request = await roll_or_sweep(sitting, dice)
-    if isinstance(request, SweptDice):
-        return sweep_csv(await worked_out(sitting, request))
+    request = await sitting.parse_unless_swept(dice)
+    if request is None:
+        return sweep_csv(await worked_out(sitting, SweptDice({}, dice)))
     if len(request.parts) > 1:
         raise DicestatError(f"--csv {_ONE_ROLL}")
     (file,) = await sitting.calculate(csv_job([only_part(request)], most_bytes=None))

@@ -4,36 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 
-from bot.features.characters import commands as character_sheets
-from bot.features.fights import commands as fighting
-from bot.features.help import commands as about
-from bot.features.odds import commands as calculating
-from bot.features.players import commands as players
-from bot.features.roll import commands as rolling
-from bot.features.tables import commands as consulting
-from bot.features.tables import editing as table_editing
+from bot.features import commands
 from bot.kit.declaring import Command, Face, Option, Upload
 from bot.terminal.sitting import local_file
 from core.errors import DicestatError
 
-_FAMILIES = (
-    rolling,
-    calculating,
-    consulting,
-    table_editing,
-    players,
-    character_sheets,
-    fighting,
-    about,
-)
+COMMANDS = {each.slash_name: each for each in commands(Face.TERMINAL) if not each.only}
 # These have the names of the commands for stored tables, and are chosen by what follows.
-_FOR_FILES = {each.slash_name: each for each in (consulting.ShowFile, consulting.RollFile)}
-COMMANDS = {
-    each.slash_name: each
-    for family in _FAMILIES
-    for each in Command.__subclasses__()
-    if each.__module__ == family.__name__ and each not in _FOR_FILES.values()
-}
+_FOR_FILES = {each.slash_name: each for each in commands(Face.TERMINAL) if each.only}
 _SHORT_NAMES = {"r": "roll", "platonic": "platonic status"}
 FIRST_WORDS = {name.split()[0] for name in (*COMMANDS, *_SHORT_NAMES)}
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 
-from bot.features.roll.replies import working
-from bot.kit.records import roll_record
+from bot.features.roll.replies import roll_record
+from bot.kit.working import working
 from core.dice.bounds import bounds
 from core.dice.bounds.reach import Reach
 from core.dice.expression import End, Group, Keep, Use

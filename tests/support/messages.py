@@ -1,5 +1,8 @@
 """Getting replies, and reading simcord's results."""
 
+import re
+
+from bot.kit.unstyled import cards_text
 from bot.terminal.sitting import Sitting
 from bot.terminal.typed_commands import read_command
 from core.errors import StoreError
@@ -40,3 +43,15 @@ def fields_of(result):
 def reply_to(typed):
     sitting = Sitting()
     return sitting.run(read_command(typed).answer(sitting)).reply
+
+
+def labels(result):
+    return [button["label"] for row in result.response.components for button in row["components"]]
+
+
+def total(result):
+    return int(re.search(r"^# ([\d,]+)", text_of(result), re.M)[1].replace(",", ""))
+
+
+def text_in_reply_to(typed):
+    return cards_text(reply_to(typed).cards)

@@ -1,16 +1,17 @@
 """/character: a player's sheets of values and rolls, and which of them is in play."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
 from bot.features.characters import replies
-from bot.kit.cards import MAX_FORM_TEXT, fits_a_form, notice
+from bot.features.characters.replies import DeleteSheet, SheetDraft
+from bot.kit.cards import notice, require_fits_a_form
 from bot.kit.context import Context
-from bot.kit.declaring import Command, Suggester, Upload, on_press, option
-from bot.kit.payloads import DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
+from bot.kit.declaring import Command, Example, Family, Suggester, Upload, on_press, option
 from bot.kit.problems import handing_back
-from core.errors import DicestatError, LimitError
+from core.errors import DicestatError
 from core.parser import name_key
 from core.play.sheets import (
     MOST_TEXT,
@@ -28,6 +29,8 @@ from core.text import decode
 
 _MOST_FILE_BYTES = 4 * MOST_TEXT
 _WHICH = "Which character (the active one)"
+
+CHARACTER = Family("character", "Your characters, whose values your rolls follow")
 
 
 async def _own_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
@@ -49,6 +52,10 @@ class SetCharacter(Command, name="character set"):
         phrase=True,
     )
 
+    examples = (
+        Example("fights", "name:Mira values:str 4, dex 2, prof 3", "values for your rolls"),
+    )
+
     async def run(self, context: Context) -> None:
         name = character_name(self.name)
         if self.values:
@@ -57,11 +64,7 @@ class SetCharacter(Command, name="character set"):
             name, {}
         )
         text = sheet_text(sheet, titled=False) if sheet.entries else ""
-        if not fits_a_form(text):
-            raise LimitError(
-                f"{sheet.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
-                "Use /character export, edit the file, and bring it back with /character import."
-            )
+        require_fits_a_form(sheet.name, text, "character")
         return await context.open_form(replies.form(_draft(sheet, text)))
 
 
@@ -70,14 +73,12 @@ def _draft(sheet: Sheet, text: str) -> SheetDraft:
     return SheetDraft(sheet.name, keys, text, version_of(sheet.entries, keys))
 
 
-@on_press(SubmitSheet)
-async def submit(context: Context, pressed: SubmitSheet) -> None:
-    await _save(context, pressed.draft._replace(text=context.submitted or ""))
-
-
-@on_press(ReopenSheet)
-async def reopen(context: Context, pressed: ReopenSheet) -> None:
-    await context.open_form(replies.form(pressed.draft))
+@on_press(SheetDraft)
+async def take_draft(context: Context, draft: SheetDraft) -> None:
+    if draft.reopens:
+        await context.open_form(replies.form(draft))
+    else:
+        await _save(context, replace(draft, text=context.submitted or ""))
 
 
 async def _save(context: Context, draft: SheetDraft, *, whole: bool = False) -> None:

@@ -1,6 +1,7 @@
 """The replies of /character, and its form."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from bot.kit.cards import (
     Card,
@@ -18,7 +19,7 @@ from bot.kit.cards import (
     notice,
     question,
 )
-from bot.kit.payloads import Button, DeleteSheet, ReopenSheet, SheetDraft, SubmitSheet
+from bot.kit.payloads import Button, Payload
 from core.errors import DicestatError
 from core.play.formulas import Entry, Saved
 from core.play.sheets import BadLine, Sheet, StaleSheetError, sheet_text
@@ -28,9 +29,26 @@ _EXAMPLE = "str 4, dex 2, prof 3\n[rolls]\nsword = 1d20+str+prof\ninit = 1d20+de
 _MOST_WARNINGS = 5
 
 
+class SheetDraft(Payload, action="sheet", choice="reopens", by_name=True):
+    """`shown` are the keys that the form opened with. Only those can be deleted by it.
+
+    `version` tells how they then stood. Without one, the text replaces whatever is there.
+    """
+
+    name: str
+    shown: list[str]
+    text: str = ""
+    version: str | None = None
+    reopens: bool = False  # its form, and is not to be saved yet
+
+
+class DeleteSheet(Payload, action="sheet delete"):
+    name: str
+
+
 def form(draft: SheetDraft) -> Form:
-    submit = Button("Values, then [rolls] with one a line", SubmitSheet(draft._replace(text="")))
-    reopen = Button("Open the form", ReopenSheet(draft))
+    submit = Button("Values, then [rolls] with one a line", replace(draft, text="", reopens=False))
+    reopen = Button("Open the form", replace(draft, reopens=True))
     return Form(draft.name, submit, reopen, _EXAMPLE, draft.text)
 
 
@@ -38,8 +56,8 @@ def edit_buttons(draft: SheetDraft, error: DicestatError | None = None) -> tuple
     if not fits_a_form(draft.text):
         return ()
     if isinstance(error, StaleSheetError):
-        return (Button("Reopen, to replace it anyway", ReopenSheet(draft._replace(version=None))),)
-    return (Button("Edit the text", ReopenSheet(draft)),)
+        return (Button("Reopen, to replace it anyway", replace(draft, version=None, reopens=True)),)
+    return (Button("Edit the text", replace(draft, reopens=True)),)
 
 
 def bad_lines_reply(bad_lines: Sequence[BadLine]) -> Reply:

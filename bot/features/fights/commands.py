@@ -11,12 +11,12 @@ from functools import partial
 from secrets import token_hex
 
 from bot.features.fights import replies
+from bot.features.fights.replies import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
 from bot.kit.cards import Reply, notice
-from bot.kit.context import Chance, Context
-from bot.kit.declaring import Command, Face, Suggester, on_press, option
-from bot.kit.payloads import EnterFight, MoveTurn, RemoveFallen, ShowFightSecrets
+from bot.kit.context import Context
+from bot.kit.declaring import Command, Example, Face, Family, Suggester, on_press, option
 from bot.kit.suggestions import dice_being_typed
-from core.dice.expression import Part, Request, constant, only_part
+from core.dice.expression import Request, constant, only_part
 from core.errors import BusyError, DicestatError, ExpiredError, NotAllowedError, StoreError
 from core.play import initiative
 from core.play.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score
@@ -27,6 +27,8 @@ from core.text import shortened
 
 _SAVED_NAME = "init"
 _MOST_AMENDMENTS = 10
+
+INIT = Family("init", "The order of turns in a fight")
 
 
 async def _names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
@@ -41,6 +43,8 @@ class StartFight(Command, name="init start"):
     """Start a fight in this channel, with you as its game master"""
 
     ping: bool = option("Ping players on their turns (True)", default=True, only=Face.DISCORD)
+
+    examples = (Example("fights", "", "a tracker, with Join and Next"),)
 
     async def run(self, context: Context) -> None:
         fight = Fight(token_hex(8), context.caller.user_id, self.ping)
@@ -96,6 +100,8 @@ class AddToFight(Command, name="init add"):
         "Hit points, such as 7, or 2d6 to roll for each", default="", suggest=dice_being_typed
     )
     hidden: bool = option("Keep it from the players", default=False)
+
+    examples = (Example("fights", "name:Goblin dice:+2 count:5 hp:2d6", "five goblins"),)
 
     @property
     def private(self) -> bool:
@@ -183,12 +189,9 @@ async def show_secrets(context: Context, pressed: ShowFightSecrets) -> None:
 class ChangeHitPoints(Command, name="init hp"):
     """Deal damage, heal, or set hit points"""
 
+    private = True
     name: str = option("Whose", suggest=_combatants)
     hp: str = option("-7 or -2d6+3 for damage, +5 to heal, 20 to set them")
-
-    @property
-    def private(self) -> bool:
-        return True
 
     async def run(self, context: Context) -> None:
         caller, (harm, dice) = context.caller, initiative.read_harm(self.hp)
@@ -209,11 +212,8 @@ class ChangeHitPoints(Command, name="init hp"):
 class RemoveFromFight(Command, name="init remove"):
     """Take someone out of the fight"""
 
+    private = True
     name: str = option("Who", suggest=_combatants, phrase=True)
-
-    @property
-    def private(self) -> bool:
-        return True
 
     async def run(self, context: Context) -> None:
         await _remove(context, None, lambda fight: fight.find(context.caller, self.name))
@@ -246,6 +246,8 @@ async def _remove(context: Context, key: str | None, who: Callable[[Fight], Comb
 class EndFight(Command, name="init end"):
     """End the fight"""
 
+    examples = (Example("fights", "", "the fight is over"),)
+
     async def run(self, context: Context) -> None:
         await context.send(replies.ended(await context.write(fights.end, _scene(context))))
 
@@ -270,11 +272,7 @@ async def _roll(
     request = await context.parse(dice)
     part = initiative.one_for_each(initiative.hit_points(request, harm) if harm else request, count)
     small = not is_large(Request((part,)))
-    return await context.work(partial(_scores, part, context.chance(small=small)), small=small)
-
-
-def _scores(part: Part, chance: Chance) -> list[Score]:
-    return initiative.roll_scores(part, chance())
+    return await context.roll(partial(initiative.roll_scores, part), small=small)
 
 
 async def _report(context: Context, change: Change, news: str = "") -> None:

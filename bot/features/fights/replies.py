@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from string import punctuation
 
 from bot.kit.cards import Card, Form, Line, Ping, Reply, bold, length, line, notice
-from bot.kit.payloads import (
-    Button,
-    EnterFight,
-    MoveTurn,
-    RemoveFallen,
-    ShowFightSecrets,
-)
+from bot.kit.payloads import Button, Payload
 from bot.kit.unstyled import blocks_text
 from bot.numbers import whole
 from core.play.initiative import Combatant, Fight, Harm
@@ -19,6 +13,26 @@ from core.text import shortened
 # Of an embed's 4,096 characters, with some to spare for marks.
 _ROOM_FOR_ROWS = 3_900
 _LONGEST_DICE = 60
+
+
+class EnterFight(Payload, action="init join"):
+    key: str
+    name: str = ""
+
+
+class MoveTurn(Payload, action="init next", choice="back"):
+    key: str
+    moves: int
+    back: bool = False
+
+
+class ShowFightSecrets(Payload, action="init secrets"):
+    key: str
+
+
+class RemoveFallen(Payload, action="init remove"):
+    key: str
+    seniority: int
 
 
 def tracker(fight: Fight, news: str = "") -> Reply:

@@ -10,11 +10,11 @@ from functools import partial
 from secrets import token_hex
 from typing import NamedTuple
 
-from bot.features.games.replies import follow_up_odds_reply, followed_up_reply
-from bot.kit.cards import Reply
+from bot.features.games.replies import follow_up_odds_reply, played_card
+from bot.kit.cards import Reply, line
 from bot.kit.context import Context
 from bot.kit.declaring import on_press
-from bot.kit.payloads import Audience, Button, ShowFollowUpOdds, TakeFollowUp
+from bot.kit.payloads import Audience, Button, Payload
 from bot.kit.secrecy import deliver, posting
 from core.budget import expect
 from core.dice.expression import Play
@@ -29,6 +29,18 @@ log = logging.getLogger(__name__)
 
 # Of a message's 25, leaving room for Again, Odds, Reveal and other readings.
 _MOST_BUTTONS = 20
+
+
+class TakeFollowUp(Payload, action="follow", choice="audience"):
+    stays_with_a_secret = True
+    key: str
+    which: str
+    audience: Audience
+
+
+class ShowFollowUpOdds(Payload, action="follow odds"):
+    stays_with_a_secret = True
+    key: str
 
 
 class OnTheTable(NamedTuple):
@@ -101,7 +113,9 @@ async def take_follow_up(context: Context, pressed: TakeFollowUp) -> None:
             spent = table._replace(faces=rolled.faces, taken=pressed.which)
             table = await _change(context, pressed.key, table, spent)
         played = replay(part.check, table.faces, table.taken)
-        reply = followed_up_reply(part, played, was_used=was_used)
+        reply = Reply((played_card(part, [played]),))
+        if was_used:
+            reply = reply.adding(line("That has been used already, and this is what it gave."))
         if table.is_posted or not is_alone:
             await context.send(reply._replace(private=True))
             return

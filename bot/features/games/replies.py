@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.charts.kinds import Chart, Label, Series, Shares, Totals
 from bot.kit.cards import (
@@ -22,11 +22,11 @@ from bot.kit.cards import (
     line,
     struck,
 )
-from bot.kit.chances import chance_text
+from bot.kit.chances import chance_text, repeats_record, success_fields
 from bot.kit.headings import heading
-from bot.kit.repeats import success_fields
+from bot.kit.records import Record, naming_record, rational
 from bot.numbers import decimal, percent, whole
-from core.dice.expression import Play, Request
+from core.dice.expression import Play
 from core.game import FollowUp, Game, Verdict
 from core.odds import Bin, Method, at_least_once
 from core.systems import GameDie, GameOdds, Played
@@ -49,12 +49,6 @@ def played_card(part: Play, plays: Sequence[Played]) -> Card:
     body += (line("⚡ ", bold(check.events[event])) for event in verdict.events)
     body += _dice_lines(played)
     return Card(heading(part), tuple(body), footer=check.title, tone=_tone(check, verdict))
-
-
-def followed_up_reply(part: Play, played: Played, *, was_used: bool) -> Reply:
-    card = played_card(part, [played])
-    earlier = [line("That has been used already, and this is what it gave.")] if was_used else []
-    return Reply((card._replace(body=(*card.body, *earlier)),))
 
 
 def _headline(check: Game[Any], verdict: Verdict) -> str:
@@ -120,23 +114,55 @@ def _tally(plays: Sequence[Played]) -> Iterator[Line]:
         yield line(bold(f"{successes} of {len(plays)}"), " succeeded")
 
 
-def odds_card(part: Play, odds: GameOdds) -> Card:
-    check, title = part.check, heading(part)
-    body = [*_success(odds, part.repeats), *_outcome_lines(check, odds)]
-    fields = []
-    if events := [(check.events[key], chance) for key, chance in odds.events.items() if chance]:
-        lines = tuple(line(f"{name}: ", bold(_chance(odds, chance))) for name, chance in events)
-        fields.append(Field("Along with any outcome", lines, inline=False))
-    if odds.scores and not odds.outcomes:
-        fields += map(figure, ("Minimum", "Average", "Maximum"), _range(check, odds))
-    if odds.scores and check.is_pool:
-        fields.append(Field(check.score_name, _score_table(check, odds), inline=False))
-    fields += success_fields(odds.success, part.repeats, odds.method)
-    chart = _chart(Label(title, check.key), check, odds)
-    footer = f"{_method(odds)} · {check.title}"
-    return Card(
-        title, tuple(body), tuple(fields), footer, chart=chart, spells_out_chart=bool(odds.outcomes)
-    )
+class CheckOdds(NamedTuple):
+    part: Play
+    odds: GameOdds
+
+    def card(self) -> Card:
+        part, odds = self
+        check, title = part.check, heading(part)
+        body = [*_success(odds, part.repeats), *_outcome_lines(check, odds)]
+        fields = []
+        if events := [(check.events[key], chance) for key, chance in odds.events.items() if chance]:
+            lines = tuple(line(f"{name}: ", bold(_chance(odds, chance))) for name, chance in events)
+            fields.append(Field("Along with any outcome", lines, inline=False))
+        if odds.scores and not odds.outcomes:
+            fields += map(figure, ("Minimum", "Average", "Maximum"), _range(check, odds))
+        if odds.scores and check.is_pool:
+            fields.append(Field(check.score_name, _score_table(check, odds), inline=False))
+        fields += success_fields(odds.success, part.repeats, odds.method)
+        chart = _chart(Label(title, check.key), check, odds)
+        footer = f"{_method(odds)} · {check.title}"
+        return Card(
+            title,
+            tuple(body),
+            tuple(fields),
+            footer,
+            chart=chart,
+            spells_out_chart=bool(odds.outcomes),
+        )
+
+    def record(self) -> Record:
+        part, odds = self
+        record = naming_record(part) | {"system": part.check.key, "method": str(odds.method)}
+        for name, chances in (
+            ("outcomes", odds.outcomes),
+            ("events", odds.events),
+            ("totals", odds.scores),
+        ):
+            record[name] = {str(key): rational(chance) for key, chance in chances.items()}
+        if odds.success is not None:
+            record["chance"] = rational(odds.success)
+            record |= repeats_record(odds.success, part.repeats)
+        if odds.scores and max(odds.scores) != part.check.ceiling:
+            record |= {
+                "min": min(odds.scores),
+                "max": max(odds.scores),
+                "mean": rational(odds.mean_score),
+            }
+        if odds.method is Method.ESTIMATED:
+            record["chance_margin"] = f"{odds.margin:.3g}"
+        return record
 
 
 def follow_up_odds_reply(
@@ -299,7 +325,12 @@ def _method(odds: GameOdds) -> str:
     return f"Estimated by rolling: margin of error ± {decimal(100 * odds.margin)} points"
 
 
-def with_game_odds(plain: Reply, request: Request, games: Sequence[GameOdds]) -> Reply:
-    """`plain` has a card for each part that is plain dice."""
-    cards = request.in_order(plain.cards, map(odds_card, request.plays, games))
-    return Reply(tuple(cards), buttons=plain.buttons if plain.cards else ())
+def played_record(part: Play, played: Played) -> Record:
+    outcome, score, events = played.verdict
+    dice = [
+        {"kind": die.kind.key, "sides": die.kind.sides, "face": die.face, "kept": die.kept}
+        | ({"symbol": die.kind.shown(die.face)} if die.kind.symbols else {})
+        for die in played.dice
+    ]
+    record = {"system": part.check.key, "outcome": outcome, "events": list(events), "dice": dice}
+    return naming_record(part) | record | {"total": score, "pushed": bool(played.taken)}

@@ -1,15 +1,11 @@
 """/help and /platonic: how the bot works here."""
 
-from bot.features.help.replies import (
-    TOPICS,
-    game_help_reply,
-    help_reply,
-    platonic_status,
-    platonic_switched,
-)
+from bot.features.games.help import game_help_reply, game_names
+from bot.features.help.replies import TOPICS, help_reply, platonic_status, platonic_switched
 from bot.kit.context import Context
-from bot.kit.declaring import Command, option
-from bot.kit.suggestions import game_names
+from bot.kit.declaring import OVERVIEW, Command, Example, Family, option
+
+PLATONIC = Family("platonic", "Limit this server to real dice", for_staff=True)
 
 
 class Help(Command, name="help"):
@@ -18,6 +14,8 @@ class Help(Command, name="help"):
     private = True
     topic: str | None = option("What to read about", default=None, choices=[*TOPICS], phrase=True)
     game: str | None = option("A game to read about", default=None, suggest=game_names, phrase=True)
+
+    examples = (Example(OVERVIEW, "games", "the games that it knows"),)
 
     async def run(self, context: Context) -> None:
         if self.game:

@@ -1,48 +1,31 @@
 """The replies to /help, whose every example a test runs, and to /platonic."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bot.kit.cards import Card, Line, Link, Reply, bold, code, joined, line, notice
+from bot.features import commands
+from bot.features.games.help import game_help_reply
+from bot.kit.cards import WEB_ADDRESS, Card, Line, Link, Reply, bold, code, joined, line, notice
+from bot.kit.context import Host
+from bot.kit.declaring import OVERVIEW, Face
+from bot.kit.game_suggestions import games_matching
 from core.dice.limits import MAX_CHARACTERS, MAX_DICE, MAX_PARTS, MAX_REPEATS, MAX_SIDES
 from core.dice.platonic import PLATONIC_SIZES
-from core.dice.reading.game_forms import form
 from core.errors import DicestatError
-from core.game import Game, Option, Place, Written
-from core.systems import all_games, games_by_name
+from core.systems import all_games
 
-WEB_ADDRESS = re.compile(r"""https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#][^\s<>"`\\]*)?""")
 _EMAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 
 
-class Host(NamedTuple):
-    """What the host tells players. Either may be empty."""
-
-    privacy_url: str = ""
-    contact: str = ""
-
-
 class Topic(NamedTuple):
+    """Its page has the examples that commands declare for it, then these, of the notation."""
+
     title: str
-    examples: tuple[tuple[str, str], ...]
+    examples: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
 
 
-OVERVIEW = Topic(
-    "dicestat rolls dice, and knows their odds",
-    (
-        ("/roll 2d4", "two four-sided dice"),
-        ("/roll 1d20+5 adv vs 15", "with advantage, against 15"),
-        ("/roll v5 7 hunger 2 vs 3", "a check by your game's own rules"),
-        ("/help games", "the games that it knows"),
-        ("/stats 3d12", "the exact odds of anything you can roll"),
-        ("/compare 2d6; 1d12", "which roll is better"),
-        ("/attack bonus:7 ac:16 damage:2d6+4", "damage per round"),
-        ("/doubles", "100 rolls of a pair of dice"),
-        ("/flip", "a coin"),
-        ("/pick sunny: 1/3, rain: 2/3", "a weighted choice"),
-    ),
-)
+_FRONT_PAGE = Topic("dicestat rolls dice, and knows their odds")
 
 TOPICS = {
     "dice": Topic(
@@ -86,14 +69,7 @@ TOPICS = {
     ),
     "odds": Topic(
         "Odds",
-        (
-            ("/stats 2d4", "the ways to get each total"),
-            ("/stats 2d20kh1+5 vs 15", "the chance of success"),
-            ("/stats 6x 4d6kh3 vs 18", "the chance of at least one"),
-            ("/compare 1d20 adv vs 15; 1d20+2 vs 15", "advantage, or +2?"),
-            ("/attack bonus:7 ac:16 damage:2d6+4 attacks:2 hp:20", "will it drop?"),
-        ),
-        (
+        notes=(
             "Exact: every outcome is counted.",
             "Bounded: exploding dice, with less than one part in a trillion cut off.",
             "Estimated: too large to count in time; the margin of error is given.",
@@ -130,38 +106,12 @@ TOPICS = {
     ),
     "game night": Topic(
         "Saved rolls, secret rolls and luck",
-        (
-            ("/saved set name:sword dice:1d20+7", "then roll sword, or sword+1d4 adv"),
-            ("/roll dice:1d20+3 private:True", "only you see it, until you reveal it"),
-            ("/roll dice:1d20+3 gm:@someone", "only you and they can see it"),
-            ("/luck", "your faces beside what fair dice give"),
-        ),
-        ("Under a roll, Again rolls the same for you, and Odds says how good the roll was.",),
+        notes=("Under a roll, Again rolls the same for you, and Odds says how good the roll was.",),
     ),
-    "fights": Topic(
-        "Attacks, initiative, characters and panels",
-        (
-            ("/roll 1d20+7 vs 16 hit 2d6+4", "an attack, with its damage"),
-            ("/roll 5x 1d20+2 vs 15 save 8d6", "five saves against one fireball"),
-            ("/character set name:Mira values:str 4, dex 2, prof 3", "values for your rolls"),
-            ("/saved set name:init dice:1d20+dex", "it follows dex, and Join rolls it"),
-            ("/init start", "a tracker, with Join and Next"),
-            ("/init add name:Goblin dice:+2 count:5 hp:2d6", "five goblins"),
-            ("/init end", "the fight is over"),
-            ("/panel dice:1d20+5 # attack; 2d6+3 # damage", "buttons for anyone to press"),
-            ("/roll dice:1d20+3 gm:@someone blind:True", "only they see it"),
-        ),
-    ),
+    "fights": Topic("Attacks, initiative, characters and panels"),
     "tables": Topic(
         "Random tables",
-        (
-            ("/pick left, right", "an even choice, with nothing saved"),
-            ("/table create name:loot", "paste a table from a book or a web page"),
-            ("/table import name:loot file:…", "CSV, a workbook, Markdown, a list, or JSON"),
-            ("/table roll name:loot count:3", "draw from it"),
-            ("/table show name:loot", "each entry's exact chance"),
-        ),
-        (
+        notes=(
             "An entry is a range and its text (1-3 Goblins), or text and a weight (Goblins: 3).",
             "Dice in an entry are rolled, and [[1d4 table:gems]] draws from another table.",
             "A table keeps all its columns. With hidden, only you and moderators can see it.",
@@ -169,8 +119,7 @@ TOPICS = {
     ),
     "limits": Topic(
         "Limits, and the Platonic rule",
-        (),
-        (
+        notes=(
             f"A request may have {MAX_CHARACTERS:,} characters, {MAX_PARTS} rolls, {MAX_REPEATS} "
             f"repeats, {MAX_DICE:,} dice and {MAX_SIDES:,} sides.",
             "Moderators can limit a server to real dice with /platonic on.",
@@ -178,8 +127,7 @@ TOPICS = {
     ),
     "privacy": Topic(
         "What dicestat stores",
-        (("/forget", "deletes all that is stored about you"),),
-        (
+        notes=(
             "Until you delete them, or their server's data is deleted: your saved rolls, "
             "characters and tables, and counts of the faces of your public rolls, under your "
             "Discord id.",
@@ -195,20 +143,27 @@ TOPICS = {
 
 
 def help_reply(topic_name: str | None, platonic: bool, host: Host) -> Reply:
-    topic = OVERVIEW if topic_name is None else TOPICS.get(topic_name.lower())
+    key = OVERVIEW if topic_name is None else topic_name.lower()
+    topic = _FRONT_PAGE if topic_name is None else TOPICS.get(key)
     if topic is None:
         if topic_name and games_matching(topic_name):
             return game_help_reply(topic_name)
         raise DicestatError(f"There is no such topic. Choose from: {', '.join(TOPICS)}.")
-    body = [line(code(example), f" {meaning}") for example, meaning in topic.examples]
+    declared = (
+        (f"/{command.slash_name} {each.options}".strip(), each.meaning)
+        for command in commands(Face.DISCORD)
+        for each in command.examples
+        if each.topic == key
+    )
+    body = [line(code(typed), f" {meaning}") for typed, meaning in (*declared, *topic.examples)]
     body += map(line, topic.notes)
     if topic is TOPICS["games"]:
         body += [line(), *(line(code(key), f" {game.title}") for key, game in all_games().items())]
-    if topic in (OVERVIEW, TOPICS["limits"]):
+    if topic in (_FRONT_PAGE, TOPICS["limits"]):
         # Discord hides /platonic from players, unless the server's staff allow it.
         state = "on" if platonic else "off"
         body += [line(), line(f"The Platonic rule is {state} here. {_meaning(platonic)}")]
-    if topic is OVERVIEW:
+    if topic is _FRONT_PAGE:
         names = joined(", ", ([code(name)] for name in TOPICS))
         body += [line(), line(bold("More:"), " ", code("/help"), " with a topic: ", *names)]
         body.append(
@@ -220,69 +175,9 @@ def help_reply(topic_name: str | None, platonic: bool, host: Host) -> Reply:
                 " deletes yours.",
             )
         )
-    if topic in (OVERVIEW, TOPICS["privacy"]):
+    if topic in (_FRONT_PAGE, TOPICS["privacy"]):
         body += _host_lines(host)
     return Reply((Card(topic.title, tuple(body), footer=platonic_state(platonic)),))
-
-
-def games_matching(typed: str) -> list[type[Game[Any]]]:
-    """The game of this name, then those with a name, or a word of the title, that starts so."""
-    begun, named = typed.strip().lower(), games_by_name()
-    found = [named[begun]] if begun in named else []
-    found += (game for name, game in named.items() if name.startswith(begun))
-    if begun[:1].isalpha():
-        titles = ((game, f" {game.title.lower()}") for game in all_games().values())
-        found += (game for game, title in titles if f" {begun}" in title)
-    return list(dict.fromkeys(found))
-
-
-def game_help_reply(name: str) -> Reply:
-    """`name` is a key or an alias, or enough of one or of a title to tell the game."""
-    found = games_matching(name)
-    if len(found) != 1 and name.strip().lower() not in games_by_name():
-        keys = [each.key for each in found] or all_games()
-        raise DicestatError(f"That does not name one game. Choose from: {', '.join(keys)}.")
-    game = found[0]
-    body = [line(code(form(game)))]
-    body += (line(code(word), f" {meaning}") for word, meaning in option_meanings(game))
-    body += [line(), *(line(code(f"/roll {example}")) for example in game.examples)]
-    body += [line(code(f"/stats {game.examples[0]}")), line()]
-    body += (line(bold(f"{heading}:"), f" {text}") for heading, text in game_facts(game))
-    body += [line(), line(game.rules)]
-    return Reply((Card(game.title, tuple(body)),))
-
-
-def option_meanings(game: type[Game[Any]]) -> list[tuple[str, str]]:
-    """A main option has no name to type, so it goes by its blank in the form."""
-    blanks = (word.strip("[]") for word in form(game).split()[1:])
-    return [
-        (next(blanks) if each.place is Place.MAIN else each.name, option_meaning(each))
-        for each in game.options
-    ]
-
-
-def option_meaning(option: Option) -> str:
-    details = []
-    if option.place is not Place.FLAG:
-        letter = "d" if option.written is Written.DIE else ""
-        details.append(f"{letter}{option.low} to {letter}{option.high}")
-        if option.default and not option.is_required:
-            details.append(f"{letter}{option.default} if left out")
-    if option.aliases:
-        details.append(f"also {', '.join(option.aliases)}")
-    return f"{option.help} ({'; '.join(details)})" if details else option.help
-
-
-def game_facts(game: type[Game[Any]]) -> list[tuple[str, str]]:
-    """Each under its heading, for /help and for the docs."""
-    results = game.outcomes.values()
-    facts = (
-        ("Outcomes, worst first", [result.name for result in results]),
-        ("Events", list(game.events.values())),
-        ("With push, the follow-up is taken after", [r.name for r in results if r.is_pushed]),
-        ("Also typed as", game.aliases),
-    )
-    return [(heading, " · ".join(names)) for heading, names in facts if names]
 
 
 def _host_lines(host: Host) -> list[Line]:

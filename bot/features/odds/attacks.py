@@ -1,10 +1,11 @@
 """The reply to /attack."""
 
 from bot.charts.kinds import Label, Totals, Trend, Zone
-from bot.features.odds.replies import average_text
+from bot.features.odds.views import series
 from bot.kit.cards import Block, Card, Reply, bold, figure, line
-from bot.kit.chances import chance_text, method_note, series
+from bot.kit.chances import average_text, chance_text, method_note, report_record
 from bot.kit.payloads import Audience, Button, RollAgain
+from bot.kit.records import Record, rational
 from bot.numbers import decimal, plural, whole
 from core.dice.expression import End
 from core.dice.reading import spell
@@ -58,3 +59,9 @@ def attack_reply(attack: Attack, odds: AttackOdds) -> Reply:
 def _around(attack: Attack, odds: AttackOdds) -> str:
     near = [(ac, mean) for ac, mean in odds.mean_by_ac if abs(ac - attack.ac) in (1, 2)]
     return " · ".join(f"AC {ac}: {decimal(mean)}" for ac, mean in near)
+
+
+def attack_record(odds: AttackOdds) -> Record:
+    chances = {name: rational(chance) for name, chance in odds.chances._asdict().items()}
+    means = [{"ac": ac, "mean": rational(mean)} for ac, mean in odds.mean_by_ac]
+    return chances | report_record(odds.damage) | {"by_ac": means}

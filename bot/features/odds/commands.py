@@ -1,131 +1,115 @@
 """/stats, /compare and /attack, and the buttons under them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
-from operator import or_
+from typing import Any
 
-from bot.features.games.replies import with_game_odds
-from bot.features.odds.attacks import attack_reply
-from bot.features.odds.comparisons import compare_reply, mixed_reply
-from bot.features.odds.replies import Sample, stats_reply, summary_reply
-from bot.features.odds.strikes import StrikeOdds, with_strike_odds
-from bot.features.odds.sweeping import answer_sweep, roll_or_sweep
-from bot.features.roll.replies import with_other_readings
-from bot.kit.chances import csv_reply, view_reply
-from bot.kit.context import Chance, Context
-from bot.kit.declaring import Command, Face, on_press, option
-from bot.kit.folding import folded
-from bot.kit.payloads import (
-    AttackOffer,
-    Button,
-    CompareOffer,
-    SendCsv,
+from bot.features.games.replies import CheckOdds
+from bot.features.odds.attacks import attack_record, attack_reply
+from bot.features.odds.comparisons import (
     ShowComparison,
-    ShowOdds,
-    StatsOffer,
-    SweptDice,
-)
-from bot.kit.problems import offer_buttons
-from bot.kit.records import (
-    Record,
-    attack_record,
     compare_record,
-    game_odds_record,
+    compare_reply,
     mixed_record,
-    stats_record,
-    strike_odds_record,
-    with_also,
+    mixed_reply,
 )
+from bot.features.odds.replies import RollOdds, Sample, Standing, odds_reply, summary_reply
+from bot.features.odds.strikes import StrikeOdds
+from bot.features.odds.sweeps import answer_sweep
+from bot.features.odds.views import odds_buttons
+from bot.kit.context import Context
+from bot.kit.declaring import OVERVIEW, Command, Example, Face, on_press, option
+from bot.kit.payloads import ShowStanding
+from bot.kit.problems import with_other_readings
+from bot.kit.records import with_also
 from bot.kit.suggestions import contenders_being_typed, question_being_typed
-from bot.work.jobs import are_simple, attack_job, compare_job, csv_job, odds_job, strikes_job
+from bot.work.jobs import Job, are_simple, attack_job, compare_job, games_job, odds_job, strikes_job
 from core.dice.expression import Part, Request
-from core.errors import DicestatError
-from core.odds import lead_question
+from core.odds import lead_question, standing_question
 from core.questions.attack import MAX_AC, MAX_ATTACKS, MAX_HP, read_attack
 from core.questions.compare import read_contenders
+from core.randomizers import Randomizer
 from core.roller import is_large, roll_once
 from core.stats import summarize
-
-# Under the 10 MiB that any server takes. A boosted one takes more, but nobody reads more.
-MOST_CSV_BYTES = 8 * 2**20
 
 
 class Stats(Command, name="stats"):
     """The exact odds of a roll"""
 
     dice: str = option(
-        "Such as 3d12, 1d20+5 vs 15 or 4d6kh3", suggest=question_being_typed, phrase=True
+        "Such as 3d12, 1d20+5 vs 15 or 4d6kh3",
+        suggest=question_being_typed,
+        phrase=True,
+        takes_offers=True,
     )
     private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
 
-    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        return offer_buttons(error, lambda offer: StatsOffer(offer, self.private))
+    examples = (
+        Example(OVERVIEW, "3d12", "the exact odds of anything you can roll"),
+        Example("odds", "2d4", "the ways to get each total"),
+        Example("odds", "2d20kh1+5 vs 15", "the chance of success"),
+        Example("odds", "6x 4d6kh3 vs 18", "the chance of at least one"),
+    )
 
     async def run(self, context: Context) -> None:
-        request = await roll_or_sweep(context, self.dice)
-        if isinstance(request, SweptDice):
-            await answer_sweep(context, request)
+        request = await context.parse_unless_swept(self.dice)
+        if request is None:
+            await answer_sweep(context, self.dice)
             return
         parts, is_simple = request.plain_parts, are_simple(request.parts)
-        small = is_simple and not is_large(request)
-        samples = await context.work(
-            partial(_samples, parts, context.chance(small=small)), small=small
+        samples = await context.roll(
+            partial(_samples, parts), small=is_simple and not is_large(request)
         )
         if not request.plays and not any(part.strike for part in parts):
             context.manner.meanwhile = partial(summary_reply, samples)
         reports = await context.calculate(odds_job(parts))
-        leads = await context.reports(list(map(lead_question, parts)))
-        games = await context.game_odds(request)
-        reply = await context.work(partial(stats_reply, samples, reports, leads), small=is_simple)
-        strikes = await odds_of_strikes(context, parts)
-        reply = with_game_odds(with_strike_odds(reply, parts, reports, strikes), request, games)
-        reply = folded(reply)
+        leads = await _answers(context, odds_job, list(map(lead_question, parts)))
+        plain = map(RollOdds, samples, reports, leads, await _strikes(context, parts))
+        results: list[RollOdds | CheckOdds] = request.in_order(
+            plain, await _checks(context, request)
+        )
+        reply = await context.work(partial(odds_reply, results), small=is_simple)
         readings = await context.other_readings(self.dice, request)
-
-        def records() -> list[Record]:
-            usual = map(stats_record, samples, reports, leads)
-            plain = map(or_, usual, map(strike_odds_record, parts, strikes))
-            return with_also(
-                request.in_order(plain, map(game_odds_record, request.plays, games)), readings
-            )
-
-        offering = partial(StatsOffer, private=self.private)
-        await context.send(with_other_readings(reply, readings, offering), records)
+        reply = reply.with_buttons(*odds_buttons(parts))
+        await context.send(
+            with_other_readings(reply, readings, partial(Stats, private=self.private)),
+            lambda: with_also((each.record() for each in results), readings),
+        )
 
 
-async def odds_of_strikes(context: Context, parts: Sequence[Part]) -> list[StrikeOdds | None]:
-    """For each part that is an attack or a save."""
-    asked = [part for part in parts if part.strike]
-    answers = iter(await context.calculate(strikes_job(asked)) if asked else ())
-    return [next(answers) if part.strike else None for part in parts]
-
-
-def _samples(parts: Sequence[Part], chance: Chance) -> list[Sample]:
-    randomizer = chance()
+def _samples(parts: Sequence[Part], randomizer: Randomizer) -> list[Sample]:
     return [Sample.of(roll_once(part, randomizer), summarize(part.expression)) for part in parts]
 
 
-@on_press(StatsOffer)
-async def take_stats_offer(context: Context, pressed: StatsOffer) -> None:
-    await Stats(pressed.typed, pressed.private).answer(context)
+@on_press(ShowStanding)
+async def show_standing(context: Context, pressed: ShowStanding) -> None:
+    request, totals = await context.reread(pressed.spelling), pressed.totals
+    parts = request.plain_parts
+    standings = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
+    own = await _answers(context, odds_job, [p if p.goal or p.strike else None for p in parts])
+    plain = map(Standing, parts, totals, standings, own, await _strikes(context, parts))
+    results: list[Standing | CheckOdds] = request.in_order(plain, await _checks(context, request))
+    reply = await context.work(partial(odds_reply, results), small=are_simple(parts))
+    await context.send(reply, wait_for_charts=True)
 
 
-@on_press(ShowOdds, in_place=True)
-async def show_odds(context: Context, pressed: ShowOdds) -> None:
-    parts = (await context.reread(pressed.spelling)).plain_parts
-    wording = partial(view_reply, parts, await context.calculate(odds_job(parts)), pressed.view)
-    await context.send(await context.work(wording, small=are_simple(parts)), wait_for_charts=True)
+async def _answers(
+    context: Context, job: Callable[[list[Part]], Job[Any]], questions: Sequence[Part | None]
+) -> list[Any]:
+    """To each question that there is, from one job, so that they share its budget."""
+    asked = [each for each in questions if each is not None]
+    answers = iter(await context.calculate(job(asked)) if asked else ())
+    return [None if each is None else next(answers) for each in questions]
 
 
-@on_press(SendCsv)
-async def send_csv(context: Context, pressed: SendCsv) -> None:
-    request = await context.reread(pressed.spelling)
-    context.require_files()
-    files = await context.calculate(
-        csv_job(request.plain_parts, min(context.file_bytes, MOST_CSV_BYTES))
-    )
-    await context.send(csv_reply(request.plain_parts, files))
+async def _strikes(context: Context, parts: Sequence[Part]) -> list[StrikeOdds | None]:
+    return await _answers(context, strikes_job, [part if part.strike else None for part in parts])
+
+
+async def _checks(context: Context, request: Request) -> list[CheckOdds]:
+    plays = request.plays
+    return list(map(CheckOdds, plays, await context.calculate(games_job(plays)))) if plays else []
 
 
 class Compare(Command, name="compare"):
@@ -135,30 +119,25 @@ class Compare(Command, name="compare"):
         "Two to six rolls, such as 2d6 # greatsword; 1d12 # greataxe",
         suggest=contenders_being_typed,
         phrase=True,
+        takes_offers=True,
     )
 
-    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        return offer_buttons(error, CompareOffer)
+    examples = (
+        Example(OVERVIEW, "2d6; 1d12", "which roll is better"),
+        Example("odds", "1d20 adv vs 15; 1d20+2 vs 15", "advantage, or +2?"),
+    )
 
     async def run(self, context: Context) -> None:
         request = Request(await context.read_dice(partial(read_contenders, self.dice), self.dice))
         parts = request.plain_parts
         if request.plays:
-            odds = (
-                request,
-                await context.game_odds(request),
-                await context.calculate(odds_job(parts)),
-            )
+            checks = await _checks(context, request)
+            odds = request, checks, await context.calculate(odds_job(parts))
             await context.send(mixed_reply(*odds), lambda: [mixed_record(*odds)])
             return
         contest = await context.calculate(compare_job(parts))
         reply = await context.work(partial(compare_reply, parts, contest), small=are_simple(parts))
         await context.send(reply, lambda: [compare_record(parts, contest)])
-
-
-@on_press(CompareOffer)
-async def take_compare_offer(context: Context, pressed: CompareOffer) -> None:
-    await Compare(pressed.typed).answer(context)
 
 
 @on_press(ShowComparison, in_place=True)
@@ -172,9 +151,9 @@ async def show_comparison(context: Context, pressed: ShowComparison) -> None:
 class Attack(Command, name="attack"):
     """The chance to hit, and the damage per round (fifth edition)"""
 
-    bonus: str = option("The attack bonus, such as 7 or 7+1d4")
+    bonus: str = option("The attack bonus, such as 7 or 7+1d4", takes_offers=True)
     ac: int = option("The target's armour class", within=(0, MAX_AC))
-    damage: str = option("The damage of a hit, such as 2d6+4")
+    damage: str = option("The damage of a hit, such as 2d6+4", takes_offers=True)
     advantage: bool = option("Roll two d20, and keep the higher", default=False)
     disadvantage: bool = option("Roll two d20, and keep the lower", default=False)
     crit: int = option("The lowest face that is a critical hit (20)", default=20, within=(2, 20))
@@ -182,17 +161,13 @@ class Attack(Command, name="attack"):
     hp: int | None = option("The target's hit points", default=None, within=(1, MAX_HP))
     elven: bool = option("Advantage with three d20, as with Elven Accuracy", default=False)
 
-    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        faulty = "bonus" if error.text == self.bonus else "damage"
-        return offer_buttons(error, lambda offer: AttackOffer(asdict(self) | {faulty: offer}))
+    examples = (
+        Example(OVERVIEW, "bonus:7 ac:16 damage:2d6+4", "damage per round"),
+        Example("odds", "bonus:7 ac:16 damage:2d6+4 attacks:2 hp:20", "will it drop?"),
+    )
 
     async def run(self, context: Context) -> None:
         reading = partial(read_attack, **asdict(self))
         attack = await context.read_dice(reading, self.bonus, self.damage)
         odds = await context.calculate(attack_job(attack))
         await context.send(attack_reply(attack, odds), lambda: [attack_record(odds)])
-
-
-@on_press(AttackOffer)
-async def take_attack_offer(context: Context, pressed: AttackOffer) -> None:
-    await Attack(**pressed.options).answer(context)

@@ -5,28 +5,29 @@ from fractions import Fraction
 from functools import partial
 
 from bot.charts.kinds import Label, Totals, View
-from bot.features.games.replies import comparison_card
-from bot.features.odds.replies import average_text, goal_lines
+from bot.features.games.replies import CheckOdds, comparison_card
+from bot.features.odds.replies import goal_lines
+from bot.features.odds.views import series, view_buttons
 from bot.kit.cards import Block, Card, Field, Reply, bold, line
-from bot.kit.chances import (
-    chance_text,
-    method_note,
-    series,
-    view_buttons,
-)
+from bot.kit.chances import average_text, chance_text, method_note, report_record
 from bot.kit.headings import label
-from bot.kit.payloads import ShowComparison
+from bot.kit.payloads import Payload
+from bot.kit.records import Record, naming_record, rational
 from bot.numbers import decimal, totals_between, whole
 from core.dice.expression import Part, Play, Request
 from core.dice.reading import describe, spell
 from core.odds import Method, Report, low_is_good
 from core.questions.compare import Contest
-from core.systems import GameOdds
 from core.text import shortened
 
 _LONGEST_NAME = 40
 # Bounded figures that differ by less than this may well be equal.
 _BOUNDED_SLACK = 1e-9
+
+
+class ShowComparison(Payload, action="versus", choice="view"):
+    spelling: str
+    view: View
 
 
 def compare_reply(parts: Sequence[Part], contest: Contest, view: View | None = None) -> Reply:
@@ -43,12 +44,12 @@ def compare_reply(parts: Sequence[Part], contest: Contest, view: View | None = N
     return Reply((card,), buttons=view_buttons(showing, view))
 
 
-def mixed_reply(request: Request, games: Sequence[GameOdds], reports: Sequence[Report]) -> Reply:
+def mixed_reply(request: Request, games: Sequence[CheckOdds], reports: Sequence[Report]) -> Reply:
     """A comparison in which there are checks of games."""
     labels = distinct_labels([*request.plays, *request.plain_parts])
     names, others = labels[: len(games)], [each.text for each in labels[len(games) :]]
     columns = list(map(partial(_column, with_goal=True), others, request.plain_parts, reports))
-    plays = [(play.check, odds) for play, odds in zip(request.plays, games, strict=True)]
+    plays = [(play.check, odds) for play, odds in games]
     return Reply((comparison_card(names, plays, columns),))
 
 
@@ -154,3 +155,21 @@ def _note(contest: Contest) -> str:
     if Method.ESTIMATED in (contest.method, roughest.method):
         return "Partly estimated: each estimate has its margin of error beside it"
     return method_note(roughest)
+
+
+def mixed_record(request: Request, games: Sequence[CheckOdds], reports: Sequence[Report]) -> Record:
+    plain = (
+        naming_record(part) | report_record(each)
+        for part, each in zip(request.plain_parts, reports, strict=True)
+    )
+    return {"rolls": request.in_order(plain, map(CheckOdds.record, games))}
+
+
+def compare_record(parts: Sequence[Part], contest: Contest) -> Record:
+    rolls = zip(parts, contest.reports, strict=True)
+    return {
+        "rolls": [naming_record(part) | report_record(report) for part, report in rolls],
+        "highest": list(map(rational, contest.highest)),
+        "tie": rational(contest.tie),
+        "method": str(contest.method),
+    }

@@ -7,6 +7,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from bot.charts.kinds import Label, Mark, Zone
+from bot.features.games.replies import CheckOdds
+from bot.features.odds.strikes import StrikeOdds, strike_card, strike_odds_record
+from bot.features.odds.views import odds_chart, series
 from bot.kit.cards import (
     PHONE_COLUMNS,
     Block,
@@ -17,19 +20,27 @@ from bot.kit.cards import (
     Span,
     bold,
     figure,
+    folded,
     line,
 )
-from bot.kit.chances import chance_text, method_note, odds_buttons, odds_chart, series
-from bot.kit.folding import MOST_CARDS, folded
+from bot.kit.chances import (
+    average_text,
+    chance_text,
+    exact_average,
+    method_note,
+    repeats_record,
+    report_record,
+    spread_text,
+    success_fields,
+)
 from bot.kit.headings import heading, label, quotation
-from bot.kit.repeats import success_fields
+from bot.kit.records import Record, naming_record, rational
 from bot.kit.working import working, working_length
 from bot.numbers import bar, decimal, percent, scientific, whole
 from core.dice.expression import Bands, Part, Target, pools
 from core.dice.outcome import Outcome
 from core.dice.reading import band_names, describe, describe_target, gloss, remarks
-from core.dice.strikes import lacks_armour_class
-from core.odds import Method, Report, at_least_as_well, at_least_once, low_is_good
+from core.odds import Report, at_least_as_well, at_least_once, low_is_good
 from core.stats import Summary
 
 _ROOM_IN_TITLE = 70
@@ -56,14 +67,85 @@ class Sample(NamedTuple):
         return cls(rolled.part, rolled.total, (*dice, " = ") if is_shown else (), summary)
 
 
-def stats_reply(
-    samples: Sequence[Sample], reports: Sequence[Report], leads: Sequence[Report | None]
-) -> Reply:
-    """For each part: a roll of it, its report, and that of its `lead_question` if it has one."""
-    parts = [sample.part for sample in samples]
-    has_charts = len(parts) <= MOST_CARDS and not any(map(lacks_armour_class, parts))
-    buttons = odds_buttons(parts) if has_charts else ()
-    return Reply(tuple(map(_card, samples, reports, leads)), buttons=buttons)
+class RollOdds(NamedTuple):
+    """What /stats says of one part. `lead` is the report of its `lead_question`, if it has one."""
+
+    sample: Sample
+    report: Report
+    lead: Report | None
+    strike: StrikeOdds | None
+
+    def card(self) -> Card:
+        sample, report, lead, strike = self
+        part = sample.part
+        if strike:
+            return strike_card(part, report, strike)
+        title, reading = _heading(part)
+        fields = [*_range(report.minimum, average_text(report), report.maximum), _typical(sample)]
+        fields.append(Field("Spread", (line(spread_text(report)),), inline=False))
+        has_ways = lead is None and _is_worth_listing(report)
+        if has_ways:
+            name = f"Ways to get each total, out of {_count(report.outcomes)}"
+            fields.append(Field(name, (_ways(report),), inline=False))
+        fields += success_fields(report.chance, part.repeats, report.method)
+        footer = " · ".join([method_note(report), *remarks(part)])
+        body, chart = (*goal_lines(part, report), *reading), odds_chart(part, report)
+        if lead is not None:
+            body = (*_duel_lines(lead), *body)
+            chart = chart._replace(series=(series(Label("Lead"), lead),), zones=_DUEL, axis="Lead")
+        return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=has_ways)
+
+    def record(self) -> Record:
+        sample, report, lead, strike = self
+        part = sample.part
+        record = naming_record(part) | report_record(report) | {"sample": sample.total}
+        if lead is not None:
+            record |= zip(("lose", "tie", "win"), map(rational, lead.band_chances), strict=True)
+        if report.chance is not None:
+            record |= repeats_record(report.chance, part.repeats)
+        if isinstance(part.goal, Bands):
+            bands = zip(band_names(part.goal), report.band_chances, strict=True)
+            record["bands"] = [{"band": name, "chance": rational(chance)} for name, chance in bands]
+        return record | strike_odds_record(part, strike) if strike else record
+
+
+class Standing(NamedTuple):
+    """How good the `totals` were. `report` is that of the part's `standing_question`.
+
+    It has its `own` report too if it has a goal, or is an attack or a save.
+    """
+
+    part: Part
+    totals: Sequence[int]
+    report: Report
+    own: Report | None
+    strike: StrikeOdds | None
+
+    def card(self) -> Card:
+        part, totals, report, own, strike = self
+        if own and strike:
+            return strike_card(part, own, strike, rolled=sum(totals))
+
+        def worded(total: int, chance: Fraction) -> tuple[str, str]:
+            direction = "less" if low_is_good(part) else "more"
+            chance_words = chance_text(chance, report.method, report.chance_margin)
+            return f"Rolling {whole(total)} or {direction}: ", chance_words
+
+        best_first = at_least_as_well(part, totals, report)[:_MOST_TOTALS]
+        body = goal_lines(part, own) if own else []
+        body += [
+            line(words, bold(chance)) for words, chance in (worded(*each) for each in best_first)
+        ]
+        if len(set(totals)) > _MOST_TOTALS:
+            body.append(line(f"Those are the best {_MOST_TOTALS} totals."))
+        body.append(line(f"The average is {average_text(report)}."))
+        mark = Mark("This roll" if len(totals) == 1 else "Best roll", best_first[0][0])
+        chart = odds_chart(part, report, mark=mark)
+        return Card(label(part).fallback, tuple(body), footer=method_note(report), chart=chart)
+
+
+def odds_reply(results: Sequence[RollOdds | Standing | CheckOdds]) -> Reply:
+    return folded(Reply(tuple(each.card() for each in results)))
 
 
 def summary_reply(samples: Sequence[Sample]) -> Reply | None:
@@ -73,7 +155,7 @@ def summary_reply(samples: Sequence[Sample]) -> Reply | None:
         if (summary := sample.summary) is None:
             return None
         fields = (
-            *_range(summary.minimum, _average(summary.mean), summary.maximum),
+            *_range(summary.minimum, exact_average(summary.mean), summary.maximum),
             figure("Standard deviation", decimal(sqrt(summary.variance))),
             _typical(sample),
         )
@@ -81,37 +163,9 @@ def summary_reply(samples: Sequence[Sample]) -> Reply | None:
     return folded(Reply(tuple(cards)))
 
 
-def _card(sample: Sample, report: Report, lead: Report | None) -> Card:
-    part = sample.part
-    title, reading = _heading(part)
-    fields = [*_range(report.minimum, average_text(report), report.maximum), _typical(sample)]
-    fields.append(Field("Spread", (line(spread_text(report)),), inline=False))
-    has_ways = lead is None and _is_worth_listing(report)
-    if has_ways:
-        name = f"Ways to get each total, out of {_count(report.outcomes)}"
-        fields.append(Field(name, (_ways(report),), inline=False))
-    fields += success_fields(report.chance, part.repeats, report.method)
-    footer = " · ".join([method_note(report), *remarks(part)])
-    body, chart = (*goal_lines(part, report), *reading), odds_chart(part, report)
-    if lead is not None:
-        body = (*_duel_lines(lead), *body)
-        chart = chart._replace(series=(series(Label("Lead"), lead),), zones=_DUEL, axis="Lead")
-    return Card(title, body, tuple(fields), footer, chart=chart, spells_out_chart=has_ways)
-
-
 def _duel_lines(lead: Report) -> Iterator[Block]:
     for zone, chance in reversed(list(zip(_DUEL, lead.band_chances, strict=True))):
         yield line(f"{zone.name}: ", bold(chance_text(chance, lead.method, lead.chance_margin)))
-
-
-def spread_text(report: Report) -> str:
-    about = "about " if report.method is Method.ESTIMATED else ""
-    low, high = report.middle_90
-    deviation = ("" if report.variance_is_exact else about) + decimal(report.standard_deviation)
-    return (
-        f"Median {about}{whole(report.median)} · Middle 90%: {about}{whole(low)} to {whole(high)}"
-        f" · Standard deviation {deviation}"
-    )
 
 
 def _is_worth_listing(report: Report) -> bool:
@@ -137,19 +191,6 @@ def _range(minimum: int | None, average: str, maximum: int | None) -> tuple[Fiel
         figure("Average", average),
         figure("Maximum", "No maximum" if maximum is None else whole(maximum)),
     )
-
-
-def average_text(report: Report) -> str:
-    if report.mean_is_exact:
-        return _average(report.mean)
-    if report.method is Method.ESTIMATED:
-        return f"about {decimal(report.mean)} (± {decimal(report.mean_margin)})"
-    return decimal(report.mean)
-
-
-def _average(mean: Fraction) -> str:
-    rounded = (mean * 100).denominator != 1
-    return f"{decimal(mean)} ({mean})" if rounded and mean.denominator < 10_000 else decimal(mean)
 
 
 def _typical(sample: Sample) -> Field:
@@ -193,30 +234,3 @@ def _ways(report: Report) -> Grid:
 
 def _count(ways: int) -> str:
     return str(ways) if ways < 10**15 else scientific(Fraction(ways))
-
-
-def standing_reply(
-    parts: Sequence[Part],
-    totals: Sequence[Sequence[int]],
-    standings: Sequence[Report],
-    reports: Sequence[Report | None],
-) -> Reply:
-    """For each part, the report of its `standing_question`; and its own, if it has a goal."""
-    return Reply(tuple(map(_standing, parts, totals, standings, reports)))
-
-
-def _standing(part: Part, totals: Sequence[int], report: Report, own: Report | None) -> Card:
-    def worded(total: int, chance: Fraction) -> tuple[str, str]:
-        direction = "less" if low_is_good(part) else "more"
-        chance_words = chance_text(chance, report.method, report.chance_margin)
-        return f"Rolling {whole(total)} or {direction}: ", chance_words
-
-    best_first = at_least_as_well(part, totals, report)[:_MOST_TOTALS]
-    body = goal_lines(part, own) if own else []
-    body += [line(words, bold(chance)) for words, chance in (worded(*each) for each in best_first)]
-    if len(set(totals)) > _MOST_TOTALS:
-        body.append(line(f"Those are the best {_MOST_TOTALS} totals."))
-    body.append(line(f"The average is {average_text(report)}."))
-    mark = Mark("This roll" if len(totals) == 1 else "Best roll", best_first[0][0])
-    chart = odds_chart(part, report, mark=mark)
-    return Card(label(part).fallback, tuple(body), footer=method_note(report), chart=chart)

@@ -1,14 +1,16 @@
 """The odds of an attack or a save: what /stats and the Odds button say of one."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import TypeAlias
 
 from bot.charts.kinds import Label, Mark, Trend
-from bot.features.odds.replies import average_text, spread_text
-from bot.kit.cards import Card, Field, Grid, Line, Reply, bold, figure, line
-from bot.kit.chances import chance_text, method_note, odds_chart
+from bot.features.odds.attacks import attack_record
+from bot.features.odds.views import odds_chart
+from bot.kit.cards import Card, Field, Grid, Line, bold, figure, line
+from bot.kit.chances import average_text, chance_text, method_note, report_record, spread_text
 from bot.kit.headings import heading
+from bot.kit.records import Record, rational
 from bot.numbers import decimal, totals_between, whole
 from core.dice.expression import Part
 from core.dice.strikes import lacks_armour_class
@@ -18,24 +20,10 @@ from core.questions.attack import AttackOdds, SaveOdds
 StrikeOdds: TypeAlias = AttackOdds | SaveOdds
 
 
-def with_strike_odds(
-    reply: Reply,
-    parts: Sequence[Part],
-    reports: Sequence[Report | None],
-    odds: Sequence[StrikeOdds | None],
-    totals: Sequence[Sequence[int]] | None = None,
-) -> Reply:
-    """`reply` has a card for each part. `totals` are those that were rolled, if any were."""
-    cards = list(reply.cards)
-    for at, (part, each, strike) in enumerate(zip(parts, reports, odds, strict=True)):
-        if isinstance(strike, AttackOdds) and lacks_armour_class(part):
-            cards[at] = _by_armour_class(part, strike)
-        elif each and strike:
-            cards[at] = _card(part, each, strike, sum(totals[at]) if totals else None)
-    return reply._replace(cards=tuple(cards))
-
-
-def _card(part: Part, each: Report, odds: StrikeOdds, rolled: int | None) -> Card:
+def strike_card(part: Part, each: Report, odds: StrikeOdds, rolled: int | None = None) -> Card:
+    """`each` is the report of one of its repeats, and `rolled` the damage dealt, if it was."""
+    if isinstance(odds, AttackOdds) and lacks_armour_class(part):
+        return _by_armour_class(part, odds)
     body = [_chances(odds)]
     if part.repeats > 1:
         body.append(line("Average damage of each: ", bold(average_text(each))))
@@ -77,3 +65,14 @@ def _by_armour_class(part: Part, odds: AttackOdds) -> Card:
     body = line(f"{name}: {usual}"), Grid(rows)
     note = method_note(odds.damage)
     return Card(heading(part), body, footer=note, chart=chart, spells_out_chart=True)
+
+
+def strike_odds_record(part: Part, odds: StrikeOdds) -> Record:
+    """What the statistics of an attack or a save have besides those of any roll."""
+    whole = {"round": report_record(odds.damage)} if part.repeats > 1 else {}
+    if isinstance(odds, SaveOdds):
+        return {"save": rational(odds.save.chance or Fraction(0))} | whole
+    attack = attack_record(odds)
+    if lacks_armour_class(part):
+        return {key: attack[key] for key in ("crit", "by_ac")}
+    return {key: attack[key] for key in ("miss", "hit", "crit", "by_ac")} | whole

@@ -1,23 +1,60 @@
-"""A sweep as one table and one chart, and as CSV."""
+"""/stats of a sweep: as one table and one chart, as CSV and as JSON."""
 
 import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from bot.charts.kinds import Chart, HeatMap, Label, Lines
 from bot.kit.cards import PHONE_COLUMNS, Block, Card, File, Grid, Reply, bold, line
 from bot.kit.chances import BOUNDED_NOTE
-from bot.kit.payloads import Button
+from bot.kit.context import Context
+from bot.kit.declaring import on_press
+from bot.kit.payloads import Button, Payload
+from bot.kit.records import Record, naming_record, rational
 from bot.numbers import decimal, plural
+from bot.work.jobs import Job
+from core.budget import expect
 from core.dice.expression import Bands, Play
 from core.dice.reading import band_names, describe
 from core.odds import Method, at_least_once
-from core.questions.sweeps import At, Sweep, naming
+from core.parser import name_key
+from core.questions.sweeps import At, Cell, Sweep, naming, sweep
 
 _GAP = "–"
 _ALMOST_ONE, _ALMOST_NONE = 0.999999999999, 1e-300
+
+
+class SweptDice(Payload, action="sweep"):
+    """With the saved rolls that it may name, since whoever clicks for the CSV has other ones."""
+
+    saved: dict[str, str]
+    typed: str
+
+
+async def answer_sweep(context: Context, typed: str) -> None:
+    saved, text = await context.saved_rolls(), name_key(typed)
+    dice = SweptDice({key: each for key, each in saved.items() if key in text}, typed.strip())
+    swept = await worked_out(context, dice)
+    wording = partial(sweep_reply, swept, Button("CSV", dice))
+    await context.send(await context.work(wording), lambda: [sweep_record(swept)])
+
+
+@on_press(SweptDice)
+async def send_sweep_csv(context: Context, pressed: SweptDice) -> None:
+    context.require_files()
+    swept = await worked_out(context, pressed)
+    file = File("sweep.csv", await context.work(partial(sweep_csv, swept)))
+    card = Card(swept.text, (line("sweep.csv has a row for each cell."),), footer=_method(swept))
+    await context.send(Reply((card,), (file,)))
+
+
+async def worked_out(context: Context, dice: SweptDice) -> Sweep:
+    """One job, reading included. It has no price, but says what each step will cost."""
+    work = partial(sweep, dice.typed, platonic=context.platonic, saved=dice.saved, expect=expect)
+    return await context.calculate(Job(work, float, is_simple=False))
 
 
 class _Column(NamedTuple):
@@ -215,6 +252,34 @@ def _csv_figure(column: _Column, at: At) -> str:
     return f"{figure:.12g}"
 
 
-def sweep_csv_reply(sweep: Sweep) -> Reply:
-    card = Card(sweep.text, (line("sweep.csv has a row for each cell."),), footer=_method(sweep))
-    return Reply((card,), (File("sweep.csv", sweep_csv(sweep)),))
+def sweep_record(sweep: Sweep) -> Record:
+    names = outcome_names(sweep)
+    cells = [
+        {"values": list(at)}
+        | (_cell(sweep.cells[at], names) if at in sweep.cells else {"error": sweep.gaps[at]})
+        for at in sweep.places
+    ]
+    ranges = [list(each.values) for each in sweep.ranges]
+    method = max((cell.method for cell in sweep.cells.values()), key=lambda each: each.roughness)
+    return {"sweep": sweep.text, "ranges": ranges, "cells": cells, "method": str(method)}
+
+
+def _cell(cell: Cell, names: Sequence[tuple[str, str]]) -> Record:
+    record = naming_record(cell.part) | {"method": str(cell.method)}
+    if cell.chance is not None:
+        record["chance"] = rational(cell.chance)
+        if cell.part.repeats > 1:
+            once = at_least_once(cell.chance, cell.part.repeats)[0]
+            record["chance_at_least_once"] = rational(once)
+    outcomes = list(zip(names, map(rational, cell.outcomes), strict=False))
+    if outcomes and isinstance(cell.part, Play):
+        record["outcomes"] = {key: chance for (key, _), chance in outcomes}
+    elif outcomes:
+        record["bands"] = [{"band": name, "chance": chance} for (_, name), chance in outcomes]
+    if cell.mean is not None and cell.middle_90:
+        record |= {"mean": rational(cell.mean), "middle_90": list(cell.middle_90)}
+    if cell.method is Method.ESTIMATED:
+        record["chance_margin"] = f"{cell.chance_margin:.3g}"
+        if not isinstance(cell.part, Play):
+            record["mean_margin"] = f"{cell.mean_margin:.3g}"
+    return record

@@ -1,63 +1,20 @@
-"""The replies about what is kept for a player: /saved, /luck and /forget."""
+"""The replies about what is kept for a player: /luck and /forget."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bot.kit.cards import Card, Field, Line, Page, Reply, bold, code, line, notice, question
-from bot.kit.payloads import Button, ConfirmForgetting, SavedPage
+from bot.kit.cards import Card, Field, Line, Reply, bold, line, question
+from bot.kit.payloads import Button, Payload
 from bot.numbers import decimal, percent, plural, whole
-from core.parser import name_key
-from core.play.sheets import Sheet
 from core.questions.luck import FALSE_ALARMS, MOST_SIDES, Record
-from core.store.saved_rolls import SavedRoll
-from core.text import shortened
-
-_ROLLS_A_PAGE = 25
 
 _MOST_SIZES = 12
 _MOST_SEPARATE_FACES = 20
 _VERY_UNUSUAL = 0.001
 
 
-def saved_reply(roll: SavedRoll, replaced: str | None, active: Sheet | None) -> Reply:
-    whose = _whose(roll, active is not None)
-    body = [line("Saved ", bold(roll.name), f" for {whose}: " if whose else ": ", code(roll.dice))]
-    if replaced not in (None, roll.dice):
-        body.append(line("It was ", code(str(replaced))))
-    if followed := ", ".join(roll.entry.formula.followed):
-        owner = "each roller's" if roll.is_shared else "the character's"
-        body.append(line(f"It follows {owner} {followed}."))
-    is_own = not (roll.character or roll.is_shared)
-    if is_own and active and name_key(roll.name) in active.entries:
-        body.append(line(f"{active.name} has its own {roll.name}, which comes first."))
-    body.append(line("Use it with ", code(f"/roll {roll.name}")))
-    footer = "With all_characters:True, it would be for all of them." if roll.character else ""
-    return Reply((Card(body=tuple(body), footer=footer),))
-
-
-def _whose(roll: SavedRoll, is_playing: bool) -> str:
-    if roll.is_shared:
-        return "the whole server"
-    return roll.character or ("all your characters" if is_playing else "")
-
-
-def deleted_reply(roll: SavedRoll, active: str) -> Reply:
-    whose = f" for {_whose(roll, True)}" if active else ""
-    return notice("Deleted ", bold(roll.name), f"{whose}, which was ", code(roll.dice))
-
-
-def listing_reply(rolls: Sequence[SavedRoll], page_number: int | None, active: str) -> Reply:
-    rolls = [roll for roll in rolls if not roll.entry.is_value]
-    if not rolls:
-        return notice("None yet. Try ", code("/saved set name:sword dice:1d20+7"))
-    page = Page.of(len(rolls), _ROLLS_A_PAGE, page_number)
-    body = tuple(_listed(rolls[at], bool(active)) for at in page.places)
-    return Reply((Card("Saved rolls", body, footer=page.caption),), buttons=page.buttons(SavedPage))
-
-
-def _listed(roll: SavedRoll, is_playing: bool) -> Line:
-    whose = "the server's" if roll.is_shared else _whose(roll, is_playing)
-    return line(bold(roll.name), " ", code(shortened(roll.dice, 100)), whose and f" ({whose})")
+class ConfirmForgetting(Payload, action="forget"):
+    user_id: int
 
 
 def forget_question(user_id: int) -> Reply:

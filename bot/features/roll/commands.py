@@ -1,4 +1,4 @@
-"""/roll and the buttons under a roll; /doubles and /flip."""
+"""/roll, and the buttons that roll again."""
 
 import time
 from collections.abc import Sequence
@@ -8,54 +8,33 @@ from itertools import chain
 from typing import NamedTuple
 
 from bot.features.games.follow_ups import offered
-from bot.features.games.replies import with_game_odds
-from bot.features.odds.commands import odds_of_strikes
-from bot.features.odds.replies import standing_reply
-from bot.features.odds.strikes import with_strike_odds
-from bot.features.odds.sweeping import ONLY_FOR_STATS, roll_or_sweep
-from bot.features.roll.pastimes import doubles_reply, flip_reply
-from bot.features.roll.replies import roll_buttons, roll_reply, with_other_readings
+from bot.features.roll.replies import roll_records, roll_reply
 from bot.kit.cards import Reply
-from bot.kit.context import Chance, Context, Faces
-from bot.kit.declaring import Command, Face, UserId, on_press, option
-from bot.kit.folding import folded
-from bot.kit.payloads import (
-    Audience,
-    Button,
-    NamedDice,
-    RollAgain,
-    RollOffer,
-    RollOwnAgain,
-    RollTitledAgain,
-    ShowStanding,
-    SweptDice,
-)
-from bot.kit.problems import offer_buttons
-from bot.kit.records import (
-    Record,
-    doubles_record,
-    flip_record,
-    roll_records,
-    with_also,
-)
+from bot.kit.context import ONLY_FOR_STATS, Context, Faces
+from bot.kit.declaring import OVERVIEW, Command, Example, Face, UserId, on_press, option
+from bot.kit.payloads import Audience, Button, Payload, RollAgain, ShowStanding
+from bot.kit.problems import offer_buttons, with_other_readings
+from bot.kit.records import Record, with_also
 from bot.kit.secrecy import deliver
 from bot.kit.suggestions import dice_being_typed
-from bot.work.jobs import are_simple, odds_job
-from core.coins import flip
 from core.dice.expression import Play, Request
-from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.dice.outcome import Outcome
 from core.dice.reading import spell
 from core.errors import DicestatError
-from core.odds import standing_question
 from core.parser import parse
 from core.parser.other_readings import Reading
 from core.play.formulas import Entry, Formula, formulas_to_lend
-from core.questions.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, roll_doubles
 from core.questions.luck import natural_faces
+from core.randomizers import Randomizer
 from core.roller import is_large, roll_all
 from core.store import fights
 
-_FEW_THROWS = 200
+
+class RollOffer(Payload, action="roll", choice="audience"):
+    """Not the command itself: nobody can read a click's options, so it need not begin private."""
+
+    typed: str
+    audience: Audience
 
 
 class Roll(Command, name="roll"):
@@ -79,6 +58,17 @@ class Roll(Command, name="roll"):
         only=Face.DISCORD,
     )
 
+    examples = (
+        Example(OVERVIEW, "2d4", "two four-sided dice"),
+        Example(OVERVIEW, "1d20+5 adv vs 15", "with advantage, against 15"),
+        Example(OVERVIEW, "v5 7 hunger 2 vs 3", "a check by your game's own rules"),
+        Example("game night", "dice:1d20+3 private:True", "only you see it, until you reveal it"),
+        Example("game night", "dice:1d20+3 gm:@someone", "only you and they can see it"),
+        Example("fights", "1d20+7 vs 16 hit 2d6+4", "an attack, with its damage"),
+        Example("fights", "5x 1d20+2 vs 15 save 8d6", "five saves against one fireball"),
+        Example("fights", "dice:1d20+3 gm:@someone blind:True", "only they see it"),
+    )
+
     @property
     def begins_private(self) -> bool:
         return self.private or self.blind or self.gm is not None
@@ -89,20 +79,24 @@ class Roll(Command, name="roll"):
 
     async def run(self, context: Context) -> None:
         audience = await self._audience(context)
-        request = await roll_or_sweep(context, self.dice)
-        if isinstance(request, SweptDice):
+        request = await context.parse_unless_swept(self.dice)
+        if request is None:
             raise DicestatError(ONLY_FOR_STATS)
         readings = await context.other_readings(self.dice, request)
-        await _roll(context, request, audience, readings, await self._named(context, request))
+        again = await self._by_name(context, request, audience)
+        await _roll(context, request, audience, readings, again)
 
-    async def _named(self, context: Context, request: Request) -> NamedDice | None:
+    async def _by_name(
+        self, context: Context, request: Request, audience: Audience
+    ) -> RollAgain | None:
+        """The button that rolls the clicker's own rolls of these names, if any were named."""
         if not (context.has_buttons and any(part.typed for part in request.parts)):
             return None
         if not (saved := await context.saved_rolls()):
             return None
         lending = partial(formulas_to_lend, self.dice, await context.saved_entries())
         lent = await context.read_dice(lending, self.dice, saved=saved)
-        return NamedDice(self.dice.strip(), lent) if lent else None
+        return RollAgain(self.dice.strip(), audience, lent=lent) if lent else None
 
     async def _audience(self, context: Context) -> Audience:
         if self.private and (self.gm or self.blind):
@@ -126,25 +120,17 @@ async def take_offer(context: Context, pressed: RollOffer) -> None:
 
 @on_press(RollAgain, private=lambda pressed: pressed.audience.private)
 async def roll_again(context: Context, pressed: RollAgain) -> None:
-    await _roll(context, await context.reread(pressed.spelling), pressed.audience)
-
-
-@on_press(RollTitledAgain, private=lambda pressed: pressed.audience.private)
-async def roll_titled_again(context: Context, pressed: RollTitledAgain) -> None:
-    parts = (await context.reread(pressed.rolls.spelling)).parts
-    titled = (
-        replace(part, typed=title) for part, title in zip(parts, pressed.rolls.titles, strict=True)
-    )
-    await _roll(context, Request(tuple(titled)), pressed.audience)
-
-
-@on_press(RollOwnAgain, private=lambda pressed: pressed.audience.private)
-async def roll_own_again(context: Context, pressed: RollOwnAgain) -> None:
-    typed, formulas = pressed.dice
-    lent = {key: Entry(key, Formula.from_json(*formula)) for key, formula in formulas.items()}
-    saved = await context.worked_out(lent | await context.saved_entries())
-    request = await context.read_dice(partial(parse, typed), typed, saved=saved.only(lent))
-    await _roll(context, request, pressed.audience, named=pressed.dice)
+    dice = pressed.dice
+    if pressed.lent:
+        lent = {key: Entry(key, Formula.from_json(*each)) for key, each in pressed.lent.items()}
+        saved = await context.worked_out(lent | await context.saved_entries())
+        request = await context.read_dice(partial(parse, dice), dice, saved=saved.only(lent))
+    else:
+        request = await context.reread(dice)
+    if pressed.titles:
+        titled = zip(request.parts, pressed.titles, strict=True)
+        request = Request(tuple(replace(part, typed=title) for part, title in titled))
+    await _roll(context, request, pressed.audience, again=pressed if pressed.lent else None)
 
 
 async def _roll(
@@ -152,16 +138,18 @@ async def _roll(
     request: Request,
     audience: Audience,
     readings: Sequence[Reading] = (),
-    named: NamedDice | None = None,
+    again: RollAgain | None = None,
 ) -> None:
-    small = not is_large(request)
-    chance = context.chance(small=small)
-    throwing = partial(_throw, request, audience, named, chance, context.has_records)
-    thrown = await context.work(throwing, small=small)
-    reply = with_other_readings(thrown.reply, readings, lambda other: RollOffer(other, audience))
+    throwing = partial(_throw, request, context.has_records)
+    thrown = await context.roll(throwing, small=not is_large(request))
+    if again is None:
+        titles = [part.typed for part in request.parts]
+        again = RollAgain(thrown.spelling, audience, titles=titles if any(titles) else [])
+    buttons = [Button("Again", again), Button("Odds", ShowStanding(thrown.totals, thrown.spelling))]
     if thrown.checks and not audience.is_blind:
-        follow_ups = await offered(context, thrown.checks, audience)
-        reply = reply._replace(buttons=(*follow_ups, *reply.buttons))
+        buttons[:0] = await offered(context, thrown.checks, audience)
+    reply = thrown.reply.with_buttons(*buttons)
+    reply = with_other_readings(reply, readings, lambda other: RollOffer(other, audience))
     await deliver(
         context, reply, audience, thrown.spelling, lambda: with_also(thrown.records, readings)
     )
@@ -174,20 +162,14 @@ class _Thrown(NamedTuple):
 
     reply: Reply
     spelling: str
+    totals: list[list[int]]
     faces: Faces
     records: list[Record]
     checks: list[tuple[Play, list[int]]]
 
 
-def _throw(
-    request: Request,
-    audience: Audience,
-    named: NamedDice | None,
-    chance: Chance,
-    with_records: bool,
-) -> _Thrown:
-    results, spelling = roll_all(request, chance()), spell(request)
-    buttons = roll_buttons(request, results, spelling, audience, named)
+def _throw(request: Request, with_records: bool, randomizer: Randomizer) -> _Thrown:
+    results = roll_all(request, randomizer)
     checks = [
         (part, played.faces if played.follow_ups else [])
         for part, plays in zip(request.parts, results, strict=True)
@@ -195,62 +177,10 @@ def _throw(
         for played in plays
     ]
     return _Thrown(
-        roll_reply(request, results)._replace(buttons=buttons),
-        spelling,
+        roll_reply(request, results),
+        spell(request),
+        [[each.total for each in part] for part in results if isinstance(part[0], Outcome)],
         natural_faces(chain(*results)),
         roll_records(request, results) if with_records else [],
         checks,
     )
-
-
-@on_press(ShowStanding)
-async def show_standing(context: Context, pressed: ShowStanding) -> None:
-    request, totals = await context.reread(pressed.spelling), pressed.totals
-    parts = request.plain_parts
-    reports = await context.calculate(odds_job(list(map(standing_question, parts, totals))))
-    own = await context.reports([part if part.goal or part.strike else None for part in parts])
-    wording = partial(standing_reply, parts, totals, reports, own)
-    reply = await context.work(wording, small=are_simple(parts))
-    reply = with_strike_odds(reply, parts, own, await odds_of_strikes(context, parts), totals)
-    reply = folded(with_game_odds(reply, request, await context.game_odds(request)))
-    await context.send(reply, wait_for_charts=True)
-
-
-class Doubles(Command, name="doubles"):
-    """Roll a pair of dice many times, and count the doubles"""
-
-    rolls: int = option(
-        f"How often to roll the pair ({DEFAULT_ROLLS})",
-        default=DEFAULT_ROLLS,
-        within=(1, MAX_ROLLS),
-    )
-    sides: int = option(
-        f"The size of the dice ({DEFAULT_SIDES})", default=DEFAULT_SIDES, within=(2, MAX_SIDES)
-    )
-
-    async def run(self, context: Context) -> None:
-        small = self.rolls <= _FEW_THROWS
-        rolling = partial(self._rolled, context.chance(small=small), context.platonic)
-        reply, record = await context.work(rolling, small=small)
-        await context.send(reply, lambda: [record])
-
-    def _rolled(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
-        result = roll_doubles(self.rolls, self.sides, chance(), platonic=platonic)
-        return doubles_reply(result), doubles_record(result)
-
-
-class Flip(Command, name="flip"):
-    """Toss a coin, or several"""
-
-    coins: int = option("How many (1)", default=1, within=(1, MAX_DICE))
-
-    async def run(self, context: Context) -> None:
-        small = self.coins <= _FEW_THROWS
-        reply, record = await context.work(
-            partial(self._tossed, context.chance(small=small)), small=small
-        )
-        await context.send(reply, lambda: [record])
-
-    def _tossed(self, chance: Chance) -> tuple[Reply, Record]:
-        sides = flip(self.coins, chance())
-        return flip_reply(sides), flip_record(sides)

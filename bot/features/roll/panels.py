@@ -1,38 +1,51 @@
 """/panel: a message of buttons that anyone may press to roll."""
 
+import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from secrets import token_hex
 
 from bot.features.roll.commands import Roll
-from bot.features.roll.replies import panel_button, panel_reply
-from bot.kit.cards import length
+from bot.kit.cards import Card, Reply, code, joined, length, line
 from bot.kit.context import Context
-from bot.kit.declaring import Command, on_press, option
-from bot.kit.payloads import Button, PanelOffer, PanelOptions, RollFromPanel, RollKeptForPanel
-from bot.kit.problems import offer_buttons
+from bot.kit.declaring import Command, Example, Face, on_press, option
+from bot.kit.payloads import Button, Emoji, Payload
 from bot.kit.suggestions import dice_being_typed
-from core.errors import DicestatError, StoreError
-from core.play.panels import read_panel
+from core.errors import StoreError
+from core.play.panels import PanelRoll, read_panel
 from core.store import panel_rolls
 
 # What a button's id has room for. Such a button needs nothing stored, and so works for ever.
 _ROOM_IN_AN_ID = 88
 
+_OWN_EMOJI = re.compile(r"<(a?):(\w{2,32}):([0-9]{17,20})>", re.ASCII)
 
-class Panel(Command, name="panel"):
+
+class RollFromPanel(Payload, action="panel", choice="place"):
+    typed: str
+    place: int  # Discord wants each id in a message to differ
+
+
+class RollKeptForPanel(Payload, action="panel kept"):
+    key: str
+
+
+class Panel(Command, name="panel", only=Face.DISCORD):
     """Post buttons that anyone may press to roll"""
 
     dice: str = option(
         "Up to 25 rolls, such as 1d20+5 # attack; 2d6+3 # damage; stealth",
         suggest=dice_being_typed,
         phrase=True,
+        takes_offers=True,
     )
     title: str = option("What to call it", default="")
 
-    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        return offer_buttons(error, lambda offer: PanelOffer(PanelOptions(offer, self.title)))
+    examples = (
+        Example("fights", "dice:1d20+5 # attack; 2d6+3 # damage", "buttons for anyone to press"),
+    )
 
     async def run(self, context: Context) -> None:
         rolls = await context.read_dice(partial(read_panel, self.dice), self.dice)
@@ -45,12 +58,7 @@ class Panel(Command, name="panel"):
                 buttons.append(panel_button(roll.label, RollKeptForPanel(key)))
         if kept:
             await context.write(panel_rolls.keep, context.caller, kept, time.time())
-        await context.send(panel_reply(self.title, rolls)._replace(buttons=tuple(buttons)))
-
-
-@on_press(PanelOffer)
-async def take_offer(context: Context, pressed: PanelOffer) -> None:
-    await Panel(*pressed.options).answer(context)
+        await context.send(panel_reply(self.title, rolls).with_buttons(*buttons))
 
 
 @on_press(RollFromPanel)
@@ -65,3 +73,19 @@ async def roll_kept(context: Context, pressed: RollKeptForPanel) -> None:
     if is_due:
         with suppress(StoreError):
             await context.write(panel_rolls.note_use, pressed.key, time.time())
+
+
+def panel_reply(title: str, rolls: Sequence[PanelRoll]) -> Reply:
+    body = [line("Press one to roll it, with your own saved rolls and character.")]
+    if needs := dict.fromkeys(name for roll in rolls for name in roll.needs):
+        body.append(line("It uses your own ", *joined(", ", ([code(name)] for name in needs)), "."))
+    return Reply((Card(title.strip() or "Rolls", tuple(body)),))
+
+
+def panel_button(label: str, payload: Payload) -> Button:
+    """A label shows no emoji of a server's own, so the first goes beside it, and others by name."""
+    first = _OWN_EMOJI.search(label)
+    if first is None:
+        return Button(label, payload)
+    words = _OWN_EMOJI.sub(r":\2:", label.replace(first[0], " ", 1))
+    return Button(" ".join(words.split()), payload, emoji=Emoji(first[2], first[3], bool(first[1])))

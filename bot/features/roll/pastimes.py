@@ -1,14 +1,62 @@
-"""The replies to /doubles and /flip."""
+"""/doubles and /flip."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from bot.kit.cards import Card, File, Reply, figure, large, line
+from bot.kit.context import Context
+from bot.kit.declaring import OVERVIEW, Command, Example, option
+from bot.kit.records import Record, rational
 from bot.numbers import chance_in_full, decimal, plural, whole
-from core.coins import HEADS, TAILS
-from core.questions.doubles import Doubles
+from core.coins import HEADS, TAILS, flip
+from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.questions.doubles import DEFAULT_ROLLS, DEFAULT_SIDES, MAX_ROLLS, Doubles, roll_doubles
+from core.randomizers import Randomizer
 
 _MOST_LISTED = 200
+
+_FEW_THROWS = 200
+
+
+class RollDoubles(Command, name="doubles"):
+    """Roll a pair of dice many times, and count the doubles"""
+
+    rolls: int = option(
+        f"How often to roll the pair ({DEFAULT_ROLLS})",
+        default=DEFAULT_ROLLS,
+        within=(1, MAX_ROLLS),
+    )
+    sides: int = option(
+        f"The size of the dice ({DEFAULT_SIDES})", default=DEFAULT_SIDES, within=(2, MAX_SIDES)
+    )
+
+    examples = (Example(OVERVIEW, "", "100 rolls of a pair of dice"),)
+
+    async def run(self, context: Context) -> None:
+        rolling = partial(self._rolled, context.platonic)
+        reply, record = await context.roll(rolling, small=self.rolls <= _FEW_THROWS)
+        await context.send(reply, lambda: [record])
+
+    def _rolled(self, platonic: bool, randomizer: Randomizer) -> tuple[Reply, Record]:
+        result = roll_doubles(self.rolls, self.sides, randomizer, platonic=platonic)
+        return doubles_reply(result), doubles_record(result)
+
+
+class Flip(Command, name="flip"):
+    """Toss a coin, or several"""
+
+    coins: int = option("How many (1)", default=1, within=(1, MAX_DICE))
+
+    examples = (Example(OVERVIEW, "", "a coin"),)
+
+    async def run(self, context: Context) -> None:
+        reply, record = await context.roll(self._tossed, small=self.coins <= _FEW_THROWS)
+        await context.send(reply, lambda: [record])
+
+    def _tossed(self, randomizer: Randomizer) -> tuple[Reply, Record]:
+        sides = flip(self.coins, randomizer)
+        return flip_reply(sides), flip_record(sides)
 
 
 def doubles_reply(result: Doubles) -> Reply:
@@ -52,3 +100,18 @@ def flip_reply(sides: Sequence[str]) -> Reply:
         return Reply((Card(title, (line(in_order), count)),))
     card = Card(title, (line("Each flip is listed in the attached file."), count))
     return Reply((card,), (File("flips.txt", f"{in_order}\n".encode()),))
+
+
+def doubles_record(result: Doubles) -> Record:
+    return {
+        "rolls": result.pairs,
+        "doubles": result.positions,
+        "count": result.count,
+        "expected": rational(result.expected),
+        "chance_at_most": rational(result.at_most),
+        "chance_at_least": rational(result.at_least),
+    }
+
+
+def flip_record(sides: Sequence[str]) -> Record:
+    return {"flips": list(sides), HEADS: sides.count(HEADS), TAILS: sides.count(TAILS)}

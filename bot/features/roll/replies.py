@@ -1,60 +1,21 @@
 """The reply to a roll: its dice, total and verdict, or the damage of an attack or a save."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from bot.features.games.replies import played_card
-from bot.kit.cards import (
-    Block,
-    Card,
-    File,
-    Line,
-    Reply,
-    Span,
-    Tone,
-    bold,
-    code,
-    joined,
-    large,
-    line,
-)
-from bot.kit.folding import folded
+from bot.features.games.replies import played_card, played_record
+from bot.kit.cards import Block, Card, File, Line, Reply, Span, Tone, bold, folded, large, line
 from bot.kit.headings import heading
-from bot.kit.payloads import (
-    Audience,
-    Button,
-    Emoji,
-    NamedDice,
-    Payload,
-    RollAgain,
-    RollOwnAgain,
-    RollTitledAgain,
-    ShowStanding,
-    Titled,
-)
+from bot.kit.records import Record, naming_record
 from bot.kit.unstyled import cards_text
-from bot.kit.working import (
-    working,
-    working_length,
-)
+from bot.kit.working import working, working_length
 from bot.numbers import plural, whole
-from core.dice.expression import (
-    Bands,
-    Comparison,
-    Number,
-    Part,
-    Play,
-    Request,
-    Target,
-)
+from core.dice.expression import Bands, Comparison, Number, Part, Play, Request, Target
 from core.dice.outcome import Blow, Landing, Outcome, Rolled
 from core.dice.reading import band_names, counts_successes, gloss, remarks
 from core.dice.strikes import lacks_armour_class, subtotals
-from core.parser.other_readings import Reading
-from core.play.panels import PanelRoll
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.
 _ROOM_FOR_DICE = 2_000
@@ -62,7 +23,6 @@ _MOST_FACES_TALLIED = 20
 # Of a roll that shares its card with others. As many as a request may have still fit one card.
 _ROOM_IN_A_ROW = 100
 
-_OWN_EMOJI = re.compile(r"<(a?):(\w{2,32}):([0-9]{17,20})>", re.ASCII)
 
 _LANDINGS = {
     Landing.MISS: "❌ Miss",
@@ -120,51 +80,6 @@ def _shared_length(outcome: Outcome) -> int:
     blow, strike = outcome.blow, outcome.part.strike
     is_save = strike is not None and strike.is_save
     return working_length(working(blow.damage)) if is_save and blow and blow.damage else 0
-
-
-def roll_buttons(
-    request: Request,
-    results: Sequence[Sequence[Any]],
-    spelling: str,
-    audience: Audience,
-    named: NamedDice | None = None,
-) -> tuple[Button, ...]:
-    totals = [[each.total for each in part] for part in results if isinstance(part[0], Outcome)]
-    again: Payload = RollAgain(spelling, audience)
-    if named:
-        again = RollOwnAgain(named, audience)
-    elif any(titles := [part.typed for part in request.parts]):
-        again = RollTitledAgain(Titled(titles, spelling), audience)
-    return Button("Again", again), Button("Odds", ShowStanding(totals, spelling))
-
-
-def panel_reply(title: str, rolls: Sequence[PanelRoll]) -> Reply:
-    body = [line("Press one to roll it, with your own saved rolls and character.")]
-    if needs := dict.fromkeys(name for roll in rolls for name in roll.needs):
-        body.append(line("It uses your own ", *joined(", ", ([code(name)] for name in needs)), "."))
-    return Reply((Card(title.strip() or "Rolls", tuple(body)),))
-
-
-def panel_button(label: str, payload: Payload) -> Button:
-    """A label shows no emoji of a server's own, so the first goes beside it, and others by name."""
-    first = _OWN_EMOJI.search(label)
-    if first is None:
-        return Button(label, payload)
-    words = _OWN_EMOJI.sub(r":\2:", label.replace(first[0], " ", 1))
-    return Button(" ".join(words.split()), payload, emoji=Emoji(first[2], first[3], bool(first[1])))
-
-
-def with_other_readings(
-    reply: Reply, readings: Sequence[Reading], taking: Callable[[str], Payload]
-) -> Reply:
-    """A line for each, and a button."""
-    if not readings:
-        return reply
-    *cards, last = reply.cards
-    lines = (line(f"{each.why} For that: ", code(each.spelling)) for each in readings)
-    buttons = (Button(each.spelling, taking(each.spelling)) for each in readings)
-    cards.append(last._replace(body=(*last.body, *lines)))
-    return reply._replace(cards=tuple(cards), buttons=(*reply.buttons, *buttons))
 
 
 def _total(outcome: Outcome) -> str:
@@ -310,3 +225,36 @@ def _summary(outcomes: Sequence[Outcome]) -> list[Span]:
     totals = [outcome.total for outcome in outcomes]
     extremes = f" · highest {whole(max(totals))} · lowest {whole(min(totals))}"
     return ["Sum ", bold(whole(sum(totals))), extremes]
+
+
+def roll_records(request: Request, results: Sequence[Sequence[Any]]) -> list[Record]:
+    return [
+        played_record(part, each) if isinstance(part, Play) else roll_record(each)
+        for part, rolled in zip(request.parts, results, strict=True)
+        for each in rolled
+    ]
+
+
+def roll_record(outcome: Outcome) -> Record:
+    record = naming_record(outcome.part) | {"total": outcome.total, "dice": _dice(outcome.rolled)}
+    if outcome.against is not None:
+        record |= {
+            "success": outcome.success,
+            "margin": outcome.margin,
+            "target": outcome.against.total,
+            "target_dice": _dice(outcome.against),
+        }
+    if (blow := outcome.blow) and (strike := outcome.part.strike):
+        record |= {"outcome": str(blow.landing), "roll": blow.roll.total}
+        if strike.against is not None:
+            success = blow.landing not in (Landing.MISS, Landing.FAILED)
+            record |= {"target": strike.against, "success": success}
+        if blow.damage:
+            record |= {"damage": max(blow.damage.total, 0), "by_label": subtotals([blow.damage])}
+    if isinstance(outcome.part.goal, Bands) and outcome.band is not None:
+        record["band"] = band_names(outcome.part.goal)[outcome.band]
+    return record
+
+
+def _dice(rolled: Rolled) -> list[Record]:
+    return [{"sides": die.sides, "face": die.face, "kept": die.kept} for die in rolled.throws()]

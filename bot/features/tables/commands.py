@@ -1,47 +1,26 @@
-"""/pick, and the commands that read a random table: roll, show, list and export."""
+"""The commands that read a random table: roll, show, list and export."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from bot.features.tables import replies
+from bot.features.tables.replies import TableListPage, TablePage, draw_records, table_record
 from bot.kit.cards import Page, Reply
 from bot.kit.context import Chance, Context
-from bot.kit.declaring import Command, Face, Upload, on_press, option
-from bot.kit.payloads import (
-    Audience,
-    Button,
-    DrawAgain,
-    DrawOptions,
-    PickScaled,
-    TableListPage,
-    TablePage,
-)
-from bot.kit.records import Record, draw_records, table_record
+from bot.kit.declaring import Command, Example, Face, Family, Suggester, Upload, on_press, option
+from bot.kit.payloads import Audience, Button
 from bot.kit.secrecy import deliver
-from bot.kit.suggestions import several_table_names, table_names
-from bot.work.jobs import is_short
+from bot.kit.suggestions import MOST_SUGGESTIONS
 from core.budget import expect
 from core.callers import Caller
 from core.dice.expression import Pool
 from core.dice.platonic import is_platonic
 from core.dice.reading import spell
-from core.errors import DicestatError
 from core.store import tables
 from core.store.database import Connection
-from core.tables import (
-    MAX_DRAWS,
-    MAX_MODIFIER,
-    Excerpt,
-    Table,
-    UnscaledError,
-    Way,
-    draw,
-    export_table,
-    read_choices,
-    read_table,
-)
+from core.tables import MAX_DRAWS, MAX_MODIFIER, Excerpt, Table, Way, draw, export_table, read_table
 
 T = TypeVar("T")
 
@@ -52,6 +31,27 @@ NAME = "The table's name"
 FILE = "CSV, a workbook, Markdown, a list, or an export from Foundry, Datasworn or Roll20"
 DICE = "The dice that its ranges are for, if the table does not say"
 SCALE = "Scale probabilities that do not add up to 100%"
+
+TABLE = Family("table", "Random tables, with exact chances")
+
+
+async def _table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
+    yield dict.fromkeys(names, "")
+
+
+async def _several_table_names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
+    """Names that hold all that was typed, and then ways to finish what follows the last comma."""
+    names = await context.read(tables.names, context.caller, typed, MOST_SUGGESTIONS)
+    before, comma, last = typed.rpartition(",")
+    if comma:
+        more = await context.read(tables.names, context.caller, last, MOST_SUGGESTIONS)
+        names += (f"{before}, {name}" for name in more)
+    yield dict.fromkeys(names[:MOST_SUGGESTIONS], "")
+
+
+table_names = Suggester(_table_names, has_notes=False)
+several_table_names = Suggester(_several_table_names, has_notes=False)
 
 
 def read_as_option() -> Any:
@@ -80,33 +80,6 @@ def _separately() -> Any:
     return option("Give each column a roll of its own", default=False)
 
 
-class Pick(Command, name="pick"):
-    """Pick one of several things, evenly or by weight"""
-
-    choices: str = option("Such as: left, right; or: sunny: 1/3, rain: 2/3", phrase=True)
-    scale: bool = option(SCALE, default=False, only=Face.TERMINAL)
-
-    def remedies(self, error: DicestatError) -> tuple[Button, ...]:
-        scale = Button(replies.SCALE_LABEL, PickScaled(self.choices))
-        return (scale,) if isinstance(error, UnscaledError) else ()
-
-    async def run(self, context: Context) -> None:
-        picking = partial(self._picked, context.chance(), context.platonic)
-        reply, record = await context.work(picking, small=is_short(self.choices))
-        await context.send(context.signed(reply), lambda: [record])
-
-    def _picked(self, chance: Chance, platonic: bool) -> tuple[Reply, Record]:
-        table = replace(read_choices(self.choices, scale=self.scale), rolls_again=False)
-        drawing = draw(table, platonic=platonic, randomizer=chance(), expect=expect)
-        (drawn,) = draw_records(table, drawing)
-        return replies.pick_reply(table, drawing), table_record(table) | drawn
-
-
-@on_press(PickScaled)
-async def pick_scaled(context: Context, pressed: PickScaled) -> None:
-    await Pick(pressed.choices, scale=True).answer(context)
-
-
 class RollTable(Command, name="table roll"):
     """Draw from a table"""
 
@@ -123,6 +96,8 @@ class RollTable(Command, name="table roll"):
     separately: bool = _separately()
 
     begins_private = True  # since the table may be hidden
+
+    examples = (Example("tables", "name:loot count:3", "draw from it"),)
 
     async def run(self, context: Context) -> None:
         caller = context.caller
@@ -148,23 +123,14 @@ class RollTable(Command, name="table roll"):
             expect=expect,
             on_hidden=partial(hidden.append, True),
         )
-        options = DrawOptions(
-            self.name, self.count, self.unique, self.modifier, self.column, self.separately
-        )
-        again = Button("Again", DrawAgain(options, Audience(self.private)))
         reply = replies.drawings_reply(drawings, self.modifier)
-        reply = reply._replace(buttons=(again,), private=self.private or any(hidden))
+        reply = reply._replace(
+            buttons=(Button("Again", self),), private=self.private or any(hidden)
+        )
         # The rule needs to hear of only one die that it would bar.
         rolled = (die for _, drawing in drawings for die in drawing.rolled)
         barred = (spell(Pool(1, die)) for die in rolled if not is_platonic(die))
         return reply, next(barred, "")
-
-
-@on_press(DrawAgain)
-async def draw_again(context: Context, pressed: DrawAgain) -> None:
-    name, count, unique, modifier, column, separately = pressed.options
-    private = pressed.audience.private
-    await RollTable(name, count, unique, modifier, private, column, separately).answer(context)
 
 
 class ShowTable(Command, name="table show"):
@@ -174,6 +140,8 @@ class ShowTable(Command, name="table show"):
     private: bool = option("Show it only to you", default=False, only=Face.DISCORD)
 
     begins_private = True  # since the table may be hidden
+
+    examples = (Example("tables", "name:loot", "each entry's exact chance"),)
 
     async def run(self, context: Context) -> None:
         reply = await context.read(_page, context.caller, self.name, context.first_page)
@@ -243,7 +211,7 @@ async def _read_file(command: "ShowFile | RollFile") -> Table:
     return replace(table, notes=(*table.notes, *replies.other_way_notes(table)))
 
 
-class ShowFile(Command, name="table show"):
+class ShowFile(Command, name="table show", only=Face.TERMINAL):
     """Give the exact chance of each entry of a table in a file"""
 
     file: Upload = option(FILE)
@@ -259,7 +227,7 @@ class ShowFile(Command, name="table show"):
         await context.send(reply, lambda: [table_record(table)])
 
 
-class RollFile(Command, name="table roll"):
+class RollFile(Command, name="table roll", only=Face.TERMINAL):
     """Draw from a table in a file"""
 
     file: Upload = option(FILE)

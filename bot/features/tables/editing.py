@@ -3,26 +3,24 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from bot.features.tables import replies
-from bot.features.tables.commands import DICE, FILE, NAME, SCALE, read_as_option, written_out
-from bot.features.tables.replies import Reading
-from bot.kit.cards import MAX_FORM_TEXT, File, fits_a_form, notice
-from bot.kit.context import Context
-from bot.kit.declaring import Command, Upload, on_press, option
-from bot.kit.payloads import (
-    Cancel,
-    ConfirmDeletion,
-    ImportAllTables,
-    ReopenTable,
-    RereadTable,
-    ScaleTable,
-    SubmitTable,
-    TableDraft,
+from bot.features.tables.commands import (
+    DICE,
+    FILE,
+    NAME,
+    SCALE,
+    read_as_option,
+    table_names,
+    written_out,
 )
-from bot.kit.suggestions import table_names
+from bot.features.tables.replies import ConfirmDeletion, Reading, TableDraft
+from bot.kit.cards import File, notice, require_fits_a_form
+from bot.kit.context import Context
+from bot.kit.declaring import Command, Example, Upload, on_press, option
 from core.budget import expect
 from core.callers import Caller
 from core.errors import DicestatError, LimitError
@@ -65,11 +63,13 @@ class CreateTable(Command, name="table create"):
     dice: str | None = option(DICE, default=None)
     hidden: bool = option(_HIDDEN, default=False)
 
+    examples = (Example("tables", "name:loot", "paste a table from a book or a web page"),)
+
     async def run(self, context: Context) -> None:
         await context.read_to_change(
             tables.check_may_save, context.caller, self.name, 0, replace=False
         )
-        draft = TableDraft(self.name, self.dice, replace=False, hidden=self.hidden)
+        draft = TableDraft(self.name, self.dice, hidden=self.hidden)
         await context.open_form(replies.form(draft))
 
 
@@ -92,11 +92,7 @@ class EditTable(Command, name="table edit"):
             written_out, context.caller, self.name, table_text
         )
         context.require_room_for(File(stored.name, text.encode()))
-        if not fits_a_form(text):
-            raise LimitError(
-                f"{stored.name} is too long for a form, which holds {MAX_FORM_TEXT:,} characters. "
-                "Use /table export, edit the file, and bring it back with /table import."
-            )
+        require_fits_a_form(stored.name, text, "table")
         draft = TableDraft(stored.name, None, True, text, stored.version, bool(stored.hidden))
         await context.open_form(replies.form(draft))
 
@@ -112,6 +108,10 @@ class ImportTable(Command, name="table import"):
     hidden: bool = option(_HIDDEN, default=False)
     read_as: str | None = read_as_option()
     all_tables: bool = option("Save every table in the file, under its own name", default=False)
+
+    examples = (
+        Example("tables", "name:loot file:…", "CSV, a workbook, Markdown, a list, or JSON"),
+    )
 
     async def run(self, context: Context) -> None:
         if self.file.size > MAX_FILE_BYTES:
@@ -132,7 +132,7 @@ class ImportTable(Command, name="table import"):
         async with context.uploading():
             data = await self.file.read()
             if len(data) <= _MOST_BYTES_BEHIND_A_BUTTON:
-                draft = draft._replace(text=await context.work(partial(_text_to_keep, data)))
+                draft = replace(draft, text=await context.work(partial(_text_to_keep, data)))
             await _save(context, draft, data)
 
 
@@ -144,30 +144,15 @@ def _text_to_keep(data: bytes) -> str:
         return ""
 
 
-@on_press(SubmitTable)
-async def submit(context: Context, pressed: SubmitTable) -> None:
-    await _save(context, pressed.draft._replace(text=context.submitted or ""))
-
-
-@on_press(ReopenTable)
-async def reopen(context: Context, pressed: ReopenTable) -> None:
-    await context.open_form(replies.form(pressed.draft))
-
-
-@on_press(ScaleTable, in_place=True)
-async def save_scaled(context: Context, pressed: ScaleTable) -> None:
-    await _save(context, pressed.draft._replace(scale=True))
-
-
-# These two leave the first reply in place, as it may hold the only copy of a replaced table.
-@on_press(RereadTable)
-async def reread(context: Context, pressed: RereadTable) -> None:
-    await _save(context, pressed.draft)
-
-
-@on_press(ImportAllTables)
-async def import_all(context: Context, pressed: ImportAllTables) -> None:
-    await _save(context, pressed.draft._replace(all_tables=True))
+@on_press(TableDraft)
+async def take_draft(context: Context, pressed: TableDraft) -> None:
+    text = pressed.text if context.submitted is None else context.submitted
+    draft = replace(pressed, text=text, step="")
+    if pressed.step == replies.REOPEN:
+        await context.open_form(replies.form(draft))
+    else:
+        context.manner.in_place = pressed.step == replies.RETRY
+        await _save(context, draft)
 
 
 async def _save(context: Context, draft: TableDraft, file: bytes | None = None) -> None:
@@ -271,8 +256,3 @@ class DeleteTable(Command, name="table delete"):
 async def delete(context: Context, pressed: ConfirmDeletion) -> None:
     name = await context.write(tables.delete, context.caller, pressed.name)
     await context.send(notice(f"Deleted the table {name}."))
-
-
-@on_press(Cancel, in_place=True)
-async def cancel(context: Context, pressed: Cancel) -> None:
-    await context.send(notice("Cancelled. Nothing was deleted."))

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -25,24 +26,15 @@ from bot.kit.cards import (
     notice,
     question,
 )
-from bot.kit.payloads import (
-    Button,
-    ConfirmDeletion,
-    ImportAllTables,
-    ReopenTable,
-    RereadTable,
-    ScaleTable,
-    SubmitTable,
-    TableDraft,
-    TableListPage,
-    TablePage,
-)
+from bot.kit.payloads import Button, Payload
+from bot.kit.records import Record, rational
 from bot.numbers import exact_chance, plural
 from core.errors import DicestatError
 from core.store.tables import StaleError, Stored
 from core.tables import MAX_FILE_BYTES, Draw, Drawing, Entry, Excerpt, Table, UnscaledError
 from core.text import shortened
 
+REOPEN, RETRY = "reopen", "retry"
 SCALE_LABEL = "Scale to 100%"
 _EXAMPLE = "1-3 Goblins\n4-5 2d4 wolves\n6 A dragon"
 
@@ -51,6 +43,39 @@ TABLES_A_PAGE = 25
 _ROOM_FOR_AN_ENTRY = 200
 ENTRIES_IN_A_PREVIEW = 5
 _TABLES_IN_A_PREVIEW = 10
+
+
+class TablePage(Payload, action="table page", choice="page"):
+    name: str
+    page: int
+
+
+class TableListPage(Payload, action="table list", choice="page"):
+    page: int
+
+
+class ConfirmDeletion(Payload, action="table delete"):
+    name: str
+
+
+class TableDraft(Payload, action="table", choice="step", by_name=True):
+    """A table on its way in. If it is an edit, `version` is the one that was opened.
+
+    A button saves it, unless its `step` is to reopen its form. A retry replaces the refusal that
+    it is under. Any other reply stays, as it may hold the only copy of a replaced table.
+    """
+
+    name: str
+    dice: str | None = None
+    replace: bool = False
+    text: str = ""
+    version: int | None = None
+    hidden: bool = False
+    filename: str = ""
+    read_as: str | None = None
+    scale: bool = False
+    all_tables: bool = False
+    step: str = ""
 
 
 class Reading(NamedTuple):
@@ -112,21 +137,21 @@ def table_reply(name: str, table: Excerpt, page: Page, *, in_full: bool) -> Repl
 
 
 def form(draft: TableDraft) -> Form:
-    submit = Button("One entry a line", SubmitTable(draft._replace(text="")))
-    reopen = Button("Open the form", ReopenTable(draft))
+    submit = Button("One entry a line", replace(draft, text=""))
+    reopen = Button("Open the form", replace(draft, step=REOPEN))
     return Form(f"Table: {draft.name}", submit, reopen, _EXAMPLE, draft.text)
 
 
 def draft_remedies(draft: TableDraft, error: DicestatError) -> tuple[Button, ...]:
     buttons = []
     if draft.text and isinstance(error, UnscaledError):
-        buttons.append(Button(SCALE_LABEL, ScaleTable(draft)))
+        buttons.append(Button(SCALE_LABEL, replace(draft, scale=True, step=RETRY)))
     if draft.text and fits_a_form(draft.text):
         if isinstance(error, StaleError):
-            anyway = draft._replace(replace=True, version=None)
-            buttons.append(Button("Reopen, to replace it anyway", ReopenTable(anyway)))
+            anyway = replace(draft, replace=True, version=None, step=REOPEN)
+            buttons.append(Button("Reopen, to replace it anyway", anyway))
         else:
-            buttons.append(Button("Edit the text", ReopenTable(draft)))
+            buttons.append(Button("Edit the text", replace(draft, step=REOPEN)))
     return tuple(buttons)
 
 
@@ -147,18 +172,18 @@ def saved_reply(
         footer = "The tables that were replaced are attached, as they were before."
     body += map(line, notes)
     buttons = []
-    again = draft._replace(replace=True, version=None, hidden=any(each.hidden for each in saved))
+    again = replace(draft, replace=True, version=None, hidden=any(each.hidden for each in saved))
     if reading.other_way:
         words = "To read it the other way, import it with "
         body.append(line(words, code(f"read_as:{reading.other_way}")))
         version = None if draft.all_tables else saved[0].version
-        reread = RereadTable(again._replace(read_as=reading.other_way, version=version))
+        reread = replace(again, read_as=reading.other_way, version=version)
         buttons.append(Button("Read it the other way", reread))
     if reading.tables_in_file > len(saved):
         everything = f"all {reading.tables_in_file:,} tables"
         words = f"To save {everything} under their own names, with their links, import it with "
         body.append(line(words, code("all_tables:true")))
-        buttons.append(Button(f"Import {everything}", ImportAllTables(again)))
+        buttons.append(Button(f"Import {everything}", replace(again, all_tables=True)))
     card = Card(title, tuple(body), footer=footer if previous else "", tone=Tone.GOOD)
     files = (previous,) if previous else ()
     return Reply((card,), files, buttons=tuple(buttons) if draft.text else ())
@@ -253,3 +278,31 @@ def _drawn(drawn: Draw, *before: str) -> Line:
         *total,
         *(each if isinstance(each, str) else bold(each.text) for each in drawn.pieces),
     )
+
+
+def table_record(table: Table) -> Record:
+    record: Record = {
+        "entries": list(map(_entry_record, table.entries)),
+        "dice": table.dice,
+        "notes": table.notes,
+    }
+    extras = {"columns": table.columns, "overlaps": table.overlaps, "other_way": table.other_way}
+    return record | {key: value for key, value in extras.items() if value}
+
+
+def draw_records(table: Table, drawing: Drawing) -> list[Record]:
+    notes = (*table.notes, *drawing.notes)
+    return [
+        _entry_record(each.entry)
+        | {"text": each.text, "entry": each.entry.text, "total": each.total, "notes": notes}
+        for each in drawing.draws
+    ]
+
+
+def _entry_record(entry: Entry) -> Record:
+    record: Record = {
+        "text": entry.text,
+        "chance": rational(entry.chance),
+        "rolls": entry.rolls or None,
+    }
+    return record | {"cells": entry.cells} if entry.cells else record

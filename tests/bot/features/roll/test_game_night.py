@@ -2,15 +2,7 @@ import re
 
 import pytest
 
-from tests.support.messages import text_of
-
-
-def labels(result):
-    return [button["label"] for row in result.response.components for button in row["components"]]
-
-
-def total(result):
-    return int(re.search(r"^# ([\d,]+)", text_of(result), re.M)[1].replace(",", ""))
+from tests.support.messages import fields_of, labels, text_of, total
 
 
 async def test_a_plain_roll_is_three_lines(table):
@@ -101,34 +93,6 @@ async def test_an_offer_stays_as_secret_as_the_roll(table):
     assert labels(await table.click(refusal, "2d6ro1")) == ["Show"]
 
 
-async def test_saved_rolls(table, other_table):
-    await table.slash("saved set", name="Sword", dice="1d20+7")
-    await table.slash("saved set", name="axe", dice="1d12")
-    assert "2d20kh1" in text_of(await table.slash("roll", dice="sword+1d4 adv"))
-    assert "65%" in text_of(await table.slash("stats", dice="sword vs 15"))
-    assert "sword is better" in text_of(await table.slash("compare", dice="sword; axe"))
-    assert "sword+axe" in labels(await table.slash("roll", dice="sword axe"))
-    assert "1d20+axe" in labels(await table.slash("roll", dice="1d20 axe"))
-
-    assert (await table.slash("roll", dice="sword", by=table.other)).ephemeral
-    borrowed = await table.click(await table.slash("roll", dice="sword"), "Again", by=table.other)
-    assert "1d20+7" in text_of(borrowed)
-
-    assert "It was `1d12`" in text_of(await table.slash("saved set", name="AXE", dice="2d6"))
-    await table.slash("saved delete", name="sword")
-    assert text_of(await table.slash("saved list")) == "Saved rolls\n**AXE** `2d6`"
-
-
-async def test_rolls_of_the_whole_server(table):
-    options = {"name": "trap", "dice": "3d1", "server": True}
-    assert "Only moderators" in text_of(await table.slash("saved set", **options))
-    await table.slash("saved set", **options, by=table.moderator)
-    assert total(await table.slash("roll", dice="trap")) == 3
-    assert "the server's" in text_of(await table.slash("saved delete", name="trap"))
-    await table.slash("saved set", name="trap", dice="5d1")
-    assert total(await table.slash("roll", dice="trap")) == 5
-
-
 async def test_the_platonic_rule_is_checked_at_the_time_of_use(table):
     await table.slash("saved set", name="odd", dice="1d7")
     rolled = await table.slash("roll", dice="odd")
@@ -156,30 +120,6 @@ async def test_help_while_typing(table):
     assert await suggested("") == [("sword ⟦· 1d20+7 ·⟧", "sword")]
     assert "average" not in (await suggested("100d100kh50"))[0][0]
     assert await suggested("1d6+" * 30) == []
-
-
-async def test_luck_counts_natural_faces_of_public_rolls(env, table, new_bot):
-    assert "Too few" in text_of(await table.slash("luck"))
-    await table.slash("roll", dice="60d6kh1")
-    await table.slash("roll", dice="7d6", private=True)
-    await table.slash("roll", dice="7d6", gm=table.moderator)
-    await table.slash("stats", dice="7d6")
-    await table.slash("roll", dice="5d6+3d20", by=table.other)
-    assert "d6 · 60 rolls" in text_of(await table.slash("luck"))
-    await env.bot.services.tally.flush()
-    await env.restart_bot(new_bot())
-    server = text_of(await table.slash("luck", server=True))
-    assert re.search(r"d6 · 65 rolls.* uneven (?s:.*)Too few rolls to tell: d20 \(3\)", server)
-
-
-async def test_forget_asks_first(table):
-    await table.slash("saved set", name="sword", dice="1d20+7")
-    await table.slash("roll", dice="sword")
-    await table.click(await table.slash("forget"), "Cancel")
-    assert "sword" in text_of(await table.slash("saved list"))
-    await table.click(await table.slash("forget"), "Delete everything")
-    assert "None yet" in text_of(await table.slash("saved list"))
-    assert "d20 ·" not in text_of(await table.slash("luck"))
 
 
 async def test_a_timed_out_member_cannot_post_by_button(table, monkeypatch):
@@ -212,3 +152,24 @@ async def test_the_odds_of_a_roll_with_a_target_lead_with_success(table):
 async def test_the_button_that_makes_a_comment_says_that_it_ignores_the_words(table):
     refused = await table.slash("roll", dice="8d6 half")
     assert "8d6 · “half”" in text_of(await table.click(refused, "Ignore the words: 8d6 # half"))
+
+
+async def test_a_roll_shows_each_die_and_a_large_total(table):
+    result = await table.slash("roll", dice="2d4")
+    found = re.fullmatch(r"\[([1-4]), ([1-4])\]\n# (\d)", result.response.embeds[0].description)
+    assert int(found[1]) + int(found[2]) == int(found[3])
+    assert not result.ephemeral
+
+
+async def test_a_long_roll_comes_with_a_file(table):
+    result = await table.slash("roll", dice="5000d6")
+    assert [file.filename for file in result.response.attachments] == ["dice.txt"]
+
+
+async def test_doubles_and_flip(table):
+    assert fields_of(await table.slash("doubles"))["Expected"] == "16.7"
+    assert re.search("# (Heads|Tails)", text_of(await table.slash("flip")))
+    heads, tails = re.search(
+        r"(\d+) heads?, (\d+) tails?", text_of(await table.slash("flip", coins=9))
+    ).groups()
+    assert int(heads) + int(tails) == 9

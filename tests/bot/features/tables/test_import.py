@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 
 from bot.features.tables.editing import ImportTable, _packed
+from bot.features.tables.replies import TableDraft
 from bot.kit.declaring import Upload
-from bot.kit.payloads import TableDraft
 from bot.terminal.sitting import Sitting
 from core.budget import Overrun, within
 from tests.support.messages import fail_reads_after_a_write

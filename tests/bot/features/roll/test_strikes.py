@@ -1,7 +1,7 @@
 """What the table sees of attacks, saves and many rolls at once."""
 
 from bot.features.roll.replies import roll_reply
-from bot.kit.secret_rolls import written_down
+from bot.kit.secrecy import written_down
 from bot.kit.unstyled import cards_text
 from core.parser import parse
 from core.roller import roll_all

@@ -10,7 +10,7 @@ from core.errors import NotationError
 from core.parser import parse
 from core.roller import roll_all
 from tests.support.enumeration import showing
-from tests.support.messages import reply_to
+from tests.support.messages import reply_to, text_in_reply_to
 
 
 def card(text, *faces):
@@ -103,45 +103,11 @@ def test_a_refusal_points_at_the_place(text, span, rows):
     assert refusal(NotationError("No.", text=text, span=span)).cards[0].body[0].rows == rows
 
 
-def text(typed):
-    return cards_text(reply_to(typed).cards)
-
-
 def test_a_comment_is_a_quotation_and_a_critical_says_so():
-    assert text("/roll 2d1+3 crit fire").startswith("2d1+3 crit · 4d1+3 · “fire”")
+    assert text_in_reply_to("/roll 2d1+3 crit fire").startswith("2d1+3 crit · 4d1+3 · “fire”")
 
 
 def test_a_footer_leaves_out_arithmetic_that_the_dice_show_better():
     assert reply_to("/roll (4d6kh3+2)*2").cards[0].footer == "4 size-6 dice, keeping the highest 3"
     assert reply_to("/roll 8d6/2").cards[0].footer.endswith("rounded down")
     assert reply_to("/roll (1d6+2)*(1d4-1)").cards[0].footer == ""
-
-
-@pytest.mark.parametrize(
-    ("dice", "win", "tie"),
-    # Of 400 pairs, the second die is 2 above the first in 18, and 3 or more above it in 153.
-    [("d20+5 vs d20+3", "229/400", "9/200"), ("d20+5 vs <=d20+3", "153/400", "9/200")],
-)
-def test_an_opposed_roll_leads_with_win_tie_and_lose(dice, win, tie):
-    _, first, second, third, *rest = text(f"/stats {dice}").splitlines()
-    assert first.startswith("Win")
-    assert (win in first, tie in second, third.startswith("Lose")) == (True, True, True)
-    assert not any("Ways" in each for each in rest)
-
-
-def test_ways_are_listed_only_where_they_tell_more_than_the_chart():
-    assert "Ways to get each total, out of 16" in text("/stats 2d4")
-    assert "Ways" not in text("/stats 1d20+5")
-
-
-@pytest.mark.parametrize(
-    ("dice", "lead"),
-    [
-        ("d100<=45; d100<=60", "<=60 is more likely"),
-        ("2d6 vs 7,10; 3d6 vs 7,10", "10 or more: 16.67%"),
-    ],
-)
-def test_a_comparison_of_checks_leads_with_their_chances(dice, lead):
-    card = reply_to(f"/compare {dice}").cards[0]
-    assert lead in blocks_text(card.body)
-    assert "highest" not in blocks_text(card.body)
