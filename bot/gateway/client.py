@@ -28,6 +28,8 @@ SECONDS_TO_FINISH = 2.5
 SECONDS_TO_ESTIMATE = 3.0
 SECONDS_TO_REFUSE = 1.0
 _CLICKED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+# These come with every command, and nothing listens for them.
+_UNHEARD = ("socket_event_type", "app_command_completion")
 
 
 class _Tree(app_commands.CommandTree["DiceBot"]):
@@ -94,7 +96,7 @@ class DiceBot(commands.AutoShardedBot):
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # A slash command has its own task already, and needs no second one to be ignored in.
-        if event != "interaction" or args[0].type in _CLICKED:
+        if event not in _UNHEARD and (event != "interaction" or args[0].type in _CLICKED):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction["DiceBot"]) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from itertools import starmap
 from secrets import token_hex
-from typing import Any
+from typing import Any, TypeAlias
 
 import discord
 from discord import ButtonStyle, ComponentType
@@ -32,8 +32,10 @@ MAX_FORM_TITLE = 45
 # A reply waits this long for the disk, and then goes out while the write carries on.
 _PATIENCE_SECONDS = 0.25
 _INLINE, _STORED, _SALTED = "=", "#", "~"
-_BUTTON = ComponentType.button.value
+_BUTTON, _ROW = ComponentType.button.value, ComponentType.action_row.value
 _PROMINENT, _PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
+
+Rows: TypeAlias = list[dict[str, Any]]
 
 
 def action_of(custom_id: str) -> str:
@@ -76,20 +78,24 @@ async def _keep(texts: dict[str, str], caller: Caller, storage: Storage) -> bool
     return not writing.done() or writing.exception() is None
 
 
+def button_rows(buttons: Sequence[tuple[Button, str]]) -> Rows:
+    every = list(starmap(_component, buttons[:MAX_BUTTONS]))
+    starts = range(0, len(every), MAX_IN_A_ROW)
+    return [{"type": _ROW, "components": every[at : at + MAX_IN_A_ROW]} for at in starts]
+
+
 class ButtonView(discord.ui.View):
     """Only something to send, which spares it the cost of discord.py's own buttons."""
 
-    def __init__(self, buttons: Sequence[tuple[Button, str]]) -> None:
+    def __init__(self, rows: Rows) -> None:
         super().__init__(timeout=None)
-        self._buttons = list(starmap(_component, buttons[:MAX_BUTTONS]))
+        self._rows = rows
 
     def is_finished(self) -> bool:
         return True
 
-    def to_components(self) -> list[dict[str, Any]]:
-        starts = range(0, len(self._buttons), MAX_IN_A_ROW)
-        rows = (self._buttons[start : start + MAX_IN_A_ROW] for start in starts)
-        return [{"type": ComponentType.action_row.value, "components": row} for row in rows]
+    def to_components(self) -> Rows:
+        return self._rows
 
 
 def _component(button: Button, custom_id: str) -> dict[str, Any]:

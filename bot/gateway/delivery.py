@@ -16,7 +16,8 @@ from discord import InteractionCallbackResponse
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.gateway.embeds import Abilities, message
+from bot.gateway.components import ButtonView, Rows
+from bot.gateway.embeds import Abilities, contents, message
 from bot.kit.cards import Reply
 from bot.kit.context import Manner
 
@@ -63,24 +64,26 @@ class Delivery:
     async def send(
         self,
         reply: Reply,
-        view: discord.ui.View | None = None,
+        rows: Rows,
         pictures: Mapping[int, bytes] | None = None,
     ) -> None:
         def arguments() -> dict[str, Any]:
-            return message(reply, self.abilities, pictures) | ({"view": view} if view else {})
+            view = {"view": ButtonView(rows)} if rows else {}
+            return message(reply, self.abilities, pictures) | view
 
+        uploaded = [*(file.data for file in reply.files), *(pictures or {}).values()]
         response, replaces = self._interaction.response, self._may_replace(reply.private)
 
         def first_response() -> Awaitable[object]:
             if replaces:
                 return response.edit_message(**_replacing(arguments()))
-            parts = arguments()
-            if parts["files"] or reply.ping or not self._interaction.is_guild_integration():
-                return response.send_message(**parts, ephemeral=reply.private)
-            return _post(self._interaction, parts, reply.private)
+            if not (uploaded or reply.ping) and self._interaction.is_guild_integration():
+                parts = contents(reply, self.abilities)
+                if not parts["files"]:
+                    return _post(self._interaction, parts, rows, reply.private)
+            return response.send_message(**arguments(), ephemeral=reply.private)
 
         await self._stop_deferring()
-        uploaded = [*(file.data for file in reply.files), *(pictures or {}).values()]
         if not self._acknowledged and sum(map(len, uploaded)) > _MOST_BYTES_AT_FIRST:
             await self._ask_for_time(reply.private, replaces)
         delivered = await self._answer_first(first_response)
@@ -98,7 +101,8 @@ class Delivery:
         """A private word to the caller, after the answer."""
         await self._interaction.followup.send(**message(reply, self.abilities), ephemeral=True)
 
-    async def amend(self, reply: Reply, view: discord.ui.View) -> None:
+    async def amend(self, reply: Reply, rows: Rows) -> None:
+        view = ButtonView(rows)
         await _persistently(
             lambda: self._edit(**_editing(message(reply, self.abilities)), view=view)
         )
@@ -196,15 +200,15 @@ class Delivery:
 
 
 def _post(
-    interaction: discord.Interaction, parts: dict[str, Any], private: bool
+    interaction: discord.Interaction, parts: dict[str, Any], rows: Rows, private: bool
 ) -> Awaitable[object]:
     """`send_message` for the usual reply. That would have Discord send the message back, and build
     objects of it, which is a tenth of the cost of a roll and tells nothing in a server's install.
     """
     data = {
         "content": parts["content"],
-        "embeds": [embed.to_dict() for embed in parts["embeds"]],
-        "components": parts["view"].to_components() if "view" in parts else [],
+        "embeds": parts["embeds"],
+        "components": rows,
         "allowed_mentions": {"parse": []},
         "flags": _PRIVATE if private else 0,
     }

@@ -4,13 +4,12 @@ Whatever has to be cut from the message goes whole into an attached file.
 """
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import discord
 
-from bot.gateway.escaping import render, render_within, unformatted_within
+from bot.gateway.escaping import render, render_within, unformatted, unformatted_within
 from bot.kit.cards import Block, Card, File, Line, Ping, Reply, Tone, bold, length, line
 from bot.kit.chart_text import alt_text
 from bot.kit.unstyled import cards_text
@@ -44,20 +43,18 @@ class Abilities(NamedTuple):
     file_bytes: int = 10 * 2**20
 
 
-class _Slot(NamedTuple):
-    """One piece of an embed's text, and how to write it within a given length."""
-
-    within: Callable[[int], str]
-    limit: int
-
-
 def message(
     reply: Reply, abilities: Abilities, pictures: Mapping[int, bytes] | None = None
 ) -> dict[str, Any]:
-    """Arguments for sending. Build them anew for each attempt: a file can be sent only once.
+    """Arguments for discord.py. Build them anew for each attempt: a file can be sent only once."""
+    parts = contents(reply, abilities, pictures)
+    return parts | {"embeds": list(map(discord.Embed.from_dict, parts["embeds"]))}
 
-    `pictures` holds the drawn chart of a card under that card's place in the reply.
-    """
+
+def contents(
+    reply: Reply, abilities: Abilities, pictures: Mapping[int, bytes] | None = None
+) -> dict[str, Any]:
+    """The same, with the embeds as JSON. `pictures` holds each card's chart under its place."""
     if reply.ping:
         return _pinging(reply.ping)
     compose = _as_embeds if abilities.embeds else _as_content
@@ -74,7 +71,7 @@ def message(
         if chart and place < len(arguments["embeds"]) and len(arguments["files"]) < MAX_FILES:
             name, alt = f"chart-{place + 1}.png", unformatted_within(alt_text(chart), MAX_ALT_TEXT)
             arguments["files"].append(discord.File(io.BytesIO(png), name, description=alt))
-            arguments["embeds"][place].set_image(url=f"attachment://{name}")
+            arguments["embeds"][place]["image"] = {"url": f"attachment://{name}"}
     return arguments
 
 
@@ -97,42 +94,50 @@ def _sendable(files: Sequence[File], abilities: Abilities) -> list[File]:
 
 def _as_embeds(cards: Sequence[Card]) -> tuple[dict[str, Any], bool]:
     """The arguments, and whether they hold all of the text."""
-    shown = [card._replace(fields=card.fields[:MAX_FIELDS]) for card in cards[:MAX_EMBEDS]]
-    slots = [slot for card in shown for slot in _slots(card)]
-    full = [slot.within(_UNLIMITED) for slot in slots]
-    sizes = [min(length(text), slot.limit) for text, slot in zip(full, slots, strict=True)]
+    sizes: list[int] = []
+    is_whole = len(cards) <= MAX_EMBEDS and all(len(card.fields) <= MAX_FIELDS for card in cards)
+
+    def measured(text: str | Sequence[Block], limit: int) -> str:
+        nonlocal is_whole
+        full = unformatted(text) if isinstance(text, str) else render(text)
+        size = length(full)
+        sizes.append(min(size, limit))
+        is_whole = is_whole and size <= limit
+        return full
+
+    def cut(text: str | Sequence[Block], limit: int) -> str:
+        room = min(limit, share)
+        return (
+            unformatted_within(text, room) if isinstance(text, str) else render_within(text, room)
+        )
+
+    embeds = [_embed(card, measured) for card in cards[:MAX_EMBEDS]]
+    if is_whole and sum(sizes) <= MAX_IN_ALL_EMBEDS:
+        return {"content": None, "embeds": embeds}, True
     share = _fair_share(sizes, MAX_IN_ALL_EMBEDS)
-    fitted = [
-        text if length(text) <= min(slot.limit, share) else slot.within(min(slot.limit, share))
-        for text, slot in zip(full, slots, strict=True)
-    ]
-    texts = iter(fitted)
-    embeds = [_embed(card, texts) for card in shown]
-    return {"content": None, "embeds": embeds}, fitted == full and shown == list(cards)
+    return {"content": None, "embeds": [_embed(card, cut) for card in cards[:MAX_EMBEDS]]}, False
 
 
-def _slots(card: Card) -> Iterator[_Slot]:
-    yield _Slot(partial(unformatted_within, card.author), MAX_TITLE)
-    yield _Slot(partial(render_within, [line(card.title)]), MAX_TITLE)
-    yield _Slot(partial(render_within, card.body), MAX_DESCRIPTION)
-    for field in card.fields:
-        yield _Slot(partial(render_within, [line(field.name)]), MAX_TITLE)
-        yield _Slot(partial(render_within, field.body), MAX_FIELD_VALUE)
-    yield _Slot(partial(unformatted_within, card.footer), MAX_FOOTER)
-
-
-def _embed(card: Card, texts: Iterator[str]) -> discord.Embed:
-    """Takes this card's texts, in the order of `_slots`."""
-    author = next(texts)
-    embed = discord.Embed(
-        title=next(texts) or None, description=next(texts) or None, colour=_COLOURS[card.tone]
-    )
-    if author:
-        embed.set_author(name=author)
-    for field in card.fields:
-        embed.add_field(name=next(texts), value=next(texts), inline=field.inline)
-    if footer := next(texts):
-        embed.set_footer(text=footer)
+def _embed(card: Card, write: Callable[[str | Sequence[Block], int], str]) -> dict[str, Any]:
+    """`write` takes blocks, or a text where Discord reads no Markdown, and Discord's limit."""
+    embed: dict[str, Any] = {"type": "rich", "color": _COLOURS[card.tone]}
+    if card.author:
+        embed["author"] = {"name": write(card.author, MAX_TITLE)}
+    if card.title:
+        embed["title"] = write([line(card.title)], MAX_TITLE)
+    if description := write(card.body, MAX_DESCRIPTION):
+        embed["description"] = description
+    if card.fields:
+        embed["fields"] = [
+            {
+                "name": write([line(name)], MAX_TITLE),
+                "value": write(body, MAX_FIELD_VALUE),
+                "inline": inline,
+            }
+            for name, body, inline in card.fields[:MAX_FIELDS]
+        ]
+    if card.footer:
+        embed["footer"] = {"text": write(card.footer, MAX_FOOTER)}
     return embed
 
 

@@ -17,7 +17,7 @@ _FENCES = {Style.BOLD: "**", Style.STRUCK: "~~"}
 
 def unformatted(text: str) -> str:
     """For the parts of a message where Discord reads no Markdown."""
-    return _LIVE.sub("\\g<0>\u200b", printable(text))
+    return _LIVE.sub(lambda found: f"{found[0]}\u200b", printable(text))
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -111,7 +111,7 @@ def _span(span: Span) -> str:
 
 
 def _escaped(text: str) -> str:
-    escaped = _MARKUP.sub(r"\\\g<0>", unformatted(text))
+    escaped = _MARKUP.sub(lambda found: f"\\{found[0]}", unformatted(text))
     return escaped.replace("[", "\\[") if "](" in text else escaped
 
 

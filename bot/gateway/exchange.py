@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import discord
 
-from bot.gateway.components import ButtonView, action_of, modal, submitted_text, with_ids
+from bot.gateway.components import Rows, action_of, button_rows, modal, submitted_text, with_ids
 from bot.gateway.delivery import UNREACHABLE, Delivery
 from bot.gateway.storage import Storage, Tally
 from bot.kit.cards import Form, Reply, notice
@@ -40,6 +40,9 @@ _SECONDS_FOR_A_CLICKED_CHART = 1.0
 _GONE = {10008, 10015, 10062, 50027}
 _BLOCKED = {200000, 200001}
 _INVALID_BODY = 50035
+_ANY_OF_STAFF = discord.Permissions(
+    moderate_members=True, manage_guild=True, administrator=True
+).value
 # Of processor time on the thread that all reads share. A longer read goes to a worker.
 _SECONDS_TO_READ = 0.01
 
@@ -191,6 +194,8 @@ class Exchange(Context):
         author = character
         if self._interaction.message is not None:
             author = f"{character} ({self.caller_name})" if character else self.caller_name
+        if not author:
+            return reply
         first = reply.cards[0]._replace(author=author)
         return reply._replace(cards=(first, *reply.cards[1:]))
 
@@ -210,8 +215,8 @@ class Exchange(Context):
         return reply.private or not self._delivery.was_made_private
 
     async def amend(self, reply: Reply) -> None:
-        view = ButtonView(await with_ids(reply.buttons, self.caller, self._storage))
-        await self._delivery.amend(reply, view)
+        rows = button_rows(await with_ids(reply.buttons, self.caller, self._storage))
+        await self._delivery.amend(reply, rows)
 
     async def open_form(self, form: Form) -> None:
         # A phone shows a form's first text whenever it meets that form's id again.
@@ -248,11 +253,9 @@ class Exchange(Context):
 
     async def _send(self, reply: Reply, wait_for_charts: bool) -> None:
         """The text goes out at once. Charts that are not drawn by then are added afterwards."""
-        view = None
-        if reply.buttons:
-            view = ButtonView(await with_ids(reply.buttons, self.caller, self._storage))
+        rows = button_rows(await with_ids(reply.buttons, self.caller, self._storage))
         if not (any(card.chart for card in reply.cards) and all(self._delivery.abilities)):
-            return await self._deliver(reply, view)
+            return await self._deliver(reply, rows)
         painting = asyncio.create_task(self._paint(reply))
         try:
             if wait_for_charts or all(
@@ -260,17 +263,17 @@ class Exchange(Context):
             ):
                 await asyncio.wait([painting], timeout=_SECONDS_FOR_A_CLICKED_CHART)
             if painting.done():
-                return await self._deliver(reply, view, painting.result())
-            await self._deliver(reply, view)
+                return await self._deliver(reply, rows, painting.result())
+            await self._deliver(reply, rows)
             await self._add_pictures(reply, await painting)
         finally:
             painting.cancel()
         return None
 
     async def _deliver(
-        self, reply: Reply, view: ButtonView | None, pictures: dict[int, bytes] | None = None
+        self, reply: Reply, rows: Rows, pictures: dict[int, bytes] | None = None
     ) -> None:
-        await self._delivery.send(reply, view, pictures)
+        await self._delivery.send(reply, rows, pictures)
         if self._delivery.was_made_private:
             with suppress(*UNREACHABLE):
                 await self._delivery.remark(kept_private())
@@ -323,6 +326,5 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     only_a_user = interaction._integration_owners and not interaction.is_guild_integration()
     if interaction.guild_id is None or only_a_user:
         return Caller(interaction.user.id)
-    held = interaction.permissions
-    is_moderator = held.moderate_members or held.manage_guild or held.administrator
+    is_moderator = bool(interaction.permissions.value & _ANY_OF_STAFF)
     return Caller(interaction.user.id, interaction.guild_id, is_moderator)

@@ -53,7 +53,10 @@ class Suggester(NamedTuple):
         return noted(value, note) if self.has_notes else value
 
     async def meant(self, context: Context, text: str) -> str:
-        """The text, with each label in it taken for its value."""
+        """The text, with each label in it taken for its value.
+
+        The marks around a note are not ASCII.
+        """
         value, *additions = around_notes(text) if self.has_notes else [text]
         for more in filter(str.strip, additions):
             value = await self.extend(context, value, more)
@@ -176,14 +179,17 @@ class Command(Payload, ABC, action=""):
         await self.run(context)
 
     async def without_labels(self, context: Context) -> "Command":
-        """The command as it was meant, where Discord sent a suggestion's label for its value."""
+        """The command as it was meant, where Discord sent a suggestion's label for its value.
+
+        The marks around a note are not ASCII.
+        """
         context.manner.private, context.manner.remedies = self.begins_private, self.remedies
         meant = {
             each.name: await each.suggest.meant(context, text)
             for each in self._options
-            if each.suggest and (text := getattr(self, each.name))
+            if each.suggest and (text := getattr(self, each.name)) and not text.isascii()
         }
-        return self._with(meant)
+        return self._with(meant) if meant else self
 
     def _with(self, options: dict[str, str]) -> "Command":
         return type(self)(**vars(self) | options)

@@ -9,6 +9,8 @@ from core.dice.reading import spell
 
 
 def heading(part: Part | Play) -> str:
+    if not (part.typed or part.comment):
+        return spell(part)
     spelling = spell(replace(part, comment=""))
     return " · ".join(filter(None, (part.typed, spelling, quotation(part))))
 

@@ -14,6 +14,7 @@ from core.errors import ExpiredError
 
 EXPIRED = "That button has expired. Run the command again."
 _BY_NAME = "{}"
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Written(NamedTuple):
@@ -133,10 +134,6 @@ def _write(name: str, value: object) -> str:
             return "p" if value.private else f"{blind}{value.witness_id or ''}"
         case _:
             return _json(value).replace(" ", r"\u0020") if value else ""
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _read(kind: Any, text: str) -> object:

@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple, TypeVar, assert_never
 
-from bot.kit.cards import (
-    Span,
-    Styled,
-    bold,
-    joined,
-    struck,
-)
+from bot.kit.cards import Span, Styled, bold, joined, struck
 from bot.kit.unstyled import span_text
 from bot.numbers import plural
 from core.dice.expression import (
@@ -113,7 +107,7 @@ def _unstyled(spans: list[Span]) -> str:
 
 
 def working_length(spans: list[Span]) -> int:
-    return sum(len(span_text(span)) for span in spans)
+    return sum(map(len, map(span_text, spans)))
 
 
 def _working(rolled: Rolled) -> list[Span]:

@@ -7,7 +7,6 @@ import _thread
 import os
 import pickle
 import signal
-import struct
 import sys
 import threading
 import time
@@ -16,9 +15,9 @@ from collections.abc import Callable
 
 import psutil
 
+from bot.work import LENGTH
 from core.budget import Overrun, expect
 
-LENGTH = struct.Struct("!Q")
 _WATCH_SECONDS = 0.025
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
-from bot.work.child import LENGTH
+from bot.work import LENGTH
 
 T = TypeVar("T")
 

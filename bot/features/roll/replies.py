@@ -36,14 +36,22 @@ _LANDINGS = {
 
 def roll_reply(request: Request, results: Sequence[Sequence[Any]]) -> Reply:
     """`results` is as `roll_all` gives it."""
-    rolled = list(zip(request.parts, results, strict=True))
-    plain_results = [outcomes for part, outcomes in rolled if isinstance(part, Part)]
-    shown = [[_all_working(outcome) for outcome in outcomes] for outcomes in plain_results]
-    if len(rolled) > 1 and not request.plays and all(map(_is_short, request.plain_parts, shown)):
+    plain = [each for each in results if isinstance(each[0], Outcome)]
+    shown = [list(map(_all_working, outcomes)) for outcomes in plain]
+    if len(plain) == len(results) > 1 and all(map(_is_short, request.plain_parts, shown)):
         return Reply((_compact_card([each[0] for each in results], [each[0] for each in shown]),))
-    plain = _plain_reply(plain_results, shown)
-    played = (played_card(part, plays) for part, plays in rolled if isinstance(part, Play))
-    return folded(plain._replace(cards=tuple(request.in_order(plain.cards, played))))
+    cards, files = list(map(_card, plain, shown)), []
+    lengths = list(map(_dice_length, plain, shown))
+    if sum(lengths) > _ROOM_FOR_DICE:
+        files.append(File("dice.txt", cards_text(cards).encode()))
+        cards = [
+            card if length <= _ROOM_FOR_DICE // len(plain) else _card(outcomes, None)
+            for card, length, outcomes in zip(cards, lengths, plain, strict=True)
+        ]
+    if len(plain) < len(results):
+        checks = (each for each in results if not isinstance(each[0], Outcome))
+        cards = request.in_order(cards, map(played_card, request.plays, checks))
+    return folded(Reply(tuple(cards), tuple(files)))
 
 
 def _is_short(part: Part, dice: Sequence[list[Span]]) -> bool:
@@ -62,24 +70,11 @@ def _compact_card(outcomes: Sequence[Outcome], dice: Sequence[list[Span]]) -> Ca
     return Card(body=(*rows, *landed), footer=" · ".join(notes))
 
 
-def _plain_reply(results: Sequence[Sequence[Outcome]], shown: Sequence[list[list[Span]]]) -> Reply:
-    full = [_card(outcomes, dice) for outcomes, dice in zip(results, shown, strict=True)]
-    lengths = [sum(map(working_length, dice)) for dice in shown]
-    lengths = [n + _shared_length(each[0]) for n, each in zip(lengths, results, strict=True)]
-    if sum(lengths) <= _ROOM_FOR_DICE:
-        return Reply(tuple(full))
-    cards = tuple(
-        card if length <= _ROOM_FOR_DICE // len(full) else _card(outcomes, None)
-        for card, length, outcomes in zip(full, lengths, results, strict=True)
-    )
-    return Reply(cards, (File("dice.txt", cards_text(full).encode()),))
-
-
-def _shared_length(outcome: Outcome) -> int:
-    """Of a save's damage, which is in no row."""
-    blow, strike = outcome.blow, outcome.part.strike
-    is_save = strike is not None and strike.is_save
-    return working_length(working(blow.damage)) if is_save and blow and blow.damage else 0
+def _dice_length(outcomes: Sequence[Outcome], dice: Sequence[list[Span]]) -> int:
+    """With that of a save's damage, which is in no row."""
+    blow, strike = outcomes[0].blow, outcomes[0].part.strike
+    shared = working(blow.damage) if strike and strike.is_save and blow and blow.damage else []
+    return sum(map(working_length, (*dice, shared)))
 
 
 def _total(outcome: Outcome) -> str:
