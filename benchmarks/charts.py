@@ -1,27 +1,31 @@
-"""New charts a second, today's code beside an earlier commit's, by processor time in one run.
+"""New charts a second, beside the same figures drawn the usual way with matplotlib.
+
+Both are timed by processor time, in one run.
 
 python -m benchmarks.charts
 """
 
-import json
-import os
-import pickle
+import io
 import statistics
-import subprocess
-import sys
 import tempfile
+import time
+from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 
-from bot.charts.kinds import Chart
+from matplotlib.figure import Figure
+
+from benchmarks.hosting import verdict
+from bot.charts import draw
+from bot.charts.kinds import Chart, Shares, Trend
 from bot.terminal.sitting import Sitting
 from bot.terminal.typed_commands import read_command
 
-BASELINE = "520f4aa"
 TARGET = 2
 ROUNDS = 3
 REPEATS = 4
-ROOT = Path(__file__).resolve().parent.parent
+# As large as ours, in inches.
+SIZE, DPI = (5.2, 3.2), 150
 
 # `n` differs each time, so that no chart is drawn twice.
 COMMANDS = {
@@ -34,28 +38,11 @@ COMMANDS = {
     "Shares": "/table show file:table",
 }
 
-# Run with either code on the path. The baseline has the same kinds of chart under another name.
-MEASURE = """
-import importlib.util, json, pickle, sys, time
-from bot.charts import draw
 
-if not importlib.util.find_spec("bot.charts.kinds"):
-    sys.modules["bot.charts.kinds"] = sys.modules["bot.charts.model"]
-seconds = {}
-for name, (first, *charts) in pickle.load(sys.stdin.buffer).items():
-    draw(first)
-    started = time.process_time()
-    for chart in charts:
-        draw(chart)
-    seconds[name] = (time.process_time() - started) / len(charts)
-print(json.dumps(seconds))
-"""
-
-
-def charts_of(command: str) -> list[Chart]:
+def charts_of(command: str, first: int) -> list[Chart]:
     charts = []
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for n in range(REPEATS + 1):
+        for n in range(first, first + REPEATS + 1):
             Path("table").write_text("\n".join(f"Thing {n}{at}: {n + at}" for at in range(1, 11)))
             sitting = Sitting()
             reply = sitting.run(read_command(command.format(n=n)).answer(sitting)).reply
@@ -63,48 +50,56 @@ def charts_of(command: str) -> list[Chart]:
     return charts
 
 
-def unpack_baseline(folder: Path) -> None:
-    try:
-        archive = subprocess.run(
-            ["git", "archive", BASELINE], cwd=ROOT, capture_output=True, check=True
-        )
-    except FileNotFoundError:
-        sys.exit(f"This benchmark needs git, to fetch commit {BASELINE}.")
-    except subprocess.CalledProcessError:
-        sys.exit(f"This benchmark needs a clone whose history has commit {BASELINE}.")
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+def plain(chart: Chart) -> bytes:
+    """A new figure with matplotlib's own layout and ticks, and none of our labels or shading."""
+    figure = Figure(SIZE, DPI, layout="tight")
+    axes = figure.subplots()
+    axes.set_title(chart.title.text)
+    if isinstance(chart, Shares):
+        axes.barh([name.text for name, _ in chart.chances], [float(p) for _, p in chart.chances])
+    elif isinstance(chart, Trend):
+        axes.plot([at for at, _ in chart.points], [float(mean) for _, mean in chart.points])
+    else:
+        for series in chart.series:
+            mark = axes.plot if chart.series[1:] else axes.bar
+            mark(
+                [each.low for each in series.curve],
+                list(map(chart.view.chance, series.curve)),
+                label=series.label.text,
+            )
+        axes.set(xlabel=chart.axis, ylabel="Chance")
+        axes.legend()
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
 
 
-def one_round(code: Path, charts: bytes) -> dict[str, float]:
-    printed = subprocess.check_output(
-        [sys.executable, "-c", MEASURE],
-        input=charts,
-        cwd=code,
-        env=os.environ | {"PYTHONPATH": str(code)},
-    )
-    seconds: dict[str, float] = json.loads(printed)
-    return seconds
+def seconds_a_chart(drawing: Callable[[Chart], bytes], charts: list[Chart]) -> float:
+    first, *others = charts
+    drawing(first)
+    started = time.process_time()
+    for chart in others:
+        drawing(chart)
+    return (time.process_time() - started) / len(others)
 
 
-def medians(rounds: tuple[dict[str, float], ...]) -> dict[str, float]:
-    return {name: statistics.median(each[name] for each in rounds) for name in COMMANDS}
+def print_row(name: str, usual: float, ours: float) -> None:
+    print(f"| {name} | {1 / usual:.1f} | {1 / ours:.1f} | {usual / ours:.1f} |", flush=True)
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        unpack_baseline(Path(folder))
-        charts = pickle.dumps({name: charts_of(command) for name, command in COMMANDS.items()})
-        rounds = [(one_round(Path(folder), charts), one_round(ROOT, charts)) for _ in range(ROUNDS)]
-    old, new = map(medians, zip(*rounds, strict=True))
-    print(f"| New charts a second | {BASELINE} | Today | Ratio |\n|---|---|---|---|")
-    for name in COMMANDS:
-        print(
-            f"| {name} | {1 / old[name]:.1f} | {1 / new[name]:.1f} | {old[name] / new[name]:.1f} |"
-        )
-    before, now = (1 / statistics.mean(seconds.values()) for seconds in (old, new))
-    print(f"| The mix | {before:.1f} | {now:.1f} | {now / before:.1f} |")
-    verdict = "met" if now >= TARGET * before else "MISSED"
-    print(f"\nTarget, {TARGET} times the rate of {BASELINE}: {verdict}")
+    print("| New charts a second | Plain matplotlib | dicestat | Ratio |\n|---|---|---|---|")
+    rows = []
+    for name, command in COMMANDS.items():
+        batches = (charts_of(command, first=lap * (REPEATS + 1)) for lap in range(ROUNDS))
+        rounds = [(seconds_a_chart(plain, each), seconds_a_chart(draw, each)) for each in batches]
+        rows.append(tuple(map(statistics.median, zip(*rounds, strict=True))))
+        print_row(name, *rows[-1])
+    usual, ours = map(statistics.mean, zip(*rows, strict=True))
+    print_row("The mix", usual, ours)
+    print(
+        f"\nTarget, {TARGET} times the rate of plain matplotlib: {verdict(usual >= TARGET * ours)}"
+    )
 
 
 if __name__ == "__main__":

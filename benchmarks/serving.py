@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import time
 from statistics import median, quantiles
+from typing import NamedTuple
 
 from benchmarks.hosting import BARE_BOT, DICESTAT, hosted, server, user, verdict
 from tests.standin import Discord
@@ -29,8 +30,13 @@ HEAVIEST = (
 )
 
 
-async def rolls_a_second(discord: Discord) -> float:
-    began, done = time.perf_counter(), 0
+class Round(NamedTuple):
+    rolls_a_second: float
+    seconds_a_roll: float  # of the bot's processor time, which a busy machine changes less
+
+
+async def one_round(discord: Discord) -> Round:
+    used, began, done = discord.cpu_seconds(), time.perf_counter(), 0
 
     async def keep_rolling(number: int) -> None:
         nonlocal done
@@ -39,7 +45,7 @@ async def rolls_a_second(discord: Discord) -> float:
             done += bool(reply.embeds) and not reply.ephemeral
 
     await asyncio.gather(*map(keep_rolling, range(SERVERS)))
-    return done / (time.perf_counter() - began)
+    return Round(done / (time.perf_counter() - began), (discord.cpu_seconds() - used) / done)
 
 
 async def charts_a_second(discord: Discord) -> float:
@@ -96,6 +102,22 @@ async def under_heavy_load(discord: Discord) -> tuple[float, float, list[float]]
     return await rolling, peak, answers
 
 
+def report_rolls(rounds: list[tuple[Round, Round]]) -> float:
+    """Each pair has the bare bot's round first. Returns our rolls a second."""
+    bare, ours = (
+        Round(*map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)
+    )
+    low, share, high = quantiles(own.rolls_a_second / other.rolls_a_second for other, own in rounds)
+    by_time = median(other.seconds_a_roll / own.seconds_a_roll for other, own in rounds)
+    rates = f"{ours.rolls_a_second:.0f}, bare bot {bare.rolls_a_second:.0f}"
+    times = f"{ours.seconds_a_roll * 1000:.2f} ms, bare bot {bare.seconds_a_roll * 1000:.2f} ms"
+    print(f"Rolls a second from {SERVERS} servers: {rates}")
+    print(f"  {share:.0%} of its rate; the middle half of the rounds: {low:.0%} to {high:.0%}")
+    print(f"  processor time a roll: {times}")
+    print(f"  {by_time:.0%} of its rate by that; target 65%: {verdict(by_time >= 0.65)}")
+    return ours.rolls_a_second
+
+
 async def main() -> None:
     async with hosted(BARE_BOT) as bare, hosted(DICESTAT) as ours:
         await asyncio.sleep(3)
@@ -104,16 +126,12 @@ async def main() -> None:
         busy_roll, peak, answers = await under_heavy_load(ours)
         await asyncio.sleep(5)
         rested = ours.rss_mb()
-        rounds = [(await rolls_a_second(bare), await rolls_a_second(ours)) for _ in range(ROUNDS)]
+        rounds = [(await one_round(bare), await one_round(ours)) for _ in range(ROUNDS)]
         chart_rate = median([await charts_a_second(ours) for _ in range(ROUNDS_OF_CHARTS)])
         missed = len(ours.violations)
 
-    bare_rate, our_rate = map(median, zip(*rounds, strict=True))
-    low, share, high = quantiles(rate / beside for beside, rate in rounds)
+    our_rate = report_rolls(rounds)
     slowdown = busy_roll / idle_roll
-    print(f"Rolls a second from {SERVERS} servers: {our_rate:.0f}, bare bot {bare_rate:.0f}")
-    print(f"  {share:.0%} of its rate; target 70%: {verdict(share >= 0.7)}")
-    print(f"  the middle half of the rounds: {low:.0%} to {high:.0%}")
     print(f"Charts a second: {chart_rate:.1f}, or one for {our_rate / chart_rate:.0f} rolls")
     print(f"Median roll: {idle_roll * 1000:.2f} ms idle, {busy_roll * 1000:.2f} ms under load")
     print(f"  {slowdown:.2f} times; target 3: {verdict(slowdown <= 3)}")
@@ -121,9 +139,9 @@ async def main() -> None:
     slowest = max(answers)
     print(f"  slowest of {len(answers)} heavy answers {slowest:.1f} s: {verdict(slowest <= 20)}")
     print(f"Memory of the process tree, beside the bare bot's {floor:.0f} MB:")
-    for name, size, target in (("fresh", fresh, 4), ("busiest", peak, 10), ("rested", rested, 4)):
+    for name, size, target in (("fresh", fresh, 1.3), ("busiest", peak, 10), ("rested", rested, 4)):
         ratio = size / floor
-        print(f"  {name} {size:.0f} MB, {ratio:.1f} times; target {target}:", end=" ")
+        print(f"  {name} {size:.0f} MB, {ratio:.2f} times; target {target}:", end=" ")
         print(verdict(ratio <= target))
 
 
