@@ -101,7 +101,7 @@ def listing(connection: Connection, caller: Caller) -> list[SavedRoll]:
 def usable(connection: Connection, caller: Caller, *, character: bool = True) -> dict[str, Entry]:
     """By key. A character's hides the player's of the same name, and that hides the server's."""
     sheet = characters.find(connection, caller) if character else None
-    entries = dict(sorted(sheet.entries.items())) if sheet else {}
+    entries = sheet.entries if sheet else {}
     for key, roll in _rows(connection, caller):
         entries.setdefault(key, roll.entry)
     return entries
