@@ -10,13 +10,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.commands.declaring import press
 from bot.gateway.components import read_id
 from bot.gateway.delivery import UNREACHABLE
 from bot.gateway.exchange import Exchange, Services
 from bot.gateway.housekeeping import Housekeeping
 from bot.gateway.storage import Storage, Tally
-from bot.replies.help import Host
+from bot.kit.context import Host
+from bot.kit.declaring import press
 from bot.work.admission import Admission
 from bot.work.scheduler import Scheduler
 from core.errors import BusyError, DicestatError, NotAllowedError
@@ -28,6 +28,8 @@ SECONDS_TO_FINISH = 2.5
 SECONDS_TO_ESTIMATE = 3.0
 SECONDS_TO_REFUSE = 1.0
 _CLICKED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+# These come with every command, and nothing listens for them.
+_UNHEARD = ("socket_event_type", "app_command_completion")
 
 
 class _Tree(app_commands.CommandTree["DiceBot"]):
@@ -94,7 +96,7 @@ class DiceBot(commands.AutoShardedBot):
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # A slash command has its own task already, and needs no second one to be ignored in.
-        if event != "interaction" or args[0].type in _CLICKED:
+        if event not in _UNHEARD and (event != "interaction" or args[0].type in _CLICKED):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction["DiceBot"]) -> None:

@@ -10,15 +10,16 @@ import time
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import starmap
-from typing import Any
+from secrets import token_hex
+from typing import Any, TypeAlias
 
 import discord
 from discord import ButtonStyle, ComponentType
 
 from bot.gateway.escaping import unformatted_within
 from bot.gateway.storage import Storage
-from bot.replies.buttons import EXPIRED, Button, Payload, Written
-from bot.replies.cards import MAX_FORM_TEXT, Form, length
+from bot.kit.cards import MAX_FORM_TEXT, Form, length
+from bot.kit.payloads import EXPIRED, Button, Payload, Written
 from core.callers import Caller
 from core.errors import ExpiredError
 from core.store import button_subjects
@@ -30,9 +31,11 @@ MAX_IN_A_ROW = 5
 MAX_FORM_TITLE = 45
 # A reply waits this long for the disk, and then goes out while the write carries on.
 _PATIENCE_SECONDS = 0.25
-_INLINE, _STORED = "=", "#"
-_BUTTON = ComponentType.button.value
+_INLINE, _STORED, _SALTED = "=", "#", "~"
+_BUTTON, _ROW = ComponentType.button.value, ComponentType.action_row.value
 _PROMINENT, _PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
+
+Rows: TypeAlias = list[dict[str, Any]]
 
 
 def action_of(custom_id: str) -> str:
@@ -46,20 +49,18 @@ async def read_id(custom_id: str, caller: Caller, storage: Storage) -> Payload:
         text = await storage.read(caller.user_id, button_subjects.recall, subject[1:], time.time())
     if text is None:
         raise ExpiredError(EXPIRED)
-    return Payload.read(Written(action, choice, text))
+    return Payload.read(Written(action, choice.partition(_SALTED)[0], text))
 
 
 async def with_ids(
-    buttons: Sequence[Button], caller: Caller, storage: Storage, choice: str = ""
+    buttons: Sequence[Button], caller: Caller, storage: Storage, *, unique: bool = False
 ) -> list[tuple[Button, str]]:
-    """Buttons whose subject cannot be stored are left out, so that the reply still goes.
-
-    `choice` goes into the ids of payloads that have none of their own.
-    """
+    """Buttons whose subject cannot be stored are left out, so that the reply still goes."""
     every, inline, stored = [], [], {}
+    salt = _SALTED + token_hex(4) if unique else ""
     for button in buttons:
-        action, own_choice, subject = button.payload.written()
-        head = f"{action}|{own_choice or choice}|"
+        action, choice, subject = button.payload.written()
+        head = f"{action}|{choice}{salt}|"
         # Discord may trim an id, as it does other texts.
         if length(custom_id := head + _INLINE + subject) <= MAX_ID and not subject[-1:].isspace():
             inline.append((button, custom_id))
@@ -77,20 +78,24 @@ async def _keep(texts: dict[str, str], caller: Caller, storage: Storage) -> bool
     return not writing.done() or writing.exception() is None
 
 
+def button_rows(buttons: Sequence[tuple[Button, str]]) -> Rows:
+    every = list(starmap(_component, buttons[:MAX_BUTTONS]))
+    starts = range(0, len(every), MAX_IN_A_ROW)
+    return [{"type": _ROW, "components": every[at : at + MAX_IN_A_ROW]} for at in starts]
+
+
 class ButtonView(discord.ui.View):
     """Only something to send, which spares it the cost of discord.py's own buttons."""
 
-    def __init__(self, buttons: Sequence[tuple[Button, str]]) -> None:
+    def __init__(self, rows: Rows) -> None:
         super().__init__(timeout=None)
-        self._buttons = list(starmap(_component, buttons[:MAX_BUTTONS]))
+        self._rows = rows
 
     def is_finished(self) -> bool:
         return True
 
-    def to_components(self) -> list[dict[str, Any]]:
-        starts = range(0, len(self._buttons), MAX_IN_A_ROW)
-        rows = (self._buttons[start : start + MAX_IN_A_ROW] for start in starts)
-        return [{"type": ComponentType.action_row.value, "components": row} for row in rows]
+    def to_components(self) -> Rows:
+        return self._rows
 
 
 def _component(button: Button, custom_id: str) -> dict[str, Any]:

@@ -4,38 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 
-from bot.commands import (
-    about,
-    calculating,
-    character_sheets,
-    consulting,
-    fighting,
-    players,
-    rolling,
-    table_editing,
-)
-from bot.commands.declaring import Command, Face, Option, Upload
+from bot.features import commands
+from bot.kit.declaring import Command, Face, Option, Upload
 from bot.terminal.sitting import local_file
 from core.errors import DicestatError
 
-_FAMILIES = (
-    rolling,
-    calculating,
-    consulting,
-    table_editing,
-    players,
-    character_sheets,
-    fighting,
-    about,
-)
+COMMANDS = {each.slash_name: each for each in commands(Face.TERMINAL) if not each.only}
 # These have the names of the commands for stored tables, and are chosen by what follows.
-_FOR_FILES = {each.slash_name: each for each in (consulting.ShowFile, consulting.RollFile)}
-COMMANDS = {
-    each.slash_name: each
-    for family in _FAMILIES
-    for each in Command.__subclasses__()
-    if each.__module__ == family.__name__ and each not in _FOR_FILES.values()
-}
+_FOR_FILES = {each.slash_name: each for each in commands(Face.TERMINAL) if each.only}
 _SHORT_NAMES = {"r": "roll", "platonic": "platonic status"}
 FIRST_WORDS = {name.split()[0] for name in (*COMMANDS, *_SHORT_NAMES)}
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
+from core.budget import expect
 from core.dice.expression import Request
 from core.dice.limits import MAX_CHARACTERS
 from core.dice.reading import spell
@@ -83,8 +84,8 @@ class Saved(dict[str, str]):
             error.args, error.offers, error.as_comment = (why,), (), None
 
 
-def work_out(entries: Mapping[str, Entry], expect: Callable[[float], None] | None = None) -> Saved:
-    saved, working = Saved(), _Working(entries, expect)
+def work_out(entries: Mapping[str, Entry]) -> Saved:
+    saved, working = Saved(), _Working(entries)
     for key, entry in entries.items():
         try:
             saved[key] = working.value(key) if entry.is_value else working.dice(entry.formula)
@@ -95,11 +96,8 @@ def work_out(entries: Mapping[str, Entry], expect: Callable[[float], None] | Non
 
 
 class _Working:
-    def __init__(
-        self, entries: Mapping[str, Entry], expect: Callable[[float], None] | None
-    ) -> None:
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
         self._entries = entries
-        self._expect = expect
         self._values: dict[str, str] = {}
         self._room = MOST_WORKED_OUT
 
@@ -134,8 +132,7 @@ class _Working:
                 f"Written out, the rolls that follow values are over {MOST_WORKED_OUT:,} "
                 "characters in all. Delete some."
             )
-        if self._expect:
-            self._expect(characters * _SECONDS_A_CHARACTER)
+        expect(characters * _SECONDS_A_CHARACTER)
 
 
 def circular(names: list[str]) -> DicestatError:

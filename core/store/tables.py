@@ -12,6 +12,7 @@ from functools import cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from core.budget import expect
 from core.callers import Caller
 from core.errors import LimitError, NotAllowedError
 from core.randomizers import Randomizer
@@ -26,7 +27,6 @@ from core.tables import (
     Drawer,
     Drawing,
     Excerpt,
-    Expect,
     Source,
     Table,
     TableError,
@@ -225,7 +225,6 @@ def draw(
     separately: bool = False,
     platonic: bool = False,
     randomizer: Randomizer | None = None,
-    expect: Expect | None = None,
     on_hidden: Callable[[], object] = lambda: None,
 ) -> list[tuple[str, Drawing]]:
     """From the table of that name, or else from each of several with commas between them.
@@ -250,7 +249,7 @@ def draw(
     wanted = _each_named(connection, caller, name)
     if len(wanted) > 1 and count * len(wanted) > MAX_DRAWS:
         raise LimitError(f"These come to more than {MAX_DRAWS} draws.")
-    drawer = Drawer(platonic, randomizer, expect)
+    drawer = Drawer(platonic, randomizer)
     drawn = partial(
         drawer.draw,
         count=count,
@@ -262,15 +261,13 @@ def draw(
     return [(stored.name, drawn(source(stored, frozenset()))) for stored in wanted]
 
 
-def link_notes(
-    connection: Connection, caller: Caller, saved: Sequence[Stored], expect: Expect
-) -> list[str]:
+def link_notes(connection: Connection, caller: Caller, saved: Sequence[Stored]) -> list[str]:
     """What keeps the links of these tables from working, as things stand."""
     known = _visible(connection, caller)
 
     @cache
     def links(stored: Stored) -> set[str]:
-        expect(0)
+        expect()
         return _links(connection, stored)
 
     missing, barred = set(), set()
@@ -282,7 +279,7 @@ def link_notes(
                 barred.add(key)
     reached = set(saved)
     for _ in range(MAX_LINK_DEPTH + 1):
-        expect(0)
+        expect()
         reached = {known[key] for stored in reached for key in known.keys() & links(stored)}
     faults = (
         ("Links lead nowhere until there is a table named", missing),

@@ -6,7 +6,7 @@ a `table`, and from there to a `drawing`. Each limit stands in the module that i
 """
 
 from core.tables.draft import MAX_ENTRIES
-from core.tables.drawing import MAX_MODIFIER, Draw, Drawer, Drawing, Expect, Result, draw
+from core.tables.drawing import MAX_MODIFIER, Draw, Drawer, Drawing, Result, draw
 from core.tables.errors import TableError, UnscaledError, quoted, some_of
 from core.tables.formats.columns import Way
 from core.tables.import_export import (
@@ -66,7 +66,6 @@ __all__ = [
     "Drawing",
     "Entry",
     "Excerpt",
-    "Expect",
     "Layout",
     "Odds",
     "Placed",

@@ -4,7 +4,7 @@ One budget covers the whole drawing, so it ends soon whatever the tables hold.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from core.budget import spend
+from core.budget import expect, spend
 from core.dice.expression import Die, Part, only_part, pools
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.parser import parse
@@ -59,7 +59,6 @@ _ACTIVE = re.compile(
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 # Told the seconds that each step may take, before it is taken. It may raise, to stop the drawing.
-Expect: TypeAlias = Callable[[float], None]
 _SECONDS_TO_READ_A_CHARACTER = 3e-5
 
 
@@ -108,12 +107,11 @@ def draw(
     modifier: int = 0,
     platonic: bool = False,
     randomizer: Randomizer | None = None,
-    expect: Expect | None = None,
     column: str | None = None,
     separately: bool = False,
 ) -> Drawing:
     """Draw from a table on its own, whose links lead nowhere."""
-    drawer = Drawer(platonic, randomizer, expect)
+    drawer = Drawer(platonic, randomizer)
     return drawer.draw(
         source_of(table),
         count=count,
@@ -140,10 +138,7 @@ class _Spot(NamedTuple):
 class Drawer:
     """Makes drawings, which share one budget."""
 
-    def __init__(
-        self, platonic: bool, randomizer: Randomizer | None, expect: Expect | None = None
-    ) -> None:
-        self._expect = expect or (lambda seconds: None)
+    def __init__(self, platonic: bool, randomizer: Randomizer | None) -> None:
         self._platonic = platonic
         self._randomizer = SystemRandomizer() if randomizer is None else randomizer
         self._left_alone: dict[str, list[str]] = {}
@@ -192,7 +187,7 @@ class Drawer:
     def _pick(self, deck: "_Deck", count: int) -> list[tuple[Placed, int]]:
         picked: list[tuple[Placed, int]] = []
         while len(picked) < count and deck.tickets:
-            self._expect(0)
+            expect()
             picked.append(deck.pick())
         if not picked:
             raise TableError(f"With a modifier of {deck.modifier:+}, every roll lands in a gap.")
@@ -227,7 +222,7 @@ class Drawer:
         self._characters += len(header) + len(text)
         if self._characters > MAX_DRAWN_CHARACTERS:
             raise LimitError(f"These draws come to more than {MAX_DRAWN_CHARACTERS:,} characters.")
-        self._expect(0)
+        expect()
         if header:
             yield f"{header}: "
         at, earlier = 0, set(obeyed)
@@ -332,12 +327,12 @@ class Drawer:
     def _read(self, dice: str) -> Part:
         if dice not in self._parts:
             self._dice_characters += len(dice)
-            self._expect(len(dice) * _SECONDS_TO_READ_A_CHARACTER)
+            expect(len(dice) * _SECONDS_TO_READ_A_CHARACTER)
             self._parts[dice] = only_part(parse(by_digits(dice) or dice, platonic=self._platonic))
         return self._parts[dice]
 
     def _step(self, steps: int = 1) -> None:
-        self._expect(0)
+        expect()
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise LimitError(

@@ -1,1 +1,0 @@
-"""Every command, written once against a `Context`. Nothing here imports discord.py."""
