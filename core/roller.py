@@ -69,7 +69,7 @@ from core.randomizers import BulkRandomizer, Randomizer, SystemRandomizer, draw
 from core.systems import play
 
 _SYSTEM = SystemRandomizer()
-_STEPS_A_NODE, _STEPS_A_DIE, _FEW_STEPS = 40, 10, 10_000
+_STEPS_A_NODE, _STEPS_A_DIE, _FEW_STEPS = 40, 10, 4_000
 
 
 def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
@@ -159,9 +159,10 @@ def _steps(node: Expression) -> float:
         own = _steps(node.like) if isinstance(node, RolledPool) else _STEPS_A_NODE
         return own + sum(map(_steps, children(node)))
     rolls = expected_rolls(node) if any(map(rolls_again, node.modifiers)) else node.count
-    passes = sum(not isinstance(rule, Selection) for rule in node.modifiers)
     each_pass = 2 * _STEPS_A_NODE + _STEPS_A_DIE * (rolls + min(rolls, node.die.sides)) / 2
-    return each_pass * (1 + len(node.modifiers) if passes else 1.5)
+    return each_pass * (
+        1 + sum(0.5 if isinstance(rule, Selection) else 1 for rule in node.modifiers)
+    )
 
 
 def _evaluate(node: Expression, randomizer: Randomizer, named: Mapping[str, Rolled]) -> Rolled:

@@ -58,7 +58,6 @@ _ACTIVE = re.compile(
     re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-# Told the seconds that each step may take, before it is taken. It may raise, to stop the drawing.
 _SECONDS_TO_READ_A_CHARACTER = 3e-5
 
 

@@ -8,7 +8,7 @@ from core.randomizers import SystemRandomizer, draw
 
 def supply(monkeypatch, data):
     source = cycle(data)
-    monkeypatch.setattr("os.urandom", lambda size: bytes(islice(source, size)))
+    monkeypatch.setattr(SystemRandomizer, "randbytes", lambda _, size: bytes(islice(source, size)))
 
 
 @pytest.mark.parametrize("sides", [1, 2, 6, 20, 100, 129, 255, 256])

@@ -269,7 +269,7 @@ def test_links_that_lead_nowhere_are_reported(db):
     save(db, "gems")
     save(db, "t", "[[table:gems]] [[table:secret]] [[2 table:lost]]", caller=MEMBER)
     saved = [tables.require(db, MEMBER, "t")]
-    (note,) = tables.link_notes(db, MEMBER, saved, lambda seconds: None)
+    (note,) = tables.link_notes(db, MEMBER, saved)
     assert note.endswith("“lost” and “secret”.")
 
 
