@@ -70,6 +70,11 @@ _budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
 _ends_at = ContextVar("ends_at", default=math.inf)
 
 
+def seconds_left() -> float:
+    budget = _budget.get()
+    return budget.left / STEPS_A_SECOND if budget else DEFAULT_SECONDS
+
+
 def spend(steps: float, memory: float = 0) -> None:
     """Before so many steps, with so many bytes in use. Outside a budget, only `within` applies."""
     budget = _budget.get()
@@ -104,11 +109,9 @@ def paced(rounds: Rounds[T]) -> Iterator[T]:
 
 def first_to_finish(*methods: Callable[[], T]) -> T:
     """Methods that give the same answer take turns, each time with more of the budget."""
-    budget = _budget.get()
-    seconds = budget.left / STEPS_A_SECOND if budget else DEFAULT_SECONDS
     for share in (1 / 200, 1 / 25, 1):
         for method in methods:
-            with suppress(OverBudgetError), Budget(seconds * share):
+            with suppress(OverBudgetError), Budget(share * seconds_left()):
                 return method()
     raise OverBudgetError
 

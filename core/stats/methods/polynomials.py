@@ -6,7 +6,6 @@ A `Marked` is a polynomial in a mark, whose coefficients are rolls or are themse
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -27,7 +26,7 @@ _ROUNDED_WIDTH = 2 * _PLACES + 4
 # Larger binomial coefficients would carry rounding errors into the trusted places.
 _MOST_BINOMIAL_DICE = 16
 
-_STEPS_AN_OPERATION, _BITS_A_STEP = 20, 1000
+_STEPS_AN_OPERATION, _BITS_A_STEP = 30, 1000
 
 
 class Polynomial(Protocol):
@@ -241,15 +240,18 @@ class Marked(Generic[P]):
         return Marked(terms, self.marks)
 
     def repeat(self, count: int) -> Marked[P]:
-        if self.terms.keys() != {0, 1} or count > _MOST_BINOMIAL_DICE:
+        most, one = int(min(count, self.marks.limit - 1)), self.marks.unmarked_one
+        if self.terms.keys() != {0, 1} or (count > _MOST_BINOMIAL_DICE and _is_rounded(one)):
             return _by_squaring(self, count)
-        unmarked = list(self._powers(0, count))
-        marked = self._powers(1, int(min(count, self.marks.limit - 1)))
+        fewest_unmarked = self.terms[0].repeat(count - most) if count > most else one
+        unmarked = list(accumulate(repeat(self.terms[0], most), mul, initial=fewest_unmarked))
+        marked = accumulate(repeat(self.terms[1], most), mul, initial=one)
         terms = {
-            marks: (unmarked[count - marks] * power).scaled(comb(count, marks), 1)
+            marks: (unmarked[most - marks] * power).scaled(comb(count, marks), 1)
             for marks, power in enumerate(marked)
         }
         return Marked(terms, self.marks)
 
-    def _powers(self, marks: int, highest: int) -> Iterator[P]:
-        return accumulate(repeat(self.terms[marks], highest), mul, initial=self.marks.unmarked_one)
+
+def _is_rounded(one: object) -> bool:
+    return _is_rounded(one.marks.unmarked_one) if isinstance(one, Marked) else type(one) is Rounded

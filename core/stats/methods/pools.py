@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from core.budget import Budget, OverBudgetError, first_to_finish
+from core.budget import Budget, OverBudgetError, first_to_finish, seconds_left
 from core.dice.expression import (
     Condition,
     Drop,
@@ -28,8 +28,8 @@ from core.stats.simplify import Cut, Rule, die_rules, is_endless, one_sided, sim
 # Up to this many dice, the ways stay out of the number of rolls that a player would count.
 _MOST_UNREDUCED = 20
 
-# Hands are worth this long, where they are exact after an explosion and marking is not.
-_SECONDS_TO_BE_EXACT = 0.5
+# Hands are worth this much of the budget where they are exact and marking would cut a tail.
+_SHARE_TO_BE_EXACT = 0.25
 
 
 def pool_totals(pool: Pool, tolerance: float) -> Distribution:
@@ -59,7 +59,7 @@ def _totals(roll: Roll, count: int, rules: Sequence[Rule]) -> Distribution:
             return _totals(replace(roll, first=lone), 1, rules[place:])
     hands = partial(by_hands, roll, count, rules)
     if is_endless(rules) and is_followed_in_full(rules):
-        with suppress(OverBudgetError), Budget(_SECONDS_TO_BE_EXACT):
+        with suppress(OverBudgetError), Budget(_SHARE_TO_BE_EXACT * seconds_left()):
             return hands()
     return first_to_finish(partial(by_marking, roll, count, one_sided(count, rules)), hands)
 

@@ -7,6 +7,7 @@ from core.budget import Budget, OverBudgetError
 from core.dice.expression import only_part
 from core.parser import parse
 from core.stats import Method, analyze
+from core.stats.methods.joint import by_hands
 from core.stats.methods.marking import by_marking
 from core.stats.methods.one_die import Roll
 from core.stats.simplify import one_sided
@@ -74,6 +75,14 @@ def test_long_chains_of_game_size_are_not_estimated(text, method, low, high):
     statistics = analyze(parse(text), seconds=30)
     assert (statistics.method, statistics.minimum, statistics.maximum) == (method, low, high)
     assert statistics.distribution.cut / statistics.distribution.outcomes < 1e-12
+
+
+@pytest.mark.parametrize("text", ["60d4!kl30", "40d3kh20ro1"])
+def test_many_dice_agree_with_their_hands(text):
+    pool = pool_of(text)
+    hands, found = by_hands(Roll.of(pool, 0), pool.count, pool.modifiers), marked(pool)
+    for total, ways in hands:
+        assert abs(found.get(total, 0) - Fraction(ways, hands.outcomes)) < 1e-13
 
 
 def test_marking_gives_way_when_the_budget_is_spent():
