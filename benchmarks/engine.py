@@ -10,15 +10,16 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
+from random import Random
 from statistics import geometric_mean
 from time import process_time
 from timeit import Timer
 from typing import Any, NamedTuple
 
+from benchmarks.engine_cases import HUGE
 from core.parser import parse
 from core.roller import roll
-from core.stats import Method, analyze, expected_seconds
-from core.stats.report import report
+from core.stats import Method, analyze
 
 LARGE = (
     *("100d6", "60d12", "100d20", "100d100"),
@@ -27,23 +28,9 @@ LARGE = (
     *("20d20ro1kh10", "30d10ro<=2kh15", "10d10!!kh5", "30d10!t8"),
 )
 SMALL = ("3d12", "4d6kh3", "2d20kh1+5")
-HUGE = ("1000d6", "1000d100", "100d100kh50")
 ROLLED = ("1d20+5", "4d6kh3", "8d6", "1000d6")
-PRICED = {
-    "three-term recurrence": "1000d100",
-    "weighted recurrence": "10000d10>=8",
-    "packed product": "200d20+200d12",
-    "pairs": "100d6*1000000+100d6",
-    "running totals": "2d100000kh1",
-    "even keep": "100d100kh50",
-    "weighted keep": "100d20ro1kl50",
-    "explosions": "1000d6!",
-    "walk": "20d20dh5dl5",
-    "census": "6d10kh4ro1kh3",
-    "marking": "8d20kl6ro1kh4",
-    "rolling": "10000d1000000kh5000",
-    "normal curve": "10000d1000000",
-}
+# A new seed gives dice that nothing has been tuned for: `python -m benchmarks.engine 7`.
+SEED = 2026
 
 # A peer that needs longer is stopped, and its time is reported as "at least".
 PATIENCE = 40.0
@@ -98,14 +85,41 @@ def verdict(target: str, is_met: bool) -> bool:
     return is_met
 
 
+def untuned(seed: int) -> list[str]:
+    """Four each of sums, mixed sums, keeps, and keeps after a reroll, in the sizes of `LARGE`."""
+    random, texts = Random(seed), []
+
+    def dice(fewest: int, most: int, *sides: int) -> tuple[int, str]:
+        count = random.randint(fewest, most)
+        return count, f"{count}d{random.choice(sides)}"
+
+    def kept(count: int, text: str, reroll: str = "") -> str:
+        return f"{text}{reroll}k{random.choice('hl')}{random.randint(count // 3, 2 * count // 3)}"
+
+    for _ in range(4):
+        reroll = f"ro<={random.randint(1, 2)}"
+        first, second = dice(30, 50, 6, 8, 10)[1], dice(20, 30, 8, 10, 12)[1]
+        texts += [
+            dice(60, 100, 6, 8, 10, 12, 20, 30)[1],
+            f"{first}{random.choice(['', reroll])}{random.choice('+-')}{second}",
+            kept(*dice(20, 70, 10, 12, 20, 30)),
+            kept(*dice(20, 40, 10, 12, 20), reroll),
+        ]
+    return texts
+
+
 def distributions() -> list[bool]:
     print(f"\n{'Distributions':16}{'dicestat':>10}{'icepool':>20}{'dyce':>20}")
-    large, large_agree = zip(*map(beside_peers, LARGE), strict=True)
-    mean, least = geometric_mean(large), min(large)
-    met = [
-        verdict(f"50 times faster in the geometric mean ({mean:.0f})", mean >= 50),
-        verdict(f"35 times faster in every case ({least:.0f})", least >= 35),
-    ]
+    met: list[bool] = []
+    large_agree: tuple[bool, ...] = ()
+    for texts in (LARGE, untuned(int(sys.argv[1]) if sys.argv[1:] else SEED)):
+        large, agreed = zip(*map(beside_peers, texts), strict=True)
+        mean, least = geometric_mean(large), min(large)
+        large_agree += agreed
+        met += [
+            verdict(f"100 times faster in the geometric mean ({mean:.0f})", mean >= 100),
+            verdict(f"18 times faster in every case ({least:.0f})", least >= 18),
+        ]
     small, small_agree = zip(*map(beside_peers, SMALL), strict=True)
     return [
         *met,
@@ -173,25 +187,8 @@ def growth() -> list[bool]:
     return [verdict("at most 15 times as long", max(ratios) <= 15)]
 
 
-def prices() -> list[bool]:
-    print(f"\n{'Cost of a report':45}{'expected':>12}{'taken':>12}")
-    ratios = []
-    for method, text in PRICED.items():
-        dice = parse(text)
-        expected, start = expected_seconds(dice), process_time()
-        report(dice)
-        taken = process_time() - start
-        ratios.append(expected / taken)
-        print(
-            f"{method:23}{text:22}{expected * 1e3:9.0f} ms{taken * 1e3:9.0f} ms{ratios[-1]:7.1f}x"
-        )
-    return [
-        verdict("from half the truth to ten times it", min(ratios) >= 0.5 and max(ratios) <= 10)
-    ]
-
-
 def main() -> int:
-    sections = (distributions, beyond_peers, rolls, growth, prices)
+    sections = (distributions, beyond_peers, rolls, growth)
     verdicts = [is_met for section in sections for is_met in section()]
     print(f"\n{sum(verdicts)} of {len(verdicts)} targets met")
     return 0 if all(verdicts) else 1

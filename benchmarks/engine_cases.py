@@ -5,15 +5,17 @@ Imports are not timed. It prints the seconds and the chance of each total as JSO
 """
 
 import json
+import re
 import signal
 import sys
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
+from operator import add, sub
 from time import process_time
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.parser import parse
 from core.stats import analyze
@@ -21,42 +23,55 @@ from core.stats import analyze
 # Fourteen rolls in a chain of d10s leave out as much as dicestat does.
 _DEPTH = 13
 
+# No peer answers these, so their chances are not written out.
+HUGE = ("1000d6", "1000d100", "100d100kh50")
+
 _Formula = Callable[[Any], Any]
 
 
-def _icepool_kept(count: int, sides: int, kept: int, icepool: Any) -> Any:
-    return icepool.d(sides).highest(count, kept)
+_TERM = re.compile(r"([-+]?)(\d+)d(\d+)(?:ro(?:<=)?(\d+))?(?:k([hl])(\d+))?")
 
 
-def _dyce_kept(count: int, sides: int, kept: int, dyce: Any) -> Any:
-    return (count @ dyce.P(sides)).at(slice(-kept, None))
+class _Term(NamedTuple):
+    is_taken_off: bool
+    dice: int
+    sides: int
+    rerolled_up_to: int
+    end: str
+    kept: int
 
 
-def _kept(count: int, sides: int, kept: int) -> dict[str, _Formula]:
-    return {
-        "icepool": partial(_icepool_kept, count, sides, kept),
-        "dyce": partial(_dyce_kept, count, sides, kept),
-    }
+def _terms(text: str) -> list[_Term]:
+    return [
+        _Term(sign == "-", int(dice), int(sides), int(up_to or 0), end, int(kept or 0))
+        for sign, dice, sides, up_to, end, kept in _TERM.findall(text)
+    ]
 
 
-def _summed(count: int, sides: int) -> dict[str, _Formula]:
-    return {"icepool": lambda ip: count @ ip.d(sides), "dyce": lambda dy: count @ dy.H(sides)}
+def _icepool_term(term: _Term, icepool: Any) -> Any:
+    die = icepool.d(term.sides)
+    if term.rerolled_up_to:
+        die = die.reroll(range(1, term.rerolled_up_to + 1), depth=1)
+    if not term.end:
+        return term.dice @ die
+    return (die.highest if term.end == "h" else die.lowest)(term.dice, term.kept)
 
 
-def _icepool_rerolled(icepool: Any, sides: int, up_to: int) -> Any:
-    return icepool.d(sides).reroll(range(1, up_to + 1), depth=1)
+def _dyce_term(term: _Term, dyce: Any) -> Any:
+    die = fresh = dyce.H(term.sides)
+    if up_to := term.rerolled_up_to:
+        die = dyce.expand(lambda roll: fresh if roll.outcome <= up_to else roll.outcome, fresh)
+    if not term.end:
+        return term.dice @ die
+    kept = slice(-term.kept, None) if term.end == "h" else slice(term.kept)
+    return (term.dice @ dyce.P(die)).at(kept)
 
 
-def _dyce_rerolled(dyce: Any, sides: int, up_to: int) -> Any:
-    die = dyce.H(sides)
-    return dyce.expand(lambda roll: die if roll.outcome <= up_to else roll.outcome, die)
-
-
-def _rerolled_and_kept(count: int, sides: int, up_to: int, kept: int) -> dict[str, _Formula]:
-    return {
-        "icepool": lambda ip: _icepool_rerolled(ip, sides, up_to).highest(count, kept),
-        "dyce": lambda dy: (count @ dy.P(_dyce_rerolled(dy, sides, up_to))).at(slice(-kept, None)),
-    }
+def _sum(term_of: Callable[[_Term, Any], Any], terms: list[_Term], library: Any) -> Any:
+    total = term_of(terms[0], library)
+    for term in terms[1:]:
+        total = (sub if term.is_taken_off else add)(total, term_of(term, library))
+    return total
 
 
 def _dyce_successes(dyce: Any) -> Any:
@@ -77,33 +92,8 @@ def _icepool_successes(icepool: Any) -> Any:
     return hits
 
 
-PEERS: dict[str, dict[str, _Formula]] = {
-    "100d6": _summed(100, 6),
-    "60d12": _summed(60, 12),
-    "100d20": _summed(100, 20),
-    "100d100": _summed(100, 100),
-    "40d6ro<=2+20d8": {
-        "icepool": lambda ip: 40 @ _icepool_rerolled(ip, 6, 2) + 20 @ ip.d(8),
-        "dyce": lambda dy: 40 @ _dyce_rerolled(dy, 6, 2) + 20 @ dy.H(8),
-    },
-    "50d8ro1-25d12": {
-        "icepool": lambda ip: 50 @ _icepool_rerolled(ip, 8, 1) - 25 @ ip.d(12),
-        "dyce": lambda dy: 50 @ _dyce_rerolled(dy, 8, 1) - 25 @ dy.H(12),
-    },
-    "30d6+30d8+30d10": {
-        "icepool": lambda ip: 30 @ ip.d(6) + 30 @ ip.d(8) + 30 @ ip.d(10),
-        "dyce": lambda dy: 30 @ dy.H(6) + 30 @ dy.H(8) + 30 @ dy.H(10),
-    },
-    "20d20kh10": _kept(20, 20, 10),
-    "50d10kh25": _kept(50, 10, 25),
-    "100d20kh50": _kept(100, 20, 50),
-    "30d100kh10": _kept(30, 100, 10),
-    "24d12kl12": {
-        "icepool": lambda ip: ip.d(12).lowest(24, 12),
-        "dyce": lambda dy: (24 @ dy.P(12)).at(slice(12)),
-    },
-    "20d20ro1kh10": _rerolled_and_kept(20, 20, 1, 10),
-    "30d10ro<=2kh15": _rerolled_and_kept(30, 10, 2, 15),
+# Those that are not sums of plain, rerolled and kept dice.
+_WRITTEN_OUT: dict[str, dict[str, _Formula]] = {
     "10d10!!kh5": {
         "icepool": lambda ip: ip.d(10).explode(depth=_DEPTH).highest(10, 5),
         "dyce": lambda dy: (10 @ dy.P(dy.explode_n(dy.H(10), n=_DEPTH))).at(slice(-5, None)),
@@ -112,13 +102,17 @@ PEERS: dict[str, dict[str, _Formula]] = {
         "icepool": lambda ip: 30 @ _icepool_successes(ip),
         "dyce": lambda dy: 30 @ _dyce_successes(dy),
     },
-    "3d12": _summed(3, 12),
-    "4d6kh3": _kept(4, 6, 3),
     "2d20kh1+5": {
-        "icepool": lambda ip: _icepool_kept(2, 20, 1, ip) + 5,
+        "icepool": lambda ip: ip.d(20).highest(2, 1) + 5,
         "dyce": lambda dy: dy.H(20).order_stat_for_n_at_pos(2, 1) + 5,
     },
 }
+
+
+def _formula(engine: str, text: str) -> _Formula:
+    if text in _WRITTEN_OUT:
+        return _WRITTEN_OUT[text][engine]
+    return partial(_sum, _icepool_term if engine == "icepool" else _dyce_term, _terms(text))
 
 
 class _OutOfTimeError(Exception):
@@ -137,12 +131,13 @@ def _ours(text: str) -> Iterable[tuple[int, int]]:
 
 def main(engine: str, text: str, most_seconds: str) -> None:
     library = None if engine == "dicestat" else import_module(engine)
+    formula = _formula(engine, text)
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, _give_up)
         signal.setitimer(signal.ITIMER_REAL, float(most_seconds))
     start = process_time()
     try:
-        answer = _ours(text) if library is None else PEERS[text][engine](library).items()
+        answer = _ours(text) if library is None else formula(library).items()
         seconds = process_time() - start
     except _OutOfTimeError:
         print(json.dumps({"seconds": process_time() - start, "chances": None}))
@@ -150,7 +145,7 @@ def main(engine: str, text: str, most_seconds: str) -> None:
     finally:
         if hasattr(signal, "setitimer"):
             signal.setitimer(signal.ITIMER_REAL, 0)
-    ways = dict(answer) if text in PEERS else {}
+    ways = {} if text in HUGE else dict(answer)
     outcomes = sum(ways.values())
     chances = {total: str(Fraction(count, outcomes)) for total, count in ways.items() if count}
     print(json.dumps({"seconds": seconds, "chances": chances}))
