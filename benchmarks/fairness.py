@@ -51,7 +51,7 @@ def slow_to_roll(n: int, drops: int = 164) -> str:
     return f"10000d{1_000_000 - n}" + "dl1dh1" * drops
 
 
-def slow_to_price(n: int, terms: int = 27) -> str:
+def slow_to_count(n: int, terms: int = 27) -> str:
     return "+".join(f"{1 + term % 9}{KNOTTY}" for term in range(terms)) + f"+{n}"
 
 
@@ -86,7 +86,7 @@ def damage(n: int) -> str:
 
 
 def contenders(n: int) -> str:
-    return ";".join(slow_to_price(n + each, terms=4) for each in range(6))
+    return ";".join(slow_to_count(n + each, terms=4) for each in range(6))
 
 
 def mistyped(dice: Callable[[int], str]) -> Callable[[int], str]:
@@ -350,8 +350,8 @@ HOSTILE = (
     Scenario("/doubles", slash("doubles", 5_000, 1_000_000)),
     Scenario("/flip", slash("flip", 10_000)),
     Scenario("/pick", slash("pick", choices), 20),
-    Scenario("/stats", slash("stats", slow_to_price), 20),
-    Scenario("/stats: refused", slash("stats", mistyped(slow_to_price)), 20),
+    Scenario("/stats", slash("stats", slow_to_count), 20),
+    Scenario("/stats: refused", slash("stats", mistyped(slow_to_count)), 20),
     Scenario("/stats: solving", slash("stats", slow_to_solve), 20),
     Scenario("/stats: charts", slash("stats", "3d12+{}".format)),
     Scenario(
@@ -462,7 +462,7 @@ HOSTILE = (
     Scenario("press anew: named", slash("roll", "roll{}".format), prepare=sheet),
     Scenario("press follow", slash("roll", "20x v5 100 hunger 5 vs {}9".format)),
     Scenario("press follow odds", slash("roll", "yz 40 skill 30 gear 30 vs {}9".format)),
-    Scenario("press odds", slash("roll", slow_to_price), 20),
+    Scenario("press odds", slash("roll", slow_to_count), 20),
     Scenario(
         "press show",
         slash("roll", slow_to_parse, gm=user(0), until=lambda reply: reply.messages[1:]),

@@ -43,8 +43,8 @@ class Overrun(BaseException):
 class Budget:
     """So many seconds' worth of steps, and no more than any budget around it has left.
 
-    The steps decide, so a question has the same answer on any machine. The clock is only the net
-    for steps that were counted far too low.
+    The steps decide, so that a question has the same answer each time. The clock is the net for
+    steps that were counted too low, or a machine that is slow.
     """
 
     def __init__(self, seconds: float) -> None:

@@ -1,1 +1,1 @@
-"""The exact methods, each beside its price. `docs/performance.md` says which serves what."""
+"""The exact methods. `docs/performance.md` says which serves what."""

@@ -30,6 +30,9 @@ _STEPS_AN_OPERATION, _BITS_A_STEP = 30, 1000
 
 
 class Polynomial(Protocol):
+    @property
+    def bits(self) -> int: ...
+
     def __add__(self, other: Self) -> Self: ...
 
     def __sub__(self, other: Self) -> Self: ...
@@ -139,6 +142,10 @@ class Rounded:
     def showing(cls, total: int, slots: Slots) -> Rounded:
         return cls(total, big(1) << _PLACES, slots)
 
+    @property
+    def bits(self) -> int:
+        return self.packed.bit_length()
+
     def __add__(self, other: Rounded) -> Rounded:
         if not (self.packed and other.packed):
             return self if self.packed else other
@@ -158,14 +165,14 @@ class Rounded:
         return Rounded(low, difference & (unspent - (unspent >> _PLACES + 2)), self.slots)
 
     def __mul__(self, other: Rounded) -> Rounded:
-        _spend_on_product(self.packed.bit_length(), other.packed.bit_length())
+        _spend_on_product(self.bits, other.bits)
         return self._rounded(self.low + other.low, self.packed * other.packed)
 
     def __bool__(self) -> bool:
         return bool(self.packed)
 
     def scaled(self, ways: int, outcomes: int) -> Rounded:
-        _spend_on_product(self.packed.bit_length(), _PLACES)
+        _spend_on_product(self.bits, _PLACES)
         return self._rounded(self.low, self.packed * ((ways << _PLACES) // outcomes))
 
     def repeat(self, count: int) -> Rounded:
@@ -179,7 +186,7 @@ class Rounded:
 
     def _from(self, low: int) -> int:
         shift = (self.low - low) * _ROUNDED_WIDTH
-        _spend_on_sum(self.packed.bit_length() + shift)
+        _spend_on_sum(self.bits + shift)
         return self.packed << shift
 
     def _rounded(self, low: int, product: int) -> Rounded:
@@ -206,6 +213,10 @@ class Marks(Generic[P]):
 class Marked(Generic[P]):
     terms: dict[int, P]  # by the number of marks
     marks: Marks[P]
+
+    @property
+    def bits(self) -> int:
+        return sum(term.bits for term in self.terms.values())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Marked) and self.terms == other.terms
@@ -246,10 +257,11 @@ class Marked(Generic[P]):
         fewest_unmarked = self.terms[0].repeat(count - most) if count > most else one
         unmarked = list(accumulate(repeat(self.terms[0], most), mul, initial=fewest_unmarked))
         marked = accumulate(repeat(self.terms[1], most), mul, initial=one)
-        terms = {
-            marks: (unmarked[most - marks] * power).scaled(comb(count, marks), 1)
-            for marks, power in enumerate(marked)
-        }
+        terms, held = {}, 0
+        for marks, power in enumerate(marked):
+            terms[marks] = (unmarked[most - marks] * power).scaled(comb(count, marks), 1)
+            # A keep holds the pools of three thresholds at once.
+            spend(0, 3 * (held := held + terms[marks].bits // 8))
         return Marked(terms, self.marks)
 
 
