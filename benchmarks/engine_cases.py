@@ -130,14 +130,13 @@ def _ours(text: str) -> Iterable[tuple[int, int]]:
 
 
 def main(engine: str, text: str, most_seconds: str) -> None:
-    library = None if engine == "dicestat" else import_module(engine)
-    formula = _formula(engine, text)
+    peer = None if engine == "dicestat" else partial(_formula(engine, text), import_module(engine))
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, _give_up)
         signal.setitimer(signal.ITIMER_REAL, float(most_seconds))
     start = process_time()
     try:
-        answer = _ours(text) if library is None else formula(library).items()
+        answer = peer().items() if peer else _ours(text)
         seconds = process_time() - start
     except _OutOfTimeError:
         print(json.dumps({"seconds": process_time() - start, "chances": None}))

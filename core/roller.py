@@ -159,10 +159,9 @@ def _steps(node: Expression) -> float:
         own = _steps(node.like) if isinstance(node, RolledPool) else _STEPS_A_NODE
         return own + sum(map(_steps, children(node)))
     rolls = expected_rolls(node) if any(map(rolls_again, node.modifiers)) else node.count
-    each_pass = 2 * _STEPS_A_NODE + _STEPS_A_DIE * (rolls + min(rolls, node.die.sides)) / 2
-    return each_pass * (
-        1 + sum(0.5 if isinstance(rule, Selection) else 1 for rule in node.modifiers)
-    )
+    each_die = 2 + sum(5 if isinstance(rule, Selection) else 20 for rule in node.modifiers)
+    records = _STEPS_A_DIE * min(rolls, node.die.sides)
+    return 2 * _STEPS_A_NODE * (1 + len(node.modifiers)) + records + each_die * rolls
 
 
 def _evaluate(node: Expression, randomizer: Randomizer, named: Mapping[str, Rolled]) -> Rolled:

@@ -14,7 +14,7 @@ from math import comb
 from operator import mul
 from typing import Generic, Protocol, Self, TypeVar
 
-from core.budget import spend
+from core.budget import paced, spend
 from core.stats.convolution import big, pack, packed_steps, ratio, unpack
 from core.stats.distribution import Distribution
 
@@ -236,7 +236,7 @@ class Marked(Generic[P]):
     def __mul__(self, other: Marked[P]) -> Marked[P]:
         terms: dict[int, P] = {}
         limit = self.marks.limit
-        for mine, left in self.terms.items():
+        for mine, left in paced(self.terms.items()):
             spend(len(other.terms))
             for theirs, right in other.terms.items():
                 if (power := mine + theirs) < limit and (term := left * right):
