@@ -253,7 +253,7 @@ async def sheet(discord: Discord) -> None:
 
 async def horde(discord: Discord) -> None:
     await discord.slash("init start", **GREEDY)
-    await insist(discord, add_horde, 0, is_public)
+    await insist(discord, add_horde, 0, lambda reply: "Added" in reply.text)
 
 
 def sheet_form(text: str) -> Send:
