@@ -29,12 +29,17 @@ def render_within(blocks: Sequence[Block], limit: int) -> str:
 
     The last lines are spared if they are short, because that is where a total stands.
     """
-    whole = render(blocks)
-    if length(whole) <= limit:
+    # Each cut that is tried leaves all but one of its blocks as they are.
+    rendered = {id(block): _block(block) for block in blocks}
+
+    def joined(some: Sequence[Block]) -> str:
+        return "\n".join([rendered.get(id(block)) or _block(block) for block in some])
+
+    if length(whole := joined(blocks)) <= limit:
         return whole
-    spared = next((n for n in (2, 1) if length(render(blocks[-n:])) < limit / 4), 0)
+    spared = next((n for n in (2, 1) if length(joined(blocks[-n:])) < limit / 4), 0)
     opening, ending = blocks[: len(blocks) - spared], blocks[len(blocks) - spared :]
-    return _longest(lambda size: render([*_first(opening, size), *ending]), limit)
+    return _longest(lambda size: joined([*_first(opening, size), *ending]), limit)
 
 
 def unformatted_within(text: str, limit: int) -> str:
