@@ -54,10 +54,7 @@ class GameOdds:
         return sum((score * chance for score, chance in self.scores.items()), Fraction(0))
 
 
-def odds(
-    check: Game[Any],
-    seconds: float = DEFAULT_SECONDS,
-) -> GameOdds:
+def odds(check: Game[Any], seconds: float = DEFAULT_SECONDS) -> GameOdds:
     """Estimated, if it would take longer."""
     with suppress(OverBudgetError):
         return counted_odds(check, max(seconds, _LEAST_SECONDS))

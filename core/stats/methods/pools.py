@@ -57,7 +57,10 @@ def _totals(roll: Roll, count: int, rules: Sequence[Rule]) -> Distribution:
             # A lone die has no other to be told from, so it starts afresh as a die of its own.
             lone = _totals(replace(roll, counting=None), count, rules[:place]).as_die()
             return _totals(replace(roll, first=lone), 1, rules[place:])
-    hands = partial(by_hands, roll, count, rules)
+
+    def hands() -> Distribution:
+        return _in_lowest_terms(by_hands(roll, count, rules))
+
     if is_endless(rules) and is_followed_in_full(rules):
         with suppress(OverBudgetError), Budget(_SHARE_TO_BE_EXACT * seconds_left()):
             return hands()
@@ -73,7 +76,7 @@ def chosen(members: Sequence[tuple[Distribution, int]], ranks: range) -> Distrib
     cuts = Drop(End.LOWEST, below), Drop(End.HIGHEST, above)
 
     def walked() -> Distribution:
-        return looked_at(group_source(members, cuts), [Look()]).alone()
+        return _in_lowest_terms(looked_at(group_source(members, cuts), [Look()]).alone())
 
     end = End.LOWEST if above else End.HIGHEST
     if below and above:
@@ -85,6 +88,11 @@ def chosen(members: Sequence[tuple[Distribution, int]], ranks: range) -> Distrib
     die = members[0][0]
     kept = partial(keep, die, count, end, len(ranks))
     return kept() if die.slots < 4 * len(die) else first_to_finish(kept, walked)
+
+
+def _in_lowest_terms(totals: Distribution) -> Distribution:
+    """So that the ways are the same whichever method finishes first."""
+    return totals if totals.truncated else totals.reduced()
 
 
 def _direction(roll: Roll, rules: Sequence[Rule]) -> int:

@@ -8,6 +8,7 @@ from core.errors import DicestatError
 from core.odds import Method
 from core.parser import parse
 from core.questions.attack import attack_odds, read_attack
+from core.systems import odds
 from tests.support.enumeration import tally
 
 
@@ -103,3 +104,12 @@ def test_dice_with_a_keep_are_rolled_twice_on_a_critical():
 
 def test_small_rolls_stay_exact_when_time_is_short():
     assert attack_odds(read_attack("7", 16, "2d6+4"), seconds=0).damage.method is Method.EXACT
+
+
+@pytest.mark.parametrize("ac", [1, 15, 30])
+@pytest.mark.parametrize("edge", ["", "adv", "dis"])
+def test_the_dnd_game_lands_an_attack_as_the_tree_does(edge, ac):
+    game = odds(parse(f"dnd +5 {edge} attack vs {ac}").parts[0].check).outcomes
+    attack = read_attack("+5", ac, "1d6", advantage=edge == "adv", disadvantage=edge == "dis")
+    tree = attack_odds(attack).chances
+    assert tree == (game["failure"], game["success"], game["critical"])
