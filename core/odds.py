@@ -10,7 +10,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
-from core.dice.expression import Bands, Comparison, Negation, Part, Sum, pools
+from core.dice.expression import Bands, Comparison, Negation, Part, Sum
+from core.dice.trees import pools
 
 # A longer fraction is rounded to about 36 digits first, or its 100th power would take seconds.
 _SCALE = 2**120

@@ -55,15 +55,14 @@ from core.dice.expression import (
     Sum,
     Unique,
     Use,
-    children,
     kept_ranks,
     only_part,
-    pools,
     rolls_again,
     staying_ranks,
 )
 from core.dice.outcome import Blow, Landing, Outcome, PoolDie, Rolled
 from core.dice.strikes import at_least_zero, signed
+from core.dice.trees import children, pools
 from core.errors import NotationError
 from core.randomizers import BulkRandomizer, Randomizer, SystemRandomizer, draw
 from core.systems import play

@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from core import systems
 from core.budget import share_of
-from core.dice.expression import Expression, Part, Play, Pool, RolledPool, children
+from core.dice.expression import Expression, Part, Play, Pool, RolledPool
+from core.dice.trees import children
 from core.odds import Method, Report
 from core.parser import name_key
 from core.questions import attack, compare

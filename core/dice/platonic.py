@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from core.dice.bounds.reach import telling_totals
-from core.dice.expression import FATE, Die, Expression, Part, Play, Pool, RolledPool, children
+from core.dice.expression import FATE, Die, Expression, Part, Play, Pool, RolledPool
+from core.dice.trees import children
 from core.errors import PlatonicError
 
 # The five solids, and the coin, the d10 and the d100 that every table has as well.

@@ -29,13 +29,10 @@ from core.dice.expression import (
     Strike,
     Sum,
     Use,
-    has_d20,
-    pools,
-    sum_of,
-    terms_of,
 )
 from core.dice.limits import MAX_TOTAL
 from core.dice.outcome import Rolled
+from core.dice.trees import has_d20, pools, sum_of, terms_of
 
 _ZERO, _ONE, _TWO = map(Number, range(3))
 ANY_ARMOUR = 10 * MAX_TOTAL

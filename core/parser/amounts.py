@@ -8,16 +8,9 @@ from core.dice.bounds import bounds
 from core.dice.bounds.handfuls import size_after
 from core.dice.bounds.intervals import Interval, exactly
 from core.dice.bounds.reach import telling_totals
-from core.dice.expression import (
-    Expression,
-    Group,
-    Modifier,
-    Pool,
-    RolledPool,
-    looked_at,
-    varies,
-)
+from core.dice.expression import Expression, Group, Modifier, Pool, RolledPool
 from core.dice.limits import MAX_DICE, MAX_SIDES
+from core.dice.trees import looked_at, varies
 from core.errors import LimitError, NotationError
 from core.parser.size import DiceAllowance, too_many_dice
 

@@ -37,9 +37,9 @@ from core.dice.expression import (
     Sum,
     Target,
     Use,
-    written_out,
 )
 from core.dice.limits import MAX_NESTING, MAX_REPEATS
+from core.dice.trees import written_out
 from core.errors import DicestatError, LimitError, NotationError
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_COUNTS, AFTER_OTHERS, OPENS_INNER, OPENS_TEST, Standing

@@ -21,9 +21,9 @@ from core.dice.expression import (
     Measured,
     Selection,
     Use,
-    has_d20,
 )
 from core.dice.faces import matched_by
+from core.dice.trees import has_d20
 from core.errors import NotationError
 from core.parser import ambiguities
 from core.parser.ambiguities import Written

@@ -10,14 +10,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from core.dice.expression import (
-    Part,
-    Sum,
-    has_d20,
-    pools,
-    terms_of,
-)
+from core.dice.expression import Part, Sum
 from core.dice.reading import spell
+from core.dice.trees import has_d20, pools, terms_of
 from core.errors import DicestatError, NotationError
 from core.parser.cursor import Cursor
 from core.parser.orders import (

@@ -42,14 +42,10 @@ from core.dice.expression import (
     acts,
     adds_dice,
     are_die_rules,
-    has_d20,
-    pools,
-    sum_of,
-    terms_of,
-    written_out,
 )
 from core.dice.faces import top_face
 from core.dice.limits import MAX_REPEATS
+from core.dice.trees import has_d20, pools, sum_of, terms_of, written_out
 from core.errors import NotationError
 from core.parser.pool_checks import Rules
 from core.parser.rewriting import (

@@ -28,13 +28,11 @@ from core.dice.expression import (
     Sum,
     Target,
     are_die_rules,
-    constant,
-    has_d20,
     only_part,
-    pools,
 )
 from core.dice.faces import top_face
 from core.dice.reading import spell
+from core.dice.trees import constant, has_d20, pools
 from core.errors import DicestatError
 from core.parser import name_key, parse, unshadowed
 

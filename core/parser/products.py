@@ -13,9 +13,9 @@ from core.dice.expression import (
     Remainder,
     Rounding,
     Sum,
-    children,
 )
 from core.dice.limits import MAX_NESTING
+from core.dice.trees import children
 from core.errors import DicestatError
 from core.parser.cursor import Cursor
 from core.parser.size import check_divisor

@@ -19,12 +19,8 @@ from core.dice.expression import (
     Use,
     acts,
     are_die_rules,
-    children,
-    pools,
-    terms_of,
-    with_children,
-    written_out,
 )
+from core.dice.trees import children, pools, terms_of, with_children, written_out
 from core.errors import NotationError
 from core.parser.size import DiceAllowance, check_divisor
 

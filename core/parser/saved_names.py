@@ -11,22 +11,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, Self, TypeVar
 
-from core.dice.expression import (
-    D20,
-    Comparison,
-    Expression,
-    Number,
-    Part,
-    Play,
-    Request,
-    children,
-    constant,
-    pools,
-    terms_of,
-    with_children,
-)
+from core.dice.expression import D20, Comparison, Expression, Number, Part, Play, Request
 from core.dice.limits import MAX_CHARACTERS
 from core.dice.platonic import check_sizes
+from core.dice.trees import children, constant, pools, terms_of, with_children
 from core.errors import DicestatError, LimitError
 from core.parser.cursor import DIE_LETTER, FUNCTIONS, Cursor, clean
 from core.parser.measures import SPACED_MODIFIER

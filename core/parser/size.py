@@ -23,9 +23,9 @@ from core.dice.expression import (
     Sorted,
     Sum,
     Use,
-    children,
 )
 from core.dice.limits import MAX_DICE, MAX_NESTING, MAX_TOTAL
+from core.dice.trees import children
 from core.errors import LimitError, NotationError
 from core.game import Game
 

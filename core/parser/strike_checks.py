@@ -16,9 +16,9 @@ from core.dice.expression import (
     Part,
     Reroll,
     Target,
-    pools,
 )
 from core.dice.strikes import d20_and_bonus, damage_dealt, signed
+from core.dice.trees import pools
 from core.errors import NotationError
 from core.parser.amounts import kept_sizes
 from core.parser.rewriting import dice_rolled_twice

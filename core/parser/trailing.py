@@ -19,11 +19,8 @@ from core.dice.expression import (
     Strike,
     Sum,
     Target,
-    has_d20,
-    pools,
-    sum_of,
-    terms_of,
 )
+from core.dice.trees import has_d20, pools, sum_of, terms_of
 from core.errors import NotationError
 from core.parser import leftovers
 from core.parser.ambiguities import AFTER_OTHERS, OPENS_INNER

@@ -12,20 +12,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.callers import Caller
-from core.dice.expression import (
-    Labelled,
-    Negation,
-    Part,
-    Quotient,
-    Request,
-    Sum,
-    constant,
-    only_part,
-    pools,
-    written_out,
-)
+from core.dice.expression import Labelled, Negation, Part, Quotient, Request, Sum, only_part
 from core.dice.limits import MAX_DICE, MAX_TOTAL
 from core.dice.outcome import Rolled
+from core.dice.trees import constant, pools, written_out
 from core.errors import DicestatError, LimitError, NotAllowedError, NotationError
 from core.randomizers import Randomizer
 from core.roller import roll_once

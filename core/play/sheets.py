@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 
-from core.dice.expression import Part, constant
+from core.dice.expression import Part
+from core.dice.trees import constant
 from core.errors import DicestatError, LimitError
 from core.parser import check_name, name_key, parse
 from core.parser.saved_names import IN_A_NAME

@@ -21,11 +21,9 @@ from core.dice.expression import (
     Strike,
     Sum,
     Target,
-    has_d20,
-    sum_of,
-    terms_of,
 )
 from core.dice.reading import spell
+from core.dice.trees import has_d20, sum_of, terms_of
 from core.errors import DicestatError, LimitError, NotationError
 from core.odds import Method, Report
 from core.parser import dice_rolled_twice, parse

@@ -38,10 +38,10 @@ from core.dice.expression import (
     Sum,
     Use,
     are_die_rules,
-    pools,
     staying_ranks,
 )
 from core.dice.faces import Faces
+from core.dice.trees import pools
 from core.stats import named_trees
 from core.stats.distribution import ZERO, Distribution
 from core.stats.methods.cases import mixed, summed

@@ -42,9 +42,9 @@ from core.dice.expression import (
     Use,
     adds_dice,
     are_die_rules,
-    children,
 )
 from core.dice.faces import Faces
+from core.dice.trees import children
 from core.stats.convolution import adding_steps
 from core.stats.counting import Counting
 from core.stats.distribution import Distribution

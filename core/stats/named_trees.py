@@ -17,9 +17,8 @@ from core.dice.expression import (
     Sorted,
     Sum,
     Use,
-    children,
-    with_children,
 )
+from core.dice.trees import children, with_children
 
 
 def use_in(node: Expression) -> Use | None:

@@ -13,7 +13,8 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from core.budget import expect, spend
-from core.dice.expression import Die, Part, only_part, pools
+from core.dice.expression import Die, Part, only_part
+from core.dice.trees import pools
 from core.errors import DicestatError, LimitError, PlatonicError
 from core.parser import parse
 from core.parser.prose import narrowed

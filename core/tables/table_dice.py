@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import accumulate
 
 from core.budget import OverBudgetError
-from core.dice.expression import Number, Part, Pool, Sum, only_part, pools
+from core.dice.expression import Number, Part, Pool, Sum, only_part
 from core.dice.limits import MAX_SIDES
 from core.dice.reading import spell
+from core.dice.trees import pools
 from core.errors import DicestatError
 from core.parser import parse
 from core.parser.prose import DIE, DIE_LETTER, ROLL, narrowed

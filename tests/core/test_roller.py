@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from core.dice.expression import Drop, End, Keep, children, kept_ranks
+from core.dice.expression import Drop, End, Keep, kept_ranks
 from core.dice.outcome import PoolDie
+from core.dice.trees import children
 from core.errors import NotationError
 from core.parser import parse
 from core.roller import is_large, roll, roll_all

@@ -10,7 +10,8 @@ from itertools import count, product
 from math import floor, prod
 
 from core.dice import expression as tree
-from core.dice.expression import End, Explosion, children
+from core.dice.expression import End, Explosion
+from core.dice.trees import children
 
 
 def exact_chances(node):

@@ -41,8 +41,8 @@ from core.dice.expression import (
     Unique,
     Use,
     adds_dice,
-    measuring,
 )
+from core.dice.trees import measuring
 
 DICE = [*map(Die.numbered, (2, 3, 4)), FATE, Die((1, 1, 4)), Die((-2, 0, 6))]
 

@@ -16,7 +16,8 @@ from bot.kit.cards import Reply, notice
 from bot.kit.context import Context
 from bot.kit.declaring import Command, Example, Face, Family, Suggester, on_press, option
 from bot.kit.suggestions import dice_being_typed
-from core.dice.expression import Request, constant, only_part
+from core.dice.expression import Request, only_part
+from core.dice.trees import constant
 from core.errors import BusyError, DicestatError, ExpiredError, NotAllowedError, StoreError
 from core.play import initiative
 from core.play.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score

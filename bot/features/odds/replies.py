@@ -37,9 +37,10 @@ from bot.kit.headings import heading, label, quotation
 from bot.kit.records import Record, naming_record, rational
 from bot.kit.working import working, working_length
 from bot.numbers import bar, decimal, percent, scientific, whole
-from core.dice.expression import Bands, Part, Target, pools
+from core.dice.expression import Bands, Part, Target
 from core.dice.outcome import Outcome
 from core.dice.reading import band_names, describe, describe_target, gloss, remarks
+from core.dice.trees import pools
 from core.odds import Report, at_least_as_well, at_least_once, low_is_good
 from core.stats import Summary
 

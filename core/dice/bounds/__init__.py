@@ -44,12 +44,10 @@ from core.dice.expression import (
     Sum,
     Use,
     are_die_rules,
-    children,
-    looked_at,
-    measuring,
     staying_ranks,
 )
 from core.dice.faces import ENDLESS
+from core.dice.trees import children, looked_at, measuring
 
 
 class Bounds(NamedTuple):

@@ -45,9 +45,8 @@ from core.dice.expression import (
     Sum,
     Use,
     adds_dice,
-    children,
-    pools,
 )
+from core.dice.trees import children, pools
 
 # Both are shared among the parts of an expression.
 _MOST_RUNS = 256

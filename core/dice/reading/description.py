@@ -57,13 +57,11 @@ from core.dice.expression import (
     Target,
     Unique,
     Use,
-    children,
     keeps,
-    pools,
-    varies,
 )
 from core.dice.faces import ENDLESS, matched_by, matching_faces
 from core.dice.reading.game_forms import describe_check
+from core.dice.trees import children, pools, varies
 
 _COMPARISONS = {
     Comparison.EQUAL: "exactly",

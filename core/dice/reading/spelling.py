@@ -57,11 +57,11 @@ from core.dice.expression import (
     Unique,
     Use,
     keeps,
-    varies,
 )
 from core.dice.faces import lowest_face, top_face
 from core.dice.limits import MAX_REPEATS
 from core.dice.reading.game_forms import spell_check
+from core.dice.trees import varies
 
 _ARITHMETIC = Sum, Product, Quotient, Remainder
 

@@ -33,8 +33,8 @@ from core.dice.expression import (
     Sum,
     Use,
     are_die_rules,
-    children,
 )
+from core.dice.trees import children
 from core.stats.distribution import Distribution
 from core.stats.moments import moments
 

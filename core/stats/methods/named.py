@@ -14,7 +14,8 @@ from math import prod
 from typing import NamedTuple
 
 from core.budget import spend
-from core.dice.expression import Expression, Group, Measured, Number, children
+from core.dice.expression import Expression, Group, Measured, Number
+from core.dice.trees import children
 from core.roller import measured
 from core.stats.column_arithmetic import Arithmetic, kept_from, totals_from
 from core.stats.distribution import Distribution

@@ -16,9 +16,9 @@ from core.dice.expression import (
     Reroll,
     Selection,
     kept_ranks,
-    terms_of,
 )
 from core.dice.faces import Faces
+from core.dice.trees import terms_of
 from core.stats.convolution import even_sum
 from core.stats.distribution import Distribution
 from core.stats.methods.keep import keep

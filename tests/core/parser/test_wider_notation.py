@@ -2,7 +2,8 @@
 
 import pytest
 
-from core.dice.expression import Number, Use, only_part, written_out
+from core.dice.expression import Number, Use, only_part
+from core.dice.trees import written_out
 from core.errors import LimitError, PlatonicError
 from core.parser import check_name, dice_rolled_twice, parse
 from tests.support.parsing import expression, refusal

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from core.budget import OverBudgetError
 from core.dice.bounds import bounds
-from core.dice.expression import Explode, Part, Reroll, Target, only_part, pools
+from core.dice.expression import Explode, Part, Reroll, Target, only_part
+from core.dice.trees import pools
 from core.errors import NotationError
 from core.parser import parse
 from core.roller import roll_once

@@ -44,9 +44,8 @@ from core.dice.expression import (
     Sum,
     Unique,
     Use,
-    measuring,
-    pools,
 )
+from core.dice.trees import measuring, pools
 from core.odds import Method
 from core.stats import analyze
 from core.stats.estimates import sampling
