@@ -19,7 +19,7 @@ from bot.kit.suggestions import dice_being_typed
 from core.dice.expression import Request, only_part
 from core.dice.trees import constant
 from core.errors import BusyError, DicestatError, ExpiredError, NotAllowedError, StoreError
-from core.play import initiative
+from core.play import fight_dice, initiative
 from core.play.initiative import MAX_COMBATANTS, MAX_NAME, Combatant, Fight, Harm, Score
 from core.roller import is_large
 from core.store import fights
@@ -83,7 +83,7 @@ async def _join(context: Context, key: str | None, given_name: str, dice: str) -
         if constant(only_part(await context.parse(_SAVED_NAME)).expression) is not None:
             likely = f"1d20+{_SAVED_NAME}"
             return await context.open_form(replies.join_form(fight, given_name, likely))
-    dice = initiative.initiative_dice(dice.strip() or _SAVED_NAME)
+    dice = fight_dice.initiative_dice(dice.strip() or _SAVED_NAME)
     (score,) = await _roll(context, dice)
     change = await _change(
         context, lambda now: initiative.join(now, caller, name, score), fight.key
@@ -109,7 +109,7 @@ class AddToFight(Command, name="init add"):
         return self.hidden or bool(self.hp)
 
     async def run(self, context: Context) -> None:
-        scores = await _roll(context, initiative.initiative_dice(self.dice), self.count)
+        scores = await _roll(context, fight_dice.initiative_dice(self.dice), self.count)
         rolled = await _roll(context, self.hp, self.count, Harm.SET) if self.hp else []
         hps = [each.total for each in rolled]
         change = await _change(
@@ -195,7 +195,7 @@ class ChangeHitPoints(Command, name="init hp"):
     hp: str = option("-7 or -2d6+3 for damage, +5 to heal, 20 to set them")
 
     async def run(self, context: Context) -> None:
-        caller, (harm, dice) = context.caller, initiative.read_harm(self.hp)
+        caller, (harm, dice) = context.caller, fight_dice.read_harm(self.hp)
         ((amount, _),) = await _roll(context, dice, harm=harm)
         change = await _change(
             context,
@@ -271,9 +271,9 @@ async def _roll(
     context: Context, dice: str, count: int = 1, harm: Harm | None = None
 ) -> list[Score]:
     request = await context.parse(dice)
-    part = initiative.one_for_each(initiative.hit_points(request, harm) if harm else request, count)
+    part = fight_dice.one_for_each(fight_dice.hit_points(request, harm) if harm else request, count)
     small = not is_large(Request((part,)))
-    return await context.roll(partial(initiative.roll_scores, part), small=small)
+    return await context.roll(partial(fight_dice.roll_scores, part), small=small)
 
 
 async def _report(context: Context, change: Change, news: str = "") -> None:

@@ -11,7 +11,7 @@ from bot.kit.cards import length
 from core.callers import Caller
 from core.errors import DicestatError, ExpiredError, LimitError, NotAllowedError
 from core.parser import parse
-from core.play import initiative
+from core.play import fight_dice, initiative
 from core.play.initiative import Fight, Harm, Score, add, end_turn, join, remove, undo
 from core.randomizers import SeededRandomizer
 from core.store import Database, fights, retention
@@ -86,16 +86,16 @@ def test_a_player_ends_and_takes_back_only_their_own_turn():
     ("dice", "bonus"), [("1d20+3-1", 2), ("2d20kh1+2*2+1d4", 4), ("-1", -1), ("+2", 2), ("17", 0)]
 )
 def test_the_bonus_is_what_is_added_to_the_dice(dice, bonus):
-    part = initiative.one_for_each(parse(initiative.initiative_dice(dice)), 1)
-    assert initiative.roll_scores(part, SeededRandomizer(1))[0].bonus == bonus
+    part = fight_dice.one_for_each(parse(fight_dice.initiative_dice(dice)), 1)
+    assert fight_dice.roll_scores(part, SeededRandomizer(1))[0].bonus == bonus
 
 
 def test_a_sign_is_for_all_that_follows_it():
-    assert initiative.read_harm("-2d6+3") == (Harm.DAMAGE, "2d6+3")
-    assert initiative.read_harm("+5") == (Harm.HEAL, "5")
-    assert initiative.read_harm("2d6-1") == (Harm.SET, "2d6-1")
+    assert fight_dice.read_harm("-2d6+3") == (Harm.DAMAGE, "2d6+3")
+    assert fight_dice.read_harm("+5") == (Harm.HEAL, "5")
+    assert fight_dice.read_harm("2d6-1") == (Harm.SET, "2d6-1")
     with pytest.raises(DicestatError, match="second minus"):
-        initiative.read_harm("-2d6-3")
+        fight_dice.read_harm("-2d6-3")
 
 
 @pytest.mark.parametrize("name", ["*" * 32, "🐉" * 32, "@a" * 16, "discord.gg" * 3, "Goblin"])
@@ -147,12 +147,12 @@ def test_a_fight_goes_on_without_those_who_are_forgotten(database):
 @pytest.mark.parametrize("typed", ["7 damage", "2d4+2 healing", "2d6[fire]", "7 # axe"])
 def test_words_never_set_hit_points(typed):
     with pytest.raises(DicestatError, match="damage or healing"):
-        initiative.read_harm(typed)
+        fight_dice.read_harm(typed)
 
 
 def hit_points(typed, harm=Harm.SET):
-    part = initiative.one_for_each(initiative.hit_points(parse(typed), harm), 1)
-    return initiative.roll_scores(part, SeededRandomizer(0))[0].total
+    part = fight_dice.one_for_each(fight_dice.hit_points(parse(typed), harm), 1)
+    return fight_dice.roll_scores(part, SeededRandomizer(0))[0].total
 
 
 @pytest.mark.parametrize(
