@@ -27,7 +27,7 @@ from core.dice.trees import has_d20, sum_of, terms_of
 from core.errors import DicestatError, LimitError, NotationError
 from core.odds import Method, Report
 from core.parser import dice_rolled_twice, parse
-from core.stats import analyze
+from core.stats import analyze, summarize
 from core.stats.report import digest, report
 
 MAX_AC = 100
@@ -147,10 +147,11 @@ def strike_odds(part: Part, seconds: float = DEFAULT_SECONDS) -> AttackOdds | Sa
 def attack_odds(attack: Attack, seconds: float = DEFAULT_SECONDS) -> AttackOdds:
     """With no armour class, only `mean_by_ac` and the chance of a critical have a meaning."""
     strike, count = attack.strike, attack.part.repeats
-    damages = map(strikes.at_least_zero, (strike.damage, strike.critical_damage))
-    beaten, hit, critical = (
-        analyze(roll, seconds=share_of(seconds, 4))
-        for roll in (strikes.attack_roll(strike), *damages)
+    beaten = analyze(strikes.attack_roll(strike), seconds=share_of(seconds, 4))
+    # Only their means are needed here, which most dice have without being counted.
+    hit, critical = (
+        summarize(roll) or analyze(roll, seconds=share_of(seconds, 4))
+        for roll in map(strikes.at_least_zero, (strike.damage, strike.critical_damage))
     )
     crit = beaten.chance_at_least(strikes.ANY_ARMOUR)
 
