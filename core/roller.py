@@ -57,7 +57,6 @@ from core.dice.expression import (
     Use,
     kept_ranks,
     only_part,
-    rolls_again,
     staying_ranks,
 )
 from core.dice.outcome import Blow, Landing, Outcome, PoolDie, Rolled
@@ -157,7 +156,7 @@ def _steps(node: Expression) -> float:
     if not isinstance(node, Pool):
         own = _steps(node.like) if isinstance(node, RolledPool) else _STEPS_A_NODE
         return own + sum(map(_steps, children(node)))
-    rolls = expected_rolls(node) if any(map(rolls_again, node.modifiers)) else node.count
+    rolls = expected_rolls(node)
     each_die = 2 + sum(5 if isinstance(rule, Selection) else 20 for rule in node.modifiers)
     records = _STEPS_A_DIE * min(rolls, node.die.sides)
     return 2 * _STEPS_A_NODE * (1 + len(node.modifiers)) + records + each_die * rolls

@@ -6,6 +6,8 @@ import types
 from collections.abc import Callable, Coroutine, Generator
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
+
 from bot.work.turns import MOST_WAITING, TOO_MANY, Turns
 from core.errors import BusyError
 
@@ -24,7 +26,7 @@ class _Buckets:
 
     def __init__(self, size: float, refill: float, clock: Callable[[], float]) -> None:
         self._size, self._refill, self._clock = size, refill, clock
-        self._full_at: dict[int, float] = {}  # the one who spent last comes last
+        self._full_at: LRUCache[int, float] = LRUCache(_MOST_TRACKED)
 
     def seconds_to_wait(self, user: int) -> float:
         now = self._clock()
@@ -32,9 +34,7 @@ class _Buckets:
 
     def spend(self, user: int, amount: float) -> None:
         now = self._clock()
-        self._full_at[user] = max(self._full_at.pop(user, now), now) + amount / self._refill
-        if len(self._full_at) > _MOST_TRACKED:
-            del self._full_at[next(iter(self._full_at))]
+        self._full_at[user] = max(self._full_at.get(user, now), now) + amount / self._refill
 
 
 class Admission:
