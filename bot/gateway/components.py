@@ -5,7 +5,7 @@ id holds its key. discord.py is given only finished views and forms, which it do
 clicks are routed by `DiceBot.on_interaction`.
 """
 
-import asyncio
+import logging
 import time
 from collections.abc import Sequence
 from functools import lru_cache
@@ -21,9 +21,11 @@ from bot.gateway.storage import Storage
 from bot.kit.cards import MAX_FORM_TEXT, Form, length
 from bot.kit.payloads import EXPIRED, Button, Payload, Written
 from core.callers import Caller
-from core.errors import ExpiredError
+from core.errors import BusyError, ExpiredError, LimitError, StoreError
 from core.store import button_subjects
 from core.words import Language, said
+
+log = logging.getLogger(__name__)
 
 MAX_ID = 100
 MAX_LABEL = 80
@@ -31,8 +33,6 @@ MAX_BUTTONS = 25
 MAX_IN_A_ROW = 5
 MAX_FORM_TITLE = 45
 MAX_FORM_HINT = 100
-# A reply waits this long for the disk, and then goes out while the write carries on.
-_PATIENCE_SECONDS = 0.25
 _INLINE, _STORED, _SALTED = "=", "#", "~"
 _BUTTON, _ROW = ComponentType.button.value, ComponentType.action_row.value
 _PROMINENT, _PLAIN = ButtonStyle.primary.value, ButtonStyle.secondary.value
@@ -57,7 +57,7 @@ async def read_id(custom_id: str, caller: Caller, storage: Storage) -> Payload:
 async def with_ids(
     buttons: Sequence[Button], caller: Caller, storage: Storage, *, unique: bool = False
 ) -> list[tuple[Button, str]]:
-    """Buttons whose subject cannot be stored are left out, so that the reply still goes."""
+    """A button is posted only once its subject is on disk. If that fails, the others still go."""
     every, inline, stored = [], [], {}
     salt = _SALTED + token_hex(4) if unique else ""
     for button in buttons:
@@ -71,13 +71,13 @@ async def with_ids(
             key = sha256(repr((caller[:2], subject)).encode()).hexdigest()[:32]
             stored[key], custom_id = subject, head + _STORED + key
         every.append((button, custom_id))
-    return inline if stored and not await _keep(stored, caller, storage) else every
-
-
-async def _keep(texts: dict[str, str], caller: Caller, storage: Storage) -> bool:
-    writing = storage.write_soon(caller.user_id, button_subjects.keep, caller, texts, time.time())
-    await asyncio.wait([writing], timeout=_PATIENCE_SECONDS)
-    return not writing.done() or writing.exception() is None
+    try:
+        if stored:
+            await storage.write(caller.user_id, button_subjects.keep, caller, stored, time.time())
+    except (StoreError, BusyError, LimitError) as error:
+        log.error("%s", error.message)
+        return inline
+    return every
 
 
 def button_rows(buttons: Sequence[tuple[Button, str]], language: Language) -> Rows:

@@ -346,7 +346,13 @@ class Exchange(Context):
         return reply._replace(language=self.own_language if is_private else self.table_language)
 
     async def _rows(self, reply: Reply) -> Rows:
-        buttons = await with_ids(reply.buttons, self.caller, self._storage)
+        """If the disk is slow, the "thinking" that comes meanwhile is as private as the reply."""
+        manner, was_private = self.manner, self.manner.private
+        manner.private = was_private or reply.private
+        try:
+            buttons = await with_ids(reply.buttons, self.caller, self._storage)
+        finally:
+            manner.private = was_private
         return button_rows(buttons, reply.language)
 
     async def _send(self, reply: Reply, wait_for_charts: bool) -> None:

@@ -1,14 +1,13 @@
 """The database as the event loop sees it: every call runs on a thread, so no disk can stall it."""
 
 import asyncio
-import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from cachetools import LRUCache
 
@@ -22,7 +21,6 @@ from core.words import say
 
 P = ParamSpec("P")
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 # Behind a lock each write takes seconds to fail, and the queue must not grow meanwhile.
 _LONGEST_WAIT_TO_WRITE = 8.0
@@ -43,7 +41,6 @@ class Storage:
         self._writing = ThreadPoolExecutor(1, "store-write")
         self._reading = ThreadPoolExecutor(1, "store-read")
         self._writes, self._reads = Turns([self._writing]), Turns([self._reading])
-        self._unawaited: set[asyncio.Task[Any]] = set()
         self._is_stopping = False
         self._given_up = False
         # In memory, so that a roll never touches the disk and the rule outlasts a disk fault.
@@ -88,20 +85,6 @@ class Storage:
     def stop_waiting_for_locks(self) -> None:
         """From now on, one write that fails refuses all that follow, so a lock cannot delay us."""
         self._is_stopping = True
-
-    def write_soon(
-        self, user: int, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> asyncio.Task[T]:
-        """For a write that nobody need wait for. A failure is logged."""
-        task = asyncio.create_task(self.write(user, operation, *args, **kwargs))
-        self._unawaited.add(task)
-        task.add_done_callback(self._note_end)
-        return task
-
-    def _note_end(self, task: asyncio.Task[Any]) -> None:
-        self._unawaited.discard(task)
-        if not task.cancelled() and task.exception() is not None:
-            log.error("%s", task.exception())
 
     async def empty_log(self, user: int = NOBODY) -> None:
         await _in_turn(self._writes, user, self._writer.empty_log)

@@ -68,3 +68,30 @@ async def test_a_locked_database_holds_up_nobody_and_saves_nothing(serving, data
         assert refusal.ephemeral
         assert "Nothing was changed" in refusal.text
         assert "[YES]" in (await discord.slash("help")).text
+
+
+LONG = "1d6" + "+1d4" * 30
+
+
+async def test_a_button_is_posted_only_once_its_text_is_stored(serving, database):
+    async with serving() as discord:
+        with closing(sqlite3.connect(database)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            rolling = asyncio.create_task(discord.slash("roll", LONG))
+            await asyncio.sleep(0.8)
+            assert not rolling.done()
+        reply = await rolling
+        assert "1d4" in (await discord.click(reply, "Again")).text
+
+
+async def test_a_roll_goes_out_without_the_buttons_that_cannot_be_stored(serving, database):
+    async with serving() as discord:
+        with closing(sqlite3.connect(database)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            reply = await discord.slash("roll", LONG)
+            refusal = await discord.slash("roll", f"{LONG} secret")
+        assert not reply.ephemeral
+        assert "1d4" in reply.text
+        assert not reply.buttons
+        assert refusal.deferred
+        assert refusal.ephemeral
