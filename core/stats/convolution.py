@@ -5,7 +5,8 @@ the next. GMP's product of two such integers holds the product's counts (Kroneck
 
 Like dice have a recurrence. If P is one die's polynomial and F = Pⁿ, then P·F' = n·P'·F, and
 comparing coefficients gives each count from the few before it, with a term for each face. When the
-faces are equally likely, P is a geometric series and only three terms remain.
+faces are equally likely, P is a geometric series and only three terms remain. While the counts are
+short, one power of the packed P is quicker than the terms of weighted faces.
 
 This is the only module that imports gmpy2. Its integers are typed as `int`, which they act like.
 """
@@ -24,6 +25,7 @@ from core.budget import spend
 
 # Unpacking this many at a time keeps a second copy of every count out of memory.
 _BATCH = 1024
+_SHORT_COUNTS = 800  # bits
 
 
 def big(number: int) -> int:
@@ -84,6 +86,10 @@ def weighted_sum(count: int, weights: Sequence[int]) -> list[int]:
     """The same for a die whose faces have these weights, of which the first is not 0."""
     degree, face_bits = len(weights) - 1, log2(sum(weights))
     slots, bits = count * degree + 1, count * face_bits
+    if bits < _SHORT_COUNTS:
+        spend(by_packing(slots, bits), slots * (56 + bits * 0.85))
+        width = int(bits) + 2
+        return unpack(pack(weights, width) ** count, width)
     term = multiplying_steps(bits, face_bits + 20) + adding_steps(bits)
     spend(slots * (10 + (degree + 3) * term), bytes_for(slots, bits))
     backwards = weights[:0:-1]

@@ -1,6 +1,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import comb
 
 import pytest
 from hypothesis import given
@@ -44,6 +45,12 @@ def test_the_three_term_recurrence(count, sides):
 def test_the_power_of_a_weighted_die(die, count):
     expected = by_repeated_pairs(dict(enumerate(die)), count)
     assert dict(enumerate(convolution.weighted_sum(count, die))) == expected
+
+
+@pytest.mark.parametrize("count", [150, 250])
+def test_the_power_of_a_weighted_die_with_short_and_with_long_counts(count):
+    expected = [comb(2 * count, k) * 3**k for k in range(2 * count + 1)]
+    assert convolution.weighted_sum(count, [1, 6, 9]) == expected
 
 
 def test_unpacking_keeps_long_gaps():
