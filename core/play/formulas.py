@@ -38,7 +38,7 @@ _LONGEST_CACHED = 160
 class Formula(NamedTuple):
     """`values` are the keys of those that `dice` names. `copies` are the rolls, as they then were.
 
-    One that follows no value has neither, and its dice are a canonical spelling.
+    With neither, its dice are a canonical spelling.
     """
 
     dice: str

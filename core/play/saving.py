@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from functools import partial
 from typing import TypeVar
 
+from core.dice.expression import Request
 from core.dice.reading import spell
 from core.dice.trees import varies
 from core.errors import DicestatError, LimitError
-from core.parser import RAW, name_key, parse
+from core.parser import RAW, folded, name_key, parse
 from core.parser.names import is_a_name, word_at
 from core.parser.request import read_request
 from core.parser.saved_names import Asking, is_supplied, within_limit
@@ -63,7 +64,10 @@ def read_formula(
     given = {
         key for it in watched.asked.values() if (asking := Asking.of(it)) for key in asking.asks
     }
-    if len(rolls) == len(named) and all(given.issuperset(each.followed) for each in rolls.values()):
+    is_relabelled = bool(rolls and not given) and _has_own_label(request, named, rolls.values())
+    follows_none = named.keys() == rolls.keys()
+    follows_none &= all(given.issuperset(each.followed) for each in rolls.values())
+    if follows_none and not is_relabelled:
         return with_meaning_kept(Formula(spelling))
     if len(named) > MOST_NAMES:
         raise LimitError(_TOO_MANY)
@@ -75,7 +79,14 @@ def read_formula(
     )
     if len(list(formula.within())) > MOST_COPIES + 1:
         raise LimitError(_TOO_MANY)
-    return formula if formula.followed else with_meaning_kept(Formula(spelling))
+    is_kept = formula.followed or (is_relabelled and formula.copies)
+    return formula if is_kept else with_meaning_kept(Formula(spelling))
+
+
+def _has_own_label(request: Request, names: Collection[str], rolls: Collection[Formula]) -> bool:
+    """An import knows plain dice for a copy only by their label, so these must stay a formula."""
+    labels = (label for part in request.parts for label in part.comment.split(", ") if label)
+    return any(folded(it) not in names and all(it not in of.dice for of in rolls) for it in labels)
 
 
 def with_meaning_kept(formula: Formula) -> Formula:

@@ -374,6 +374,9 @@ def test_a_first_import_replaces_what_was_typed_under_the_same_name():
     [
         "axe",
         "axe adv",
+        "axe # rage",
+        "axe adv reckless",
+        "stealth+1d4 # sneaking",
         "axe dis +1d4",
         "axe damage +2d6",
         "stealth+2",
