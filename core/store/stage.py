@@ -9,6 +9,8 @@ from core.errors import DicestatError, ExpiredError, LimitError, NotAllowedError
 from core.parser import check_name, name_key
 from core.play.changes import (
     CHANNEL,
+    DOUBLE,
+    HALF,
     NONE,
     WHOLE,
     Change,
@@ -170,6 +172,8 @@ class Stage:
                     "A player's character is changed only by that player, or by the game master."
                 )
             )
+        if halves in (HALF, DOUBLE) and not any(it.is_aimed for it in allowed):
+            raise DicestatError(say("Only what an aimed roll did can be halved or doubled."))
         done, step = [], -1 if halves == NONE else 1
         for change in allowed[::step]:
             wanted = halves if change.is_aimed or halves == NONE else WHOLE

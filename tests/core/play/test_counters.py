@@ -141,6 +141,14 @@ def test_half_double_and_undo_each_count_once_whatever_came_since(database):
         rescale(database, BOB, blow, NONE)
 
 
+def test_a_change_by_hand_is_not_halved_and_the_refusal_says_why(database):
+    receipt = track(database, GM, -8, "Orc")
+    for halves in (HALF, DOUBLE):
+        with pytest.raises(DicestatError, match="aimed roll"):
+            rescale(database, GM, receipt, halves)
+    assert points(database)[0] == 22
+
+
 def by_the_rules(steps):
     """Hit points out of 20, and temporary ones."""
     now, temporary = 20, 0
