@@ -28,6 +28,7 @@ from core.errors import (
     StoreError,
 )
 from core.parser import parse, parse_spelling
+from core.parser.doubting import ORDINARY
 from core.parser.other_readings import Reading, other_readings
 from core.parser.ranges import ranges_in, sweeps_a_modifier
 from core.play.formulas import Entry, Saved, for_rolling
@@ -312,6 +313,8 @@ class Context(ABC):
             raise
 
     async def other_readings(self, typed: str, request: Request) -> tuple[Reading, ...]:
+        if ORDINARY.fullmatch(typed):
+            return ()
         saved = await self.saved_rolls() if any(part.typed for part in request.parts) else {}
         return await self.read_dice(partial(other_readings, typed, request), typed, saved=saved)
 

@@ -9,7 +9,6 @@ from core.dice.reading import spell
 from core.errors import DicestatError
 from core.parser import doubts, parse
 from core.parser.cursor import Cursor
-from core.parser.doubting import ORDINARY
 from core.parser.request import read_parts
 
 _MOST_READINGS = 2
@@ -26,7 +25,7 @@ def other_readings(
     typed: str, request: Request, *, platonic: bool = False, saved: Mapping[str, str] | None = None
 ) -> tuple[Reading, ...]:
     """Of `typed`, which parsed as `request`; the likeliest first."""
-    if ORDINARY.fullmatch(typed) or request.plays:
+    if request.plays:
         return ()
     cursor = Cursor(typed, doubted=(doubts.ROLL, doubts.NO_DICE))
     notes = cursor.notes = []
