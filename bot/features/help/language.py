@@ -1,11 +1,12 @@
 """/language: a player's choice for their private replies, and a server's for its public ones."""
 
 from collections.abc import AsyncIterator
+from functools import cache
 
 from bot.kit.cards import notice
 from bot.kit.context import Context
 from bot.kit.declaring import Command, Example, Face, Suggester, option
-from bot.languages import CODES, OWN_NAME, language
+from bot.languages import CODES, OWN_NAME, read
 from core.callers import user_place
 from core.errors import DicestatError
 from core.text import shortened
@@ -14,8 +15,10 @@ from core.words import join, one_of, said, say
 _AS_IN_DISCORD = "auto"
 
 
+@cache
 def _codes_by_name() -> dict[str, str]:
-    return {said(OWN_NAME, language(code)): code for code in CODES} | {_AS_IN_DISCORD: ""}
+    """Only the names are kept, so that a catalogue still takes no memory until it is used."""
+    return {said(OWN_NAME, read(code)): code for code in CODES} | {_AS_IN_DISCORD: ""}
 
 
 async def _names(context: Context, typed: str) -> AsyncIterator[dict[str, str]]:
