@@ -31,10 +31,6 @@ def totals_between(low: int | None, high: int | None) -> str:
     return say("{low} to {high}", low=whole(low), high=whole(high))
 
 
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{whole(count)} {one if count == 1 else many or one + 's'}"
-
-
 def percent(chance: Fraction | float) -> str:
     if 0 < chance < Fraction(1, 10_000):
         return numeral("<0.01%")

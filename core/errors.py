@@ -72,3 +72,7 @@ class BusyError(DicestatError):
 
 class StoreError(DicestatError):
     """The database cannot be read or written."""
+
+
+class StaleError(DicestatError):
+    """What a change was worked out from has itself been changed since."""

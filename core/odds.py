@@ -52,8 +52,7 @@ class Report:
     maximum: int | None
     mean: Fraction
     variance: Fraction
-    mean_is_exact: bool
-    variance_is_exact: bool
+    mean_is_exact: bool  # and the variance with it
     standard_deviation: float
     median: int
     modes: tuple[int, ...]  # the first few

@@ -84,7 +84,7 @@ def spread_text(report: Report) -> str:
 
 def spread_figures(report: Report) -> tuple[str, ...]:
     deviation = decimal(report.standard_deviation)
-    deviation = deviation if report.variance_is_exact else _roughly(deviation, report)
+    deviation = deviation if report.mean_is_exact else _roughly(deviation, report)
     return (
         say("Median {total}", total=_roughly(whole(report.median), report)),
         say("Middle 90%") + ": " + _roughly(totals_between(*report.middle_90), report),

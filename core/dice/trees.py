@@ -169,3 +169,29 @@ def constant(node: Expression) -> int | None:
         case Sum(terms) if None not in (values := [constant(term) for term in terms]):
             return sum(filter(None, values))
     return None
+
+
+def is_plain_sum(expression: Expression) -> bool:
+    """Whether this only adds and subtracts numbers and unmodified numbered dice."""
+    if isinstance(expression, Pool):
+        return expression.die.is_numbered and not expression.modifiers and not expression.counting
+    if isinstance(expression, Number | Sum | Negation | Labelled):
+        return all(map(is_plain_sum, children(expression)))
+    return False
+
+
+def counts_successes(node: Expression) -> bool:
+    """Whether the total is a number of successes: counted dice, perhaps with some added."""
+    match node:
+        case Pool(counting=counting) | RolledPool(like=Pool(counting=counting)):
+            return counting is not None
+        case Measured():
+            return isinstance(node.measure, Count)
+        case Use(value=result) | Let(body=result):
+            return counts_successes(result)
+        case Sum() | Negation() | Labelled() | Sorted() | If():
+            terms = (node.then, node.otherwise) if isinstance(node, If) else children(node)
+            rolled = list(filter(varies, terms))
+            return bool(rolled) and all(map(counts_successes, rolled))
+        case _:
+            return False

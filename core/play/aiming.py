@@ -23,9 +23,8 @@ from core.dice.expression import (
     only_part,
 )
 from core.dice.platonic import check_sizes
-from core.dice.reading import counts_successes
 from core.dice.strikes import d20_and_bonus, damage_dealt
-from core.dice.trees import has_d20, sum_of, terms_of, written_out
+from core.dice.trees import counts_successes, has_d20, sum_of, terms_of, written_out
 from core.errors import DicestatError, NotationError
 from core.parser import name_key, parse
 from core.parser.names import SAVES, opening_name

@@ -55,10 +55,6 @@ class Reading(NamedTuple):
     bad_lines: list[BadLine]
 
 
-class StaleSheetError(DicestatError):
-    """A form would undo a change that was made after it was opened."""
-
-
 def version_of(entries: Mapping[str, Entry], keys: Sequence[str]) -> str:
     """It changes whenever one of these entries does."""
     shown = [entries[key].as_json if key in entries else None for key in keys]

@@ -50,7 +50,6 @@ def digest(statistics: Statistics) -> Report:
         mean=statistics.mean,
         variance=statistics.variance,
         mean_is_exact=statistics.spread.is_exact,
-        variance_is_exact=statistics.spread.is_exact,
         standard_deviation=sqrt(statistics.variance),
         median=median,
         modes=modes,

@@ -60,7 +60,3 @@ def answer(connection: Connection, scene: Scene, key: str, answer: Answer) -> No
         "INSERT INTO answers (ask, place, user_id, who, result, success) VALUES (?, ?, ?, ?, ?, ?)",
         (key, scene.caller.place, *answer),
     )
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM asks WHERE asked_at <= ?", (now - LIFETIME_SECONDS,))

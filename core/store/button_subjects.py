@@ -53,7 +53,3 @@ def change(
     text = rule(own(connection, caller, key, now))
     connection.execute("UPDATE keepsakes SET text = ? WHERE key = ?", (text, key))
     return text
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM keepsakes WHERE expires <= ?", (now,))

@@ -91,13 +91,6 @@ def deck(connection: Connection, scene: Scene) -> tuple[Deck, int]:
     return decks.restored(Deck(*found[0])), found[1]
 
 
-def expire(connection: Connection, now: float) -> None:
-    connection.execute(
-        "DELETE FROM channels WHERE kind = ? AND changed_at <= ?",
-        (Kept.DECK, now - DECK_IDLE_SECONDS),
-    )
-
-
 def forget_user(connection: Connection, user_id: int) -> None:
     rows = connection.execute(
         "SELECT rowid, state FROM channels WHERE kind = ? AND instr(state, ?)",

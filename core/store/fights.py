@@ -120,10 +120,6 @@ def game_master(connection: Connection, scene: Scene) -> int | None:
     return fight.game_master_id if fight else None
 
 
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM fights WHERE changed_at <= ?", (now - IDLE_SECONDS,))
-
-
 def forget_user(connection: Connection, user_id: int) -> None:
     rows = connection.execute(
         "SELECT rowid, state FROM fights WHERE instr(state, ?)", (str(user_id),)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from core.callers import Caller, Place
-from core.errors import DicestatError, LimitError, NotAllowedError
+from core.errors import LimitError, NotAllowedError, StaleError
 from core.systems import built_in_games
 from core.systems.registry import require_distinct_names
 from core.words import say
@@ -24,10 +24,6 @@ class Stored(NamedTuple):
     key: str
     author_id: int
     text: str
-
-
-class StaleError(DicestatError):
-    """The page is not the one that was read."""
 
 
 def listing(connection: Connection, place: Place) -> dict[str, Stored]:

@@ -42,7 +42,3 @@ def note_use(connection: Connection, key: str, now: float) -> None:
         "UPDATE panel_rolls SET used_at = ? WHERE key BETWEEN ? AND ?",
         (int(now), f"{panel}.", f"{panel}/"),
     )
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM panel_rolls WHERE used_at <= ?", (now - IDLE_SECONDS,))

@@ -86,7 +86,3 @@ def _read(id_: int, state: str) -> Change:
     before, after = (each and Entry.from_json(*each) for each in entries)
     adjustment = Adjustment(name, Act(act), amount, most)
     return Change(Holder(*holder), adjustment, is_aimed, is_offer, halves, before, after, id_)
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM receipts WHERE made_at <= ?", (now - LIFETIME_SECONDS,))

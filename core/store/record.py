@@ -78,7 +78,3 @@ def latest(connection: Connection, scene: Scene, most: int) -> tuple[list[Happen
         f"SELECT at, who, title, text {here} ORDER BY id DESC LIMIT ?", (*scene.where, most)
     )
     return [Happening(*row) for row in rows][::-1], count
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM record WHERE at <= ?", (now - LIFETIME_SECONDS,))

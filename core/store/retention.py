@@ -1,4 +1,4 @@
-"""Deleting all that is stored about a user, or about a server that has left."""
+"""Deleting what has expired, and all that is stored about a user or a server that has left."""
 
 from collections.abc import Callable, Collection
 from sqlite3 import Connection
@@ -6,7 +6,6 @@ from sqlite3 import Connection
 from core.callers import Place, server_id_of, user_place
 from core.store import (
     asks,
-    button_subjects,
     channels,
     fights,
     panel_rolls,
@@ -19,6 +18,17 @@ GRACE_SECONDS = 30 * 24 * 3600
 IDLE_SECONDS = 365 * 24 * 3600
 
 _NOBODY = 0
+# The rows that expire, each up to the column that has its time.
+_LIFETIMES = {
+    "keepsakes WHERE expires": 0,
+    "secrets WHERE rolled_at": secrets.LIFETIME_SECONDS,
+    "panel_rolls WHERE used_at": panel_rolls.IDLE_SECONDS,
+    "fights WHERE changed_at": fights.IDLE_SECONDS,
+    f"channels WHERE kind = '{channels.Kept.DECK}' AND changed_at": channels.DECK_IDLE_SECONDS,
+    "receipts WHERE made_at": receipts.LIFETIME_SECONDS,
+    "asks WHERE asked_at": asks.LIFETIME_SECONDS,
+    "record WHERE at": record.LIFETIME_SECONDS,
+}
 
 
 def forget_user(connection: Connection, user_id: int) -> None:
@@ -35,8 +45,8 @@ def forget_user(connection: Connection, user_id: int) -> None:
 
 
 def expire(connection: Connection, now: float) -> None:
-    for kind in (button_subjects, secrets, panel_rolls, fights, channels, receipts, asks, record):
-        kind.expire(connection, now)
+    for rows, seconds in _LIFETIMES.items():
+        connection.execute(f"DELETE FROM {rows} <= ?", (now - seconds,))
 
 
 def note_departures(connection: Connection, places: Collection[Place], now: float) -> None:

@@ -60,7 +60,3 @@ def may_reveal(connection: Connection, caller: Caller, key: str) -> bool:
 
 def mark_revealed(connection: Connection, key: str) -> None:
     connection.execute("UPDATE secrets SET revealed = 1 WHERE key = ?", (key,))
-
-
-def expire(connection: Connection, now: float) -> None:
-    connection.execute("DELETE FROM secrets WHERE rolled_at <= ?", (now - LIFETIME_SECONDS,))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from core.budget import expect
 from core.callers import Caller
-from core.errors import LimitError, NotAllowedError
+from core.errors import LimitError, NotAllowedError, StaleError
 from core.store.table_rows import Packed, read_contents, read_source, write_contents
 from core.tables.draft import MAX_ENTRIES
 from core.tables.drawing import Drawer, Drawing, too_many_draws
@@ -43,10 +43,6 @@ class Stored(NamedTuple):
     entries: int
     dice: str | None
     hidden: bool
-
-
-class StaleError(TableError):
-    """The table is not the one that was read."""
 
 
 def save(

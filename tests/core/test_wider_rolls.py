@@ -10,7 +10,8 @@ from bot.kit.working import working
 from core.dice.bounds import bounds
 from core.dice.bounds.reach import Reach
 from core.dice.expression import End, Group, Keep, Use
-from core.dice.reading import counts_successes, describe, spell
+from core.dice.reading import describe, spell
+from core.dice.trees import counts_successes
 from core.parser import parse
 from core.questions.luck import natural_faces
 from core.roller import roll

@@ -93,5 +93,7 @@ async def test_a_roll_goes_out_without_the_buttons_that_cannot_be_stored(serving
         assert not reply.ephemeral
         assert "1d4" in reply.text
         assert not reply.buttons
+        # A public "thinking" would show the options, and be deleted in favour of a follow-up.
         assert refusal.deferred
         assert refusal.ephemeral
+        assert refusal._written == refusal.messages

@@ -10,11 +10,11 @@ from bot.kit.cards import Card, File, Line, Reply, Tone, line
 from bot.kit.context import Context
 from bot.kit.declaring import on_press
 from bot.kit.problems import handing_back
-from core.errors import DicestatError
+from core.errors import DicestatError, StaleError
 from core.play.formulas import Entry
 from core.play.imports.draft import Draft
 from core.play.sheet_lines import lines_of
-from core.play.sheets import Reading, Sheet, StaleSheetError, read_sheet, text_to_keep, version_of
+from core.play.sheets import Reading, Sheet, read_sheet, text_to_keep, version_of
 from core.store import characters, monsters, saved_rolls
 from core.words import commas, say
 
@@ -54,7 +54,7 @@ async def save(context: Context, draft: SheetDraft, *, whole: bool = False) -> N
     if whole:
         draft = showing(draft, before)
     if draft.version not in (None, version_of(before, draft.shown)):
-        raise StaleSheetError(_STALE)
+        raise StaleError(_STALE)
     kept = {key: entry for key, entry in before.items() if key not in draft.shown}
     beneath = await context.read_to_change(saved_rolls.usable, context.caller, character=False)
     (entries, bad_lines), blanks = await context.work(partial(_read, draft.text, kept, beneath))
@@ -63,7 +63,7 @@ async def save(context: Context, draft: SheetDraft, *, whole: bool = False) -> N
         await context.send(handing_back(reply, draft.text) if context.submitted else reply)
         return
     if draft.version and any(entries[key] != entry for key, entry in kept.items()):
-        raise StaleSheetError(_STALE)
+        raise StaleError(_STALE)
     if whole and not entries:
         raise DicestatError(say("This file has no values or rolls, so nothing was changed."))
     told = replies.changes(before, entries, await context.worked_out(entries))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from bot.kit.cards import Card, Form, Line, Reply, Styled, Tone, bold, code, fits_a_form, line
 from bot.kit.payloads import Button, Payload
-from core.errors import DicestatError
+from core.errors import DicestatError, StaleError
 from core.parser.saved_names import Asking
 from core.play.formulas import Entry, Saved
 from core.play.sheet_lines import BadLine
-from core.play.sheets import Sheet, StaleSheetError, counter_text
+from core.play.sheets import Sheet, counter_text
 from core.text import shortened
 from core.words import commas, join, say
 
@@ -45,7 +45,7 @@ def form(draft: SheetDraft) -> Form:
 
 def edit_buttons(draft: SheetDraft, error: DicestatError | None = None) -> tuple[Button, ...]:
     label = say("Edit the text")
-    if isinstance(error, StaleSheetError):
+    if isinstance(error, StaleError):
         label, draft = say("Reopen, to replace it anyway"), replace(draft, version=None)
     return (Button(label, replace(draft, reopens=True)),) if fits_a_form(draft.text) else ()
 
@@ -93,7 +93,7 @@ def _entries(entries: Mapping[str, Entry], saved: Saved) -> list[Line]:
         shown = described(entry)
         if asking := Asking.of(saved[key]):
             shown = say("{roll}, which asks for {values}", roll=shown, values=commas(asking.asks))
-        elif entry.formula.followed and key not in saved.broken:
+        elif (entry.formula.values or entry.formula.copies) and key not in saved.broken:
             shown = join(" → ", [shown, code(str(entry.gauge.most) if entry.gauge else saved[key])])
         elif entry.is_value and not entry.gauge:
             plain.append(shown)

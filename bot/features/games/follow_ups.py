@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, partial
 from hashlib import sha256
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.features.games.replies import follow_up_odds_card, played_card
 from bot.kit.cards import Card, Reply, line, notice
@@ -17,7 +17,7 @@ from bot.kit.change_lines import with_changes
 from bot.kit.changes import receipt_for
 from bot.kit.context import Context, Faces
 from bot.kit.declaring import on_press
-from bot.kit.payloads import Audience, Button, Payload, Written
+from bot.kit.payloads import Audience, Button, Payload
 from bot.kit.secrecy import deliver, posting
 from bot.work.jobs import Job
 from core.budget import share_of
@@ -151,19 +151,8 @@ def _play(spelling: str, page: str, *, platonic: bool = False) -> Play:
 
 @on_press(MoreFollowUps)
 async def show_more(context: Context, pressed: MoreFollowUps) -> None:
-    kept = json.loads(await _own(context, pressed.key))
-    if isinstance(kept, list):  # as an earlier release left it after the first press
-        buttons = [Button(label, Payload.read(Written(*it)), main) for label, it, main in kept]
-    else:
-        buttons = await _later_buttons(context, pressed, kept)
-    some, none = say("The follow-ups of the later rows:"), say("No later row has a follow-up.")
-    await context.send(notice(some if buttons else none).with_buttons(*buttons))
-
-
-async def _later_buttons(
-    context: Context, pressed: MoreFollowUps, kept: dict[str, Any]
-) -> list[Button]:
     """Only the first press stores their rows, so that one which is gone cannot be stored anew."""
+    kept = json.loads(await _own(context, pressed.key))
     tables = {key: OnTheTable(*table) for key, table in kept.items() if key != _ARE_STORED}
     keys = {table.page for table in tables.values() if table.page}
     pages = {key: await _own(context, key) for key in keys}
@@ -174,7 +163,8 @@ async def _later_buttons(
         text = json.dumps(kept | {_ARE_STORED: True}, ensure_ascii=False)
         await context.write(button_subjects.keep, caller, rows | pages, now)
         await context.write(button_subjects.change, caller, pressed.key, lambda _: text, now)
-    return buttons
+    some, none = say("The follow-ups of the later rows:"), say("No later row has a follow-up.")
+    await context.send(notice(some if buttons else none).with_buttons(*buttons))
 
 
 @on_press(TakeFollowUp, private=lambda pressed: not pressed.audience.is_everyone)

@@ -24,11 +24,11 @@ from bot.kit.cards import (
 from bot.kit.payloads import Button, Payload
 from core.dice.platonic import check_sizes
 from core.dice.reading.game_forms import form as typed_form
-from core.errors import DicestatError, PlatonicError
+from core.errors import DicestatError, PlatonicError, StaleError
 from core.game import Game
 from core.questions.pages import Trial
 from core.randomizers import Randomizer
-from core.store.pages import StaleError, Stored
+from core.store.pages import Stored
 from core.systems import all_games, built_in_games, play
 from core.systems.registry import Listed, heading_of
 from core.words import commas, join, say, say_in, say_n

@@ -86,7 +86,7 @@ def _totals(names: Sequence[str], contest: Contest) -> list[Block]:
     reports = contest.reports
     mean_slack = max(_slack(r.mean_is_exact, r.mean_margin) for r in reports)
     # The error of a sampled variance is of the same order as that of a sampled chance.
-    slack = max(_slack(r.variance_is_exact, 2 * r.chance_margin * r.variance) for r in reports)
+    slack = max(_slack(r.mean_is_exact, 2 * r.chance_margin * r.variance) for r in reports)
     lines: list[Block] = [
         labelled(say("Best on average"), _leaders(names, [r.mean for r in reports], mean_slack)),
         labelled(say("Steadiest"), _leaders(names, [-r.variance for r in reports], slack)),

@@ -14,8 +14,9 @@ from bot.kit.working import working, working_length
 from bot.numbers import whole
 from core.dice.expression import Bands, Comparison, Number, Part, Play, Request, Target
 from core.dice.outcome import Blow, Landing, Outcome, Rolled
-from core.dice.reading import band_names, counts_successes, gloss, remarks
+from core.dice.reading import band_names, gloss, remarks
 from core.dice.strikes import lacks_armour_class, subtotals
+from core.dice.trees import counts_successes
 from core.words import commas, join, say, say_in, say_n
 
 # Characters of dice in one reply: a full phone screen. Past that, they go into a file.

@@ -16,11 +16,11 @@ from bot.kit.declaring import Command, Example, Upload, on_press, option
 from bot.kit.payloads import Button
 from core.budget import expect
 from core.callers import Caller
-from core.errors import DicestatError, LimitError
+from core.errors import DicestatError, LimitError, StaleError
 from core.store import tables
 from core.store.database import Connection
 from core.store.table_rows import Packed, pack
-from core.store.tables import StaleError, Stored
+from core.store.tables import Stored
 from core.tables import Table, TableError, read_table
 from core.tables.draft import MAX_ENTRIES
 from core.tables.formats.workbook import is_workbook

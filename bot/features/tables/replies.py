@@ -27,8 +27,8 @@ from bot.kit.cards import (
 from bot.kit.payloads import Button, Payload
 from bot.kit.records import Record, rational
 from bot.numbers import exact_chance
-from core.errors import DicestatError
-from core.store.tables import StaleError, Stored
+from core.errors import DicestatError, StaleError
+from core.store.tables import Stored
 from core.tables.building import MAX_ENTRY_CHARACTERS
 from core.tables.drawing import Draw, Drawing
 from core.tables.errors import UnscaledError

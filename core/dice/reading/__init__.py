@@ -2,23 +2,19 @@
 
 from core.dice.reading.description import (
     band_names,
-    counts_successes,
     describe,
     describe_target,
     gloss,
-    is_plain_sum,
     remarks,
 )
 from core.dice.reading.spelling import die_size, spell
 
 __all__ = [
     "band_names",
-    "counts_successes",
     "describe",
     "describe_target",
     "die_size",
     "gloss",
-    "is_plain_sum",
     "remarks",
     "spell",
 ]

@@ -61,7 +61,7 @@ from core.dice.expression import (
 )
 from core.dice.faces import ENDLESS, matched_by, matching_faces
 from core.dice.reading.game_forms import describe_check
-from core.dice.trees import children, pools, varies
+from core.dice.trees import children, is_plain_sum, pools
 from core.words import all_of, commas, join, one_of, say, say_in, say_n
 
 _COMPARISONS = {
@@ -448,15 +448,6 @@ def _names(condition: Condition, die: Die | None) -> list[str]:
     return list(map(str, faces)) or [_between(*matched_by(condition))]
 
 
-def is_plain_sum(expression: Expression) -> bool:
-    """Whether this only adds and subtracts numbers and unmodified numbered dice."""
-    if isinstance(expression, Pool):
-        return expression.die.is_numbered and not expression.modifiers and not expression.counting
-    if isinstance(expression, Number | Sum | Negation | Labelled):
-        return all(map(is_plain_sum, children(expression)))
-    return False
-
-
 def gloss(expression: Expression) -> str:
     """What is worth saying under a roll: nothing that is harder to read than the dice are."""
     if is_plain_sum(expression):
@@ -479,23 +470,6 @@ def _with_rules(node: Expression) -> Iterator[Expression]:
             yield from _with_rules(child)
     elif not _is_simple(node):
         yield node
-
-
-def counts_successes(node: Expression) -> bool:
-    """Whether the total is a number of successes: counted dice, perhaps with some added."""
-    match node:
-        case Pool(counting=counting) | RolledPool(like=Pool(counting=counting)):
-            return counting is not None
-        case Measured():
-            return isinstance(node.measure, Count)
-        case Use(value=result) | Let(body=result):
-            return counts_successes(result)
-        case Sum() | Negation() | Labelled() | Sorted() | If():
-            terms = (node.then, node.otherwise) if isinstance(node, If) else children(node)
-            rolled = list(filter(varies, terms))
-            return bool(rolled) and all(map(counts_successes, rolled))
-        case _:
-            return False
 
 
 def remarks(part: Part) -> tuple[str, ...]:

@@ -83,15 +83,13 @@ def test_the_servers_of_other_shards_are_left_alone(database):
 
 def test_what_buttons_need_expires(database):
     key, bob = f"{BOB}in10", Caller(BOB, 10)
-    for module in (button_subjects, secrets):
-        database.write(module.expire, 29 * DAY)
+    database.write(retention.expire, 29 * DAY)
     assert database.read(button_subjects.recall, key, 29 * DAY)
     assert database.read(secrets.look, bob, key, 29 * DAY)
     assert database.read(button_subjects.recall, key, 30 * DAY) is None
     with pytest.raises(ExpiredError):
         database.read(secrets.look, bob, key, 30 * DAY)
-    for module in (button_subjects, secrets):
-        database.write(module.expire, 30 * DAY)
+    database.write(retention.expire, 30 * DAY)
     assert database.read(rows)["keepsakes"] == database.read(rows)["secrets"] == []
 
 

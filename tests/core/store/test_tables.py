@@ -7,7 +7,7 @@ from gettext import NullTranslations
 import pytest
 
 from core.callers import Caller
-from core.errors import LimitError, NotAllowedError
+from core.errors import LimitError, NotAllowedError, StaleError
 from core.randomizers import SeededRandomizer
 from core.store import migrations, tables
 from core.store.table_rows import pack
@@ -171,7 +171,7 @@ def test_only_the_version_that_was_read_is_replaced(db):
     opened = tables.require(db, AUTHOR, "loot").version
     save(db, "loot", "Gems\nDust", replace=True)
     for version in (opened, None):
-        with pytest.raises(tables.StaleError):
+        with pytest.raises(StaleError):
             tables.save(db, AUTHOR, "loot", pack(read_table("Late")), replacing=version)
     assert load(db, "loot")[1].entries[0].text == "Gems"
 

@@ -7,7 +7,7 @@ import pytest
 from core.callers import Caller
 from core.errors import DicestatError, ExpiredError
 from core.play.panels import read_panel
-from core.store import Database, panel_rolls
+from core.store import Database, panel_rolls, retention
 from tests.support.messages import text_of
 
 DAY = 24 * 3600
@@ -54,7 +54,7 @@ def test_a_whole_panel_is_kept_while_any_of_it_is_in_use(tmp_path):
         database.write(panel_rolls.keep, Caller(1), {"a.0": "1d4", "a.1": "1d6", "b.0": "1d8"}, 0)
         assert database.read(panel_rolls.recall, "a.0", 300 * DAY) == ("1d4", True)
         database.write(panel_rolls.note_use, "a.0", 300 * DAY)
-        database.write(panel_rolls.expire, 400 * DAY)
+        database.write(retention.expire, 400 * DAY)
         assert database.read(panel_rolls.recall, "a.1", 400 * DAY)[0] == "1d6"
         with pytest.raises(ExpiredError):
             database.read(panel_rolls.recall, "b.0", 0)

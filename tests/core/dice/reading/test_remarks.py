@@ -1,6 +1,7 @@
 import pytest
 
-from core.dice.reading import is_plain_sum, remarks
+from core.dice.reading import remarks
+from core.dice.trees import is_plain_sum
 from core.parser import parse
 from tests.support.parsing import expression
 
