@@ -78,12 +78,14 @@ def with_examples(name: str, asks: Sequence[str]) -> str:
     return " ".join([name, *(["3"] if is_plain else (f"{each} 3" for each in asks))])
 
 
-def filled_in(read: Callable[..., Request], dice: str, named: Followed) -> SavedDice:
-    """Without the comment that only lists the names, which would hide the roll's own name."""
+def filled_in(
+    read: Callable[..., Request], dice: str, named: Followed, *, has_values: bool = True
+) -> SavedDice:
+    """A comment that only lists values and the like is dropped: it would hide the roll's name."""
     parts = []
     for part in read(dice, saved=named).parts:
         said = part.comment.split(", ")
-        if "#" not in dice:
+        if has_values and "#" not in dice:
             said = [each for each in said if folded(each) not in named]
         parts.append(replace(part, comment=", ".join(said), typed=""))
     return _written_out(Request(tuple(parts)))

@@ -59,11 +59,11 @@ def with_values(entries: Mapping[str, Entry], values: str) -> dict[str, Entry]:
         raise _too_large()
     values = re.sub(r"(?i)\binitiative\b", INIT, values)
     typed = lines_of(values, entries)[0].keys()
-    # A multiattack holds copies, each with its name in a comment, and they would be out of date.
+    # A multiattack holds copies of the attacks, and they would be out of date.
     stale = {
         key
         for key, it in entries.items()
-        if key.startswith("multiattack") and typed & {*re.findall(r"# (\w+)", it.formula.dice)}
+        if key.startswith("multiattack") and typed & dict(it.formula.copies).keys()
     }
     kept = {
         key: it for key, it in entries.items() if not (key in stale or (it.gauge and key in typed))

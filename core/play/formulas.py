@@ -183,7 +183,7 @@ class _Working:
         self._spend(min(added, MAX_CHARACTERS))
         # A long tree is too large to keep.
         filling_in = _cached_filled_in if len(text) + added <= _LONGEST_CACHED else _filled_in
-        return filling_in(formula.dice, tuple(named), own_pages.get())
+        return filling_in(formula.dice, tuple(named), bool(formula.followed), own_pages.get())
 
     def _has(self, key: str) -> bool:
         return key in self._entries and self._entries[key].is_value
@@ -201,9 +201,11 @@ def circular(names: list[str]) -> DicestatError:
     return DicestatError(circle.format(most=MOST_DEPTH, names=" → ".join(names)))
 
 
-def _filled_in(dice: str, named: tuple[tuple[str, str], ...], pages: Pages) -> SavedDice:
+def _filled_in(
+    dice: str, named: tuple[tuple[str, str], ...], has_values: bool, pages: Pages
+) -> SavedDice:
     """`pages` are those in force, which what is remembered must go by."""
-    return filled_in(read_request, dice, Followed(named))
+    return filled_in(read_request, dice, Followed(named), has_values=has_values)
 
 
 _cached_filled_in = lru_cache(maxsize=2048)(_filled_in)

@@ -6,11 +6,10 @@ from difflib import get_close_matches
 from functools import partial
 from typing import TypeVar
 
-from core.dice.expression import Request
 from core.dice.reading import spell
 from core.dice.trees import varies
 from core.errors import DicestatError, LimitError
-from core.parser import RAW, folded, name_key, parse
+from core.parser import RAW, name_key, parse
 from core.parser.names import is_a_name, word_at
 from core.parser.request import read_request
 from core.parser.saved_names import Asking, is_supplied, within_limit
@@ -57,17 +56,17 @@ def read_formula(
 ) -> Formula:
     """`saved` has the dice of `entries`. Any other name in it is taken for a value."""
     watched = _Watched(saved)
-    request = parse(typed, platonic=platonic, saved=watched, is_amount=True)
-    spelling = within_limit(spell(request))
+    spelling = within_limit(spell(parse(typed, platonic=platonic, saved=watched, is_amount=True)))
     named = {key: entries.get(key) for key in watched.asked}
     rolls = {key: entry.formula for key, entry in named.items() if entry and not entry.is_value}
     given = {
         key for it in watched.asked.values() if (asking := Asking.of(it)) for key in asking.asks
     }
-    is_relabelled = bool(rolls and not given) and _has_own_label(request, named, rolls.values())
     follows_none = named.keys() == rolls.keys()
     follows_none &= all(given.issuperset(each.followed) for each in rolls.values())
-    if follows_none and not is_relabelled:
+    # Plain dice are kept with their copies, where they can be, so that an import can renew them.
+    copies = sum(1 for each in rolls.values() for _ in each.within())
+    if follows_none and (given or not 0 < copies <= MOST_COPIES):
         return with_meaning_kept(Formula(spelling))
     if len(named) > MOST_NAMES:
         raise LimitError(_TOO_MANY)
@@ -79,22 +78,20 @@ def read_formula(
     )
     if len(list(formula.within())) > MOST_COPIES + 1:
         raise LimitError(_TOO_MANY)
-    is_kept = formula.followed or (is_relabelled and formula.copies)
-    return formula if is_kept else with_meaning_kept(Formula(spelling))
+    return formula if used else with_meaning_kept(Formula(spelling))
 
 
-def _has_own_label(request: Request, names: Collection[str], rolls: Collection[Formula]) -> bool:
-    """An import knows plain dice for a copy only by their label, so these must stay a formula."""
-    labels = (label for part in request.parts for label in part.comment.split(", ") if label)
-    return any(folded(it) not in names and all(it not in of.dice for of in rolls) for it in labels)
+def stand_ins(formula: Formula) -> dict[str, str]:
+    """Dice for the names in it, with any number for each value."""
+    values = {key: Entry(key, Formula(_ANY_NUMBER), True) for key in formula.followed}
+    return work_out(values | {key: Entry(key, copy) for key, copy in formula.copies})
 
 
 def with_meaning_kept(formula: Formula) -> Formula:
     """It means what it does after `raw:`, which it is given if typing it anew would not do."""
     copies = tuple((key, with_meaning_kept(copy)) for key, copy in formula.copies)
     dice = formula.dice.removeprefix(RAW)
-    values = {key: Entry(key, Formula(_ANY_NUMBER), True) for key in formula.followed}
-    saved = work_out(values | {key: Entry(key, copy) for key, copy in copies})
+    saved = stand_ins(formula._replace(copies=copies))
     with suppress(DicestatError):
         meant = read_request(RAW + dice, saved=saved)
         anew = dice if saved else spell(meant)

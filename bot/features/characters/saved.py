@@ -1,6 +1,7 @@
 """/saved: rolls that are kept by name."""
 
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from functools import partial
 
 from bot.kit.cards import Card, Page, Reply, bold, code, line, notice
@@ -9,6 +10,7 @@ from bot.kit.declaring import Command, Example, Face, Family, Suggester, on_pres
 from bot.kit.payloads import Payload
 from bot.kit.suggestions import dice_being_typed
 from core.dice.limits import MAX_CHARACTERS
+from core.errors import DicestatError
 from core.parser import as_a_name, folded, name_key
 from core.parser.saved_names import with_examples
 from core.play.formulas import Entry
@@ -64,7 +66,7 @@ class SaveRoll(Command, name="saved set"):
         formula = await context.read_dice(partial(read, self.dice, entries), self.dice, saved=saved)
         saving = partial(saved_rolls.save, shared=self.server, all_characters=self.all_characters)
         roll, replaced = await context.write(saving, context.caller, name, formula)
-        await context.send(_saved_reply(roll, replaced, active, entries))
+        await context.send(await _saved_reply(context, roll, replaced, active, entries))
 
 
 class SavedPage(Payload, action="saved list", choice="page"):
@@ -93,8 +95,10 @@ async def _list(context: Context, number: int | None) -> None:
         return
     is_playing = bool(await context.character_name())
     page = Page.of(len(rolls), _ROLLS_A_PAGE, number)
-    body = tuple(line(_described(rolls[at], is_playing, _LONGEST_LISTED)) for at in page.places)
-    card = Card(say("Saved rolls"), body, footer=page.caption)
+    shown = [
+        await _described(context, rolls[at], is_playing, _LONGEST_LISTED) for at in page.places
+    ]
+    card = Card(say("Saved rolls"), tuple(map(line, shown)), footer=page.caption)
     await context.send(Reply((card,), buttons=page.buttons(SavedPage)))
 
 
@@ -112,17 +116,21 @@ class DeleteRoll(Command, name="saved delete"):
     async def run(self, context: Context) -> None:
         delete = partial(saved_rolls.delete, shared=self.server, all_characters=self.all_characters)
         roll = await context.write(delete, context.caller, self.name)
-        was = _described(roll, bool(await context.character_name()))
+        was = await _described(context, roll, bool(await context.character_name()))
         await context.send(notice(say("Deleted {rolls}.", rolls=was)))
 
 
-def _saved_reply(
-    roll: SavedRoll, replaced: Entry | None, active: Sheet | None, entries: Mapping[str, Entry]
+async def _saved_reply(
+    context: Context,
+    roll: SavedRoll,
+    replaced: Entry | None,
+    active: Sheet | None,
+    entries: Mapping[str, Entry],
 ) -> Reply:
     name, formula, *_ = roll.entry
-    told = [say("Saved {name}", name=_described(roll, active is not None))]
-    if replaced and replaced.formula.dice != formula.dice:
-        told.append(say("It was {dice}", dice=code(replaced.formula.dice)))
+    told = [say("Saved {name}", name=await _described(context, roll, active is not None))]
+    if replaced and (was := await _dice(context, replaced)) != await _dice(context, roll.entry):
+        told.append(say("It was {dice}", dice=code(was)))
     asks = [key for key in formula.values if not (key in entries and entries[key].is_value)]
     if followed := commas(key for key in formula.followed if key not in asks):
         told.append(say("It follows {values} on the sheet of whoever rolls it.", values=followed))
@@ -137,10 +145,21 @@ def _saved_reply(
     return Reply((Card(body=tuple(map(line, told)), footer=hint if roll.character else ""),))
 
 
-def _described(roll: SavedRoll, is_playing: bool, longest: int = MAX_CHARACTERS) -> str:
-    shown = join(" ", [bold(roll.entry.name), code(shortened(roll.entry.formula.dice, longest))])
+async def _described(
+    context: Context, roll: SavedRoll, is_playing: bool, longest: int = MAX_CHARACTERS
+) -> str:
+    dice = shortened(await _dice(context, roll.entry), longest)
+    shown = join(" ", [bold(roll.entry.name), code(dice)])
     if roll.is_shared:
         return say("{roll} (the server's)", roll=shown)
     if roll.character:
         return shown + f" ({roll.character})"
     return say("{roll} (all your characters)", roll=shown) if is_playing else shown
+
+
+async def _dice(context: Context, entry: Entry) -> str:
+    """Copies that follow no value are written out: the rolls of those names may have changed."""
+    if not entry.formula.followed:
+        with suppress(DicestatError):
+            return (await context.worked_out({entry.name: entry}))[entry.name]
+    return entry.formula.dice

@@ -376,6 +376,11 @@ def test_a_first_import_replaces_what_was_typed_under_the_same_name():
         "axe adv",
         "axe # rage",
         "axe adv reckless",
+        "axe # hit",
+        "stealth # stealth",
+        "2x axe; stealth",
+        "axe vs 15",
+        "rage adv",
         "stealth+1d4 # sneaking",
         "axe dis +1d4",
         "axe damage +2d6",
@@ -391,10 +396,17 @@ def test_a_first_import_replaces_what_was_typed_under_the_same_name():
 def test_a_copy_of_an_imported_roll_takes_the_new_one(typed):
     rolls = "axe d20+{0} hit d8+{0}[cold], stealth d20+{0}, climb pf2 +{0}, flame d20 vs 1{0} # dex"
     last, new = (entries_of(f"prof 2, {rolls.format(bonus)}") for bonus in (3, 5))
-    own = f"[rolls]\nhide = stealth+prof\nmine = {typed}"
+    own = f"[rolls]\nhide = stealth+prof\nrage = axe # rage\nmine = {typed}"
     before, wanted = (read_sheet(own, each, {}).entries for each in (last, new))
     assert "mine" in wanted
     assert updated(before, last, new) == (wanted, [])
+
+
+def test_a_copy_under_the_imported_rolls_own_name_is_renewed_and_not_said_to_be_kept():
+    last, new = (entries_of(f"[rolls]\nstealth = d20+{bonus}") for bonus in (4, 5))
+    own = read_sheet("[rolls]\nstealth = stealth+1d4", last, {}).entries
+    entries, passed_over = updated(own, last, new)
+    assert (work_out(entries)["stealth"], passed_over) == ("1d20+5+1d4 # stealth", [])
 
 
 def test_a_copy_that_is_not_the_last_import_stays():
@@ -403,4 +415,4 @@ def test_a_copy_that_is_not_the_last_import_stays():
     own = read_sheet(text, last, {})
     entries, passed_over = updated(own.entries, last, new)
     assert entries == own.entries | new
-    assert passed_over == [new["axe"]._replace(name="rage")]
+    assert passed_over == []

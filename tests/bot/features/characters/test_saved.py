@@ -29,3 +29,19 @@ async def test_rolls_of_the_whole_server(table):
     assert "the server's" in text_of(await table.slash("saved delete", name="trap"))
     await table.slash("saved set", name="trap", dice="5d1")
     assert total(await table.slash("roll", dice="trap")) == 5
+
+
+async def test_a_copy_is_shown_as_the_dice_that_it_took(table):
+    await table.slash("saved set", name="axe", dice="1d12")
+    await table.slash("saved set", name="rage", dice="axe+2 # rage")
+    await table.slash("saved set", name="axe", dice="2d6")
+    assert "**rage** `1d12+2 # rage`" in text_of(await table.slash("saved list"))
+    again = text_of(await table.slash("saved set", name="rage", dice="axe+2 # rage"))
+    assert "`2d6+2 # rage`\nIt was `1d12+2 # rage`" in again
+
+
+async def test_a_roll_may_be_made_from_itself_any_number_of_times(table):
+    await table.slash("saved set", name="pot", dice="1d1")
+    for _ in range(25):
+        await table.slash("saved set", name="pot", dice="pot+1")
+    assert total(await table.slash("roll", dice="pot")) == 26
