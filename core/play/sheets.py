@@ -23,6 +23,7 @@ from core.play.saving import (
     NotYetError,
     read_formula,
     read_with_arguments,
+    stand_ins,
     with_meaning_kept,
 )
 from core.play.sheet_lines import BLANK, BadLine, Line, as_a_counter, lines_of
@@ -103,12 +104,16 @@ def sheet_text(sheet: Sheet, *, titled: bool = True) -> str:
 def text_to_keep(sheet: Sheet, *, titled: bool = True) -> str:
     """With `raw:` before any roll that a newer name on the sheet would have read otherwise."""
     entries = sheet.entries
-    if doubted := {key: it for key, it in entries.items() if _has_other_words(it)}:
+    if doubted := {
+        key: it
+        for key, it in entries.items()
+        if not it.gauge and any(map(_has_other_words, it.formula.within()))
+    }:
         text = sheet_text(Sheet("", doubted))
         expect(len(text) * _SECONDS_A_CHARACTER)
         again = read_sheet(text, {k: it for k, it in entries.items() if k not in doubted}, {})[0]
         raw = {
-            key: it._replace(formula=it.formula._replace(dice=RAW + it.formula.dice))
+            key: it._replace(formula=_as_raw(it.formula))
             for key, it in doubted.items()
             if again.get(key) != it
         }
@@ -117,11 +122,25 @@ def text_to_keep(sheet: Sheet, *, titled: bool = True) -> str:
     return sheet_text(sheet._replace(entries=entries), titled=titled)
 
 
-def _has_other_words(entry: Entry) -> bool:
-    """Than those of its values. A roll that follows none is stored in its canonical spelling."""
-    dice, values, _ = entry.formula
-    words = _A_WORD.findall(name_key(dice).partition("#")[0]) if entry.formula.followed else []
-    return not (entry.gauge or dice.startswith(RAW) or {*words} <= {*values, "hit", "vs"})
+def _has_other_words(formula: Formula) -> bool:
+    """Than those of its values. A roll that names nothing is stored in its canonical spelling."""
+    dice, values, copies = formula
+    words = _A_WORD.findall(name_key(dice).partition("#")[0]) if values or copies else []
+    return not (dice.startswith(RAW) or {*words} <= {*values, "hit", "vs"})
+
+
+def _as_raw(formula: Formula) -> Formula:
+    """With its label after `#`, as that may since have become a name."""
+    dice = formula.dice
+    if _has_other_words(formula):
+        dice = RAW + dice
+        with suppress(DicestatError):
+            names = stand_ins(formula)
+            label = parse(dice, saved=names, is_amount=True).parts[-1].comment
+            if label and "#" not in dice and folded(label) not in names and f" {label}" in dice:
+                dice = "".join(dice.rsplit(f" {label}", 1)) + f" # {label}"
+    copies = tuple((key, _as_raw(copy)) for key, copy in formula.copies)
+    return Formula(dice, formula.values, copies)
 
 
 def counter_text(gauge: Gauge, most: str) -> str:

@@ -16,7 +16,7 @@ from core.play.formulas import (
     work_out,
 )
 from core.play.saving import read_for_anyone, read_formula
-from core.play.sheets import Sheet, read_sheet, sheet_text
+from core.play.sheets import Sheet, read_sheet, sheet_text, text_to_keep
 
 
 def read(text, kept=None):
@@ -71,6 +71,17 @@ def test_a_copy_keeps_its_dice_follows_values_and_survives_export():
     entries = read("str 4\n[rolls]\nsword = 1d12", entries)
     assert work_out(entries)["smite"] == "1d6+4+2d8"
     assert read(sheet_text(Sheet("Mira", entries))) == entries
+
+
+@pytest.mark.parametrize("newer", ["reckless 2", "[rolls]\nreckless = 3d6"])
+@pytest.mark.parametrize("typed", ["axe reckless", "sword very reckless", "d20+str reckless"])
+def test_a_label_that_has_since_become_a_name_survives_export(typed, newer):
+    entries = read(f"str 1\n[rolls]\naxe = d20+1\nsword = d20+str\nrash = {typed}\nboth = 2x rash")
+    again = read(text_to_keep(Sheet("Mira", entries | read(newer))))
+    label = typed.partition(" ")[2]
+    assert work_out(again)["both"] == f"2x 1d20+1 # {label}"
+    bonus = 1 if "axe" in typed else 4
+    assert work_out(read("str 4", again))["rash"] == f"1d20+{bonus} # {label}"
 
 
 def test_a_roll_that_fails_with_todays_numbers_survives_export():
