@@ -104,7 +104,7 @@ def aim(
         elif sign:
             raise NotationError(say("Only plain damage or healing begins with a sign."))
         elif isinstance(part, Part) and saves:
-            shots.append(aiming.saves(part, save))
+            shots.append(aiming.saves(part, save, _labels_within(dice, entries)))
         else:
             shots.append(aiming.attacks(aiming.sway.roll(part, effects)))
     aimed = Aim(shots, list(aiming.sway.used), list(aiming.notes))
@@ -190,6 +190,12 @@ def _words(part: Part) -> str:
     return " ".join([part.typed, part.comment, *labels])
 
 
+def _labels_within(typed: str, entries: Mapping[str, Entry]) -> str:
+    """Of the saved roll that opens the text. A new label takes their place in the request."""
+    saved = entries.get(opening_name(typed, entries) or "")
+    return " ".join(it.dice.partition("#")[2] for it in saved.formula.within()) if saved else ""
+
+
 def _act(part: Part, sign: Act | None, likely: set[Act]) -> Act:
     purposes = purposes_in(_words(part))
     is_a_save = SAVE in purposes and "denial" not in purposes
@@ -223,12 +229,13 @@ class _Aiming:
         once = self._once_each(shown)
         return Shot(shown, [self._attack(once, target) for target in self._targets])
 
-    def saves(self, shown: Part, name: str) -> Shot:
+    def saves(self, shown: Part, name: str, labels: str) -> Shot:
         once = self._once_each(shown)
         assert isinstance(once, Part)
         if once.repeats > 1:
             raise NotationError(say("Each one saves once. Leave the repeat out."))
-        words = (word for word in re.findall(r"\w+", name_key(_words(shown))) if word in _SAVES)
+        said = re.findall(r"\w+", name_key(f"{_words(shown)} {labels}"))
+        words = (word for word in said if word in _SAVES)
         # A save that has its own number is rolled as it was typed.
         if not name and len(terms_of(_roll_of(shown))) == 1 and not (name := next(words, "")):
             self.notes[say("No save is named, so nothing is added.")] = None

@@ -78,6 +78,7 @@ def test_a_save_reads_no_other_value_and_keeps_what_was_typed():
         "2d20kh1+5 vs 9 save 1d6"
     ]
     assert rolled("ray", ogre) == ["2d20kl1+3 vs 14 save 1d6"]
+    assert rolled("ray # empowered", ogre) == ["2d20kl1+3 vs 14 save 1d6"]
 
 
 def test_those_who_save_share_one_roll_of_the_damage():
