@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.hosting import DICESTAT, ROOT, server, verdict
+from benchmarks.hosting import DICESTAT, ROOT, server, user, verdict
 from benchmarks.writes import TABLE_ROWS, WRITES, is_acknowledged
 from tests.standin import MOD, Discord
 from tests.standin.machine import is_sound, query
@@ -137,8 +138,10 @@ async def try_everything(discord: Discord, ledger: Ledger) -> tuple[int, int]:
             ledger.acknowledged.append((kind, server(number)))
         else:
             refused += 1
-        wrong += (await discord.slash("roll", "1d6")).ephemeral
-        wrong += "check your dice" not in (await discord.slash("roll", "1d7")).text.lower()
+        # One player who sent them all would be over the limit on commands.
+        roll = partial(discord.slash, "roll", user=user(number))
+        wrong += (await roll("1d6")).ephemeral
+        wrong += "check your dice" not in (await roll("1d7")).text.lower()
     return refused, wrong
 
 
