@@ -150,6 +150,9 @@ def _without_save(
     if found := _OPENING.match(saved.formula.dice if saved and not saved.is_value else typed):
         bare, others = f"{found[1]}{found[2] or '1d20'}{found.string[found.end() :]}", entries
         if saved and not saved.is_value:
+            copy = dict(saved.formula.copies).get(name_key(found[3]))
+            if copy and not copy.followed and name_key(found[3]) not in _SAVES:
+                return typed, entries, ""
             unnamed = saved._replace(formula=saved.formula._replace(dice=bare))
             bare, others = typed, {**entries, key: unnamed}
         with suppress(DicestatError):

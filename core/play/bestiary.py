@@ -63,7 +63,8 @@ def with_values(entries: Mapping[str, Entry], values: str) -> dict[str, Entry]:
     stale = {
         key
         for key, it in entries.items()
-        if key.startswith("multiattack") and typed & dict(it.formula.copies).keys()
+        if key.startswith("multiattack")
+        and any(name in typed for each in it.formula.within() for name, _ in each.copies)
     }
     kept = {
         key: it for key, it in entries.items() if not (key in stale or (it.gauge and key in typed))

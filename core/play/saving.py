@@ -21,6 +21,7 @@ T = TypeVar("T")
 MOST_NAMES = 20
 MOST_COPIES = 20
 MOST_ARGUMENTS = 5
+_MOST_WITHIN_PLAIN_DICE = 4
 
 # Among saved dice, it stands for those of a line that has still to be read.
 NOT_YET = ""
@@ -64,21 +65,25 @@ def read_formula(
     }
     follows_none = named.keys() == rolls.keys()
     follows_none &= all(given.issuperset(each.followed) for each in rolls.values())
-    # Plain dice are kept with their copies, where they can be, so that an import can renew them.
-    copies = sum(1 for each in rolls.values() for _ in each.within())
-    if follows_none and (given or not 0 < copies <= MOST_COPIES):
+    if follows_none and (given or not 0 < len(rolls) <= MOST_NAMES):
         return with_meaning_kept(Formula(spelling))
     if len(named) > MOST_NAMES:
         raise LimitError(_TOO_MANY)
     used = [key for key in named if not _is_only_a_word(key, typed, watched.asked, spelling)]
-    formula = Formula(
-        " ".join(typed.split()),
-        tuple(key for key in used if key not in rolls),
-        tuple((key, rolls[key]) for key in used if key in rolls),
-    )
-    if len(list(formula.within())) > MOST_COPIES + 1:
-        raise LimitError(_TOO_MANY)
-    return formula if used else with_meaning_kept(Formula(spelling))
+    # A copy of plain dice is kept so that an import can renew it, and never takes up needed room.
+    for most in (_MOST_WITHIN_PLAIN_DICE, 1):
+        copies = tuple(
+            (key, _as_a_copy(rolls[key], watched.asked[key], most)) for key in used if key in rolls
+        )
+        formula = Formula(" ".join(typed.split()), tuple(k for k in used if k not in rolls), copies)
+        if len(list(formula.within())) <= MOST_COPIES + 1:
+            return formula if used else with_meaning_kept(Formula(spelling))
+    raise LimitError(_TOO_MANY)
+
+
+def _as_a_copy(formula: Formula, dice: str, most: int) -> Formula:
+    is_whole = formula.followed or len(list(formula.within())) <= most
+    return formula if is_whole else with_meaning_kept(Formula(str(dice)))
 
 
 def stand_ins(formula: Formula) -> dict[str, str]:

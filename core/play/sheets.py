@@ -130,7 +130,9 @@ def _has_other_words(formula: Formula) -> bool:
 
 
 def _as_raw(formula: Formula) -> Formula:
-    """With its label after `#`, as that may since have become a name."""
+    """Written out, or with its label after `#`, as that may since have become a name."""
+    if not formula.followed and not (plain := work_out({"": Entry("", formula)})).broken:
+        return with_meaning_kept(Formula(str(plain[""])))
     dice = formula.dice
     if _has_other_words(formula):
         dice = RAW + dice

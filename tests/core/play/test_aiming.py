@@ -81,6 +81,12 @@ def test_a_save_reads_no_other_value_and_keeps_what_was_typed():
     assert rolled("ray # empowered", ogre) == ["2d20kl1+3 vs 14 save 1d6"]
 
 
+def test_a_saved_save_keeps_the_dice_that_it_copied():
+    entries = read_sheet("[rolls]\nluck = 1d4\ntrap = 1d20+luck vs 15 save 2d6", {}, {}).entries
+    shots = aim("trap", entries, [], [target("dex 1")], platonic=False, is_by_a_player=True)
+    assert spell(shots.rolled).startswith("1d20+1d4 vs 15 save 2d6")
+
+
 def test_those_who_save_share_one_roll_of_the_damage():
     (shot,) = aimed("dex vs 30 save 1d999", target("dex 99"), target("dex -99")).shots
     (saved,), (failed,) = shoot(shot, SeededRandomizer(1))

@@ -89,3 +89,8 @@ def test_nothing_is_loaded_before_its_first_use():
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert done.stdout == "[] False\n"
+
+
+def test_a_multiattack_is_dropped_when_an_attack_deep_in_it_is_changed():
+    own = with_values({}, "[rolls]\nbite = d20+4 hit d6\nchomp = bite adv\nmultiattack = 2x chomp")
+    assert own.keys() - with_values(own, "bite = d20+9 hit d10").keys() == {"multiattack"}

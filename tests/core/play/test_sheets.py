@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from itertools import pairwise
 
 import pytest
 
@@ -82,6 +83,23 @@ def test_a_label_that_has_since_become_a_name_survives_export(typed, newer):
     assert work_out(again)["both"] == f"2x 1d20+1 # {label}"
     bonus = 1 if "axe" in typed else 4
     assert work_out(read("str 4", again))["rash"] == f"1d20+{bonus} # {label}"
+
+
+def test_labels_of_several_parts_that_have_become_names_survive_export():
+    entries = read("[rolls]\naxe = d20\ncut = d6\nboth = axe big; cut fire") | read("big 1, fire 2")
+    again = read(text_to_keep(Sheet("Mira", entries)))
+    assert work_out(again)["both"] == "1d20 # big; 1d6 # fire"
+
+
+def test_copies_of_plain_dice_meet_no_limit_on_depth_or_number():
+    names = ["pot" + "s" * count for count in range(26)]
+    entries = read("str 2\n[rolls]\npot = 1d6")
+    for old, new in pairwise(names):
+        entries = read(f"[rolls]\n{new} = {old}+1", entries)
+    entries = read(f"[rolls]\nheap = {'+'.join(names[:12])}+str", entries)
+    assert work_out(entries)[names[-1]].count("+1") == 25
+    assert work_out(entries)["heap"].count("1d6") == 12
+    assert read(text_to_keep(Sheet("Mira", entries))) == entries
 
 
 def test_a_roll_that_fails_with_todays_numbers_survives_export():
