@@ -32,7 +32,9 @@ def pairs(table):
     return [line.strip().split(" -> ") for line in table.strip().splitlines()]
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES.splitlines()), ids=lambda it: it["typed"])
+@pytest.mark.parametrize(
+    "case", [json.loads(line) for line in CASES.splitlines()], ids=lambda it: it["typed"]
+)
 def test_the_known_misreadings(case):
     try:
         read, was_asked = parse(case["typed"]), False
