@@ -38,14 +38,10 @@ format: $(VENV)/.has-dev
 catalogues: $(VENV)/.has-dev
 	$(BIN)/python -m tests.catalogues
 
+# A missed target fails the run, but only after the rest have given their figures.
 bench: $(VENV)/.has-bench
-	$(BIN)/python -m benchmarks.engine
-	$(BIN)/python -m benchmarks.games
-	$(BIN)/python -m benchmarks.designers
-	$(BIN)/python -m benchmarks.serving
-	$(BIN)/python -m benchmarks.tables
-	$(BIN)/python -m benchmarks.charts
-	$(BIN)/python -m benchmarks.fairness
+	@status=0; for name in engine games designers serving tables charts fairness; do \
+		echo "benchmarks.$$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 trials: $(VENV)/.has-product
 	$(BIN)/python -m benchmarks.faults
