@@ -352,7 +352,7 @@ DOUBTS: tuple[Order | Spelling, ...] = (
     Spelling("1d6*1.125 Gold", ROLL,
         r"(?<=[*x])\s?(?P<n>[1-9][0-9]{,2})\.(?P<more>[0-9]{3})(?![0-9])", ("{n}{more}", RAW),
         _UNCLEAR),
-    Spelling("+5+1d4 vs 15", ROLL, r"^(?=[-+][0-9]+\s?[-+](?!.*d20))", ("1d20", RAW), _NO_D20,
+    Spelling("+5+1d4 vs 15", ROLL, r"^(?=[-+][0-9]+\s?[-+](?!.*d20))", ("1d20", RAW), _UNCLEAR,
         lambda seen: seen.part.goal),
     Spelling("d20+5 against 2 orcs", ROLL, r"\s(?P<all>(?P<at>VS|DC) (?P<n>[1-5])(?=\s[^\W0-9]))",
         (" # {all}", " vs {n}"), _UNCLEAR,
