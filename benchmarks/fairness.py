@@ -20,7 +20,7 @@ from functools import cache, partial
 from statistics import median
 from typing import Any, NamedTuple
 
-from benchmarks.hosting import hosted, server, user, verdict
+from benchmarks.hosting import REFUSED, hosted, server, user, verdict
 from bot.features import commands
 from bot.kit.declaring import Command, Face
 from tests.standin import MOD, Discord
@@ -276,7 +276,6 @@ async def horde(discord: Discord) -> None:
     await insist(discord, add_horde, 0, lambda reply: "Added" in reply.text)
 
 
-REFUSED = 0xE69F00
 COUNTERS = ", ".join(f"c{at} 5/9 long" for at in range(20))
 MONSTER = "dex 2, " + ", ".join(f"v{at} = 9d6+dex+ac" for at in range(22))
 DRAGON = ", ".join(f"blow{at} = 1d20+dex hit {'1d4+' * 20}str" for at in range(3))

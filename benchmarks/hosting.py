@@ -11,6 +11,7 @@ from tests.standin import G1, USER, Discord
 DICESTAT = (sys.executable, "-m", "bot", "serve")
 BARE_BOT = (sys.executable, "-m", "benchmarks.bare_bot")
 ROOT = Path(__file__).parents[1]
+REFUSED = 0xE69F00  # the colour of a refusal's embed
 
 
 @asynccontextmanager

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from benchmarks.hosting import server, user
+from benchmarks.hosting import REFUSED, server, user
 from tests.standin import Discord
 from tests.standin.payloads import MOD_BITS
 from tests.support.characters import pathbuilder
 
-REFUSED = 0xE69F00
 TABLE_ROWS = 300
 ROOMS = "rooms.txt", "".join(f"Room {row}\n" for row in range(TABLE_ROWS)).encode()
 PAGE = "heist.rules", b"game heist: Heist\nroll die = 1d6\nfail out if die < 4\npass in_time\n"
