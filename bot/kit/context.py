@@ -289,7 +289,7 @@ class Context(ABC):
             return {}
 
     async def worked_out(self, entries: dict[str, Entry]) -> Saved:
-        if not any(entry.formula.values or entry.formula.copies for entry in entries.values()):
+        if not any(entry.formula.has_names for entry in entries.values()):
             return for_rolling(entries)
         return await self.work(partial(for_rolling, entries), small=True)
 

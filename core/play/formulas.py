@@ -55,6 +55,10 @@ class Formula(NamedTuple):
             yield from copy.within()
 
     @property
+    def has_names(self) -> bool:
+        return bool(self.values or self.copies)
+
+    @property
     def followed(self) -> list[str]:
         return list(dict.fromkeys(key for each in self.within() for key in each.values))
 
@@ -168,7 +172,7 @@ class _Working:
 
     def dice(self, formula: Formula, path: tuple[str, ...] = ()) -> str:
         """Only with no `path` may it ask for the values that are lacking."""
-        if not (formula.values or formula.copies):
+        if not formula.has_names:
             return SavedDice(formula.dice)
         self._spend(len(formula.dice))
         asks = [key for key in formula.values if not (path or self._has(key))]

@@ -124,8 +124,8 @@ def text_to_keep(sheet: Sheet, *, titled: bool = True) -> str:
 
 def _has_other_words(formula: Formula) -> bool:
     """Than those of its values. A roll that names nothing is stored in its canonical spelling."""
-    dice, values, copies = formula
-    words = _A_WORD.findall(name_key(dice).partition("#")[0]) if values or copies else []
+    dice, values, _ = formula
+    words = _A_WORD.findall(name_key(dice).partition("#")[0]) if formula.has_names else []
     return not (dice.startswith(RAW) or {*words} <= {*values, "hit", "vs"})
 
 

@@ -93,7 +93,7 @@ def _entries(entries: Mapping[str, Entry], saved: Saved) -> list[Line]:
         shown = described(entry)
         if asking := Asking.of(saved[key]):
             shown = say("{roll}, which asks for {values}", roll=shown, values=commas(asking.asks))
-        elif (entry.formula.values or entry.formula.copies) and key not in saved.broken:
+        elif entry.formula.has_names and key not in saved.broken:
             shown = join(" → ", [shown, code(str(entry.gauge.most) if entry.gauge else saved[key])])
         elif entry.is_value and not entry.gauge:
             plain.append(shown)
