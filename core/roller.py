@@ -74,6 +74,7 @@ Arithmetic: TypeAlias = (
 
 _SYSTEM = SystemRandomizer()
 _STEPS_A_NODE, _STEPS_A_DIE, _FEW_STEPS = 40, 10, 4_000
+_FEW_FACES = 256
 
 
 def roll(dice: Dice, randomizer: Randomizer | None = None) -> Outcome:
@@ -282,9 +283,17 @@ def _dropped(selection: Selection, values: dict[int, int]) -> set[int]:
     return {*rising[: staying.start], *rising[staying.stop :]}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_FEW_FACES)
 def _untouched(face: int) -> PoolDie:
     return PoolDie(face, face)
+
+
+def _records(faces: Sequence[int], drawn: Sequence[int]) -> list[PoolDie]:
+    """Equal dice share one, which is most of the speed of `1000d6`, unless few can be equal."""
+    if len(faces) > max(len(drawn), _FEW_FACES):
+        return [PoolDie(face, face) for face in map(faces.__getitem__, drawn)]
+    untouched = {index: _untouched(faces[index]) for index in set(drawn)}
+    return [untouched[index] for index in drawn]
 
 
 def _roll_pool(pool: Pool, randomizer: Randomizer) -> Rolled:
@@ -296,9 +305,7 @@ def _roll_pool(pool: Pool, randomizer: Randomizer) -> Rolled:
             # An estimate shows no dice, so those that are dropped need no record.
             ranks, modifiers = staying_ranks(pool.count, cuts), ()
             drawn = sorted(drawn)[ranks.start : ranks.stop]
-    # Dice that show the same face share one record, which is most of the speed of `1000d6`.
-    untouched = {index: _untouched(faces[index]) for index in set(drawn)}
-    dice = [untouched[index] for index in drawn]
+    dice = _records(faces, drawn)
     for modifier in modifiers:
         dice = _modify(dice, modifier, _fresh_faces(pool.die, randomizer))
     values = [die.value for die in dice if die.kept]
