@@ -132,7 +132,7 @@ def _mended(
                 (further, choices | {_slip(refusal): choice})
                 for choice, further in enumerate(refusal.offers)
                 if further != ignoring and choices.get(_slip(refusal), choice) == choice
-                if not further.startswith(RAW)
+                if not (text.startswith(RAW) or further.startswith(RAW))
             ][::-1]
         else:
             yield meaning, text

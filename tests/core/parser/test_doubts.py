@@ -299,6 +299,10 @@ def test_raw_reads_the_notation_alone(typed, meant):
     assert parse_spelling(meant) == parse(f"raw:{typed}")
 
 
+def test_an_offer_that_fails_after_raw_is_not_mended_into_another_roll():
+    assert refusal("1,000>3").offers == ("1d20+1,000>3",)
+
+
 def test_an_amount_needs_no_die():
     assert spell(parse("+5", is_amount=True)) == "5"
     with pytest.raises(DicestatError, match="no die"):
