@@ -69,6 +69,7 @@ class Shot(NamedTuple):
     shown: Part | Play
     each: Sequence[Part | Play] = ()
     act: Act = Act.LOWER
+    save: str = ""  # its name, where `shown` does not give it
 
 
 class Aim(NamedTuple):
@@ -242,9 +243,8 @@ class _Aiming:
         # A save that has its own number is rolled as it was typed.
         if not name and len(terms_of(_roll_of(shown))) == 1 and not (name := next(words, "")):
             self.notes[say("No save is named, so nothing is added.")] = None
-        named = "" if name in name_key(shown.comment) else f"{name} {SAVE}"
-        titled = replace(shown, comment=", ".join(filter(None, [shown.comment, named])))
-        return Shot(titled, [self._save(once, name, target) for target in self._targets])
+        each = [self._save(once, name, target) for target in self._targets]
+        return Shot(shown, each, save="" if name in name_key(shown.comment) else name)
 
     def _once_each(self, shown: Part | Play) -> Part | Play:
         count = len(self._targets)

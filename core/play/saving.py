@@ -134,6 +134,19 @@ def read_for_anyone(
     return assuming_names(read, saved, MOST_NAMES)[0]
 
 
+def check_suits_others(formula: Formula, typed: str, entries: Mapping[str, Entry]) -> None:
+    """`entries` are one character's. A copy of their plain roll would lend others their bonus."""
+    for key, copy in formula.copies:
+        if key in entries and not copy.followed:
+            message = say(
+                "{roll} belongs to the active character, and other characters would get its "
+                "numbers. Save this for that character alone, or write the dice out."
+            ).format(roll=entries[key].name)
+            dice = [] if formula.followed else [work_out({"": Entry("", formula)})[""]]
+            offers = tuple(with_meaning_kept(Formula(str(each))).dice for each in dice)
+            raise DicestatError(message, text=typed, offers=offers, has_example=True)
+
+
 def read_with_arguments(
     typed: str,
     entries: Mapping[str, Entry],

@@ -22,6 +22,15 @@ async def test_a_reply_follows_its_audience(serving):
         assert "3,5" in hints.choices[0]["name"]
 
 
+async def test_the_title_of_an_aimed_save_is_translated(serving):
+    async with serving() as discord:
+        await discord.slash("init start")
+        await discord.slash("init add", "Goblin")
+        aimed = await discord.slash("roll", "dex vs 15 save 1d1", at="Goblin", guild_locale="de")
+        assert "Rettungswurf: dex" in aimed.text
+        assert "dex save" not in aimed.text
+
+
 async def test_a_choice_outranks_discord_and_outlasts_a_restart(serving):
     async def heard(**how):
         return (await discord.slash("roll", SURE, **how)).text

@@ -14,7 +14,7 @@ from core.errors import DicestatError
 from core.parser import as_a_name, folded, name_key
 from core.parser.saved_names import with_examples
 from core.play.formulas import Entry
-from core.play.saving import read_for_anyone, read_with_arguments
+from core.play.saving import check_suits_others, read_for_anyone, read_with_arguments
 from core.play.sheets import Sheet
 from core.store import characters, saved_rolls
 from core.store.saved_rolls import SavedRoll
@@ -64,6 +64,8 @@ class SaveRoll(Command, name="saved set"):
         read = read_for_anyone if self.server else read_with_arguments
         saved = await context.worked_out(entries)
         formula = await context.read_dice(partial(read, self.dice, entries), self.dice, saved=saved)
+        if active and (self.server or self.all_characters):
+            await context.work(partial(check_suits_others, formula, self.dice, active.entries))
         saving = partial(saved_rolls.save, shared=self.server, all_characters=self.all_characters)
         roll, replaced = await context.write(saving, context.caller, name, formula)
         await context.send(await _saved_reply(context, roll, replaced, active, entries))

@@ -200,7 +200,8 @@ def _card(shot: Shot, targets: Sequence[Combatant], results: Sequence[Sequence[A
     if isinstance(shown, Play):
         title, rows = _without_ac(heading(shown)), [played_row(it, tells=False) for it in every]
     else:
-        title, rows = heading(shown), rows_of(every)
+        save = shot.save and say_in("a saving throw", "{ability} save", ability=shot.save)
+        title, rows = join(" · ", filter(None, [heading(shown), save])), rows_of(every)
     body = [line(name, ": ", *row) for name, row in zip(names, rows, strict=True)]
     if is_save(shown):
         body[:0] = shared_damage(every[0].blow.damage)

@@ -75,6 +75,26 @@ async def test_again_lends_a_saved_roll_only_to_those_who_lack_it(table):
     assert "# 101" in text_of(await table.click(first, "Again", by=table.moderator))
 
 
+@pytest.mark.parametrize("for_whom", ["all_characters", "server"])
+async def test_one_characters_bonus_is_not_saved_for_others_unasked(table, for_whom):
+    gm, wide = {"by": table.moderator}, {for_whom: True, "by": table.moderator}
+    await table.slash("character set", name="Mira", values="str 4", **gm)
+    await table.slash("saved set", name="stealth", dice="1d1+7", **gm)
+    await table.slash("saved set", name="lift", dice="1d1+str", **gm)
+    mixed = await table.slash("saved set", name="creep", dice="stealth+str", **wide)
+    assert "belongs to the active character" in text_of(mixed)
+    assert not mixed.response.components
+    asked = await table.slash("saved set", name="creep", dice="stealth+2", **wide)
+    assert "belongs to the active character" in text_of(asked)
+    assert "creep" not in text_of(await table.slash("saved list", **gm))
+
+    await table.click(asked, "1d1+7+2 # stealth", **gm)
+    await table.slash("saved set", name="heave", dice="lift+2", **wide)
+    await table.slash("character set", name="Bo", values="str 20", **gm)
+    assert "# 10" in text_of(await table.slash("roll", dice="creep", **gm))
+    assert "# 23" in text_of(await table.slash("roll", dice="heave", **gm))
+
+
 async def test_a_saved_roll_is_reported_as_saved_if_reads_then_fail(table, monkeypatch):
     fail_reads_after_a_write(monkeypatch)
     saved = await table.slash("saved set", name="lift", dice="1d6", all_characters=True)
