@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import gcd
 from typing import NamedTuple, TypeAlias
 
-from core.odds import Bin, Curve
+from core.dice.odds import Bin, Curve
 from core.words import say
 
 

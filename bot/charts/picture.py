@@ -27,7 +27,7 @@ from bot.charts.kinds import (
 )
 from bot.charts.sheet import INK, MUTED, PAPER, Key, Point, Scale, Sheet
 from bot.numbers import decimal, percent, totals_between
-from core.odds import Curve
+from core.dice.odds import Curve
 from core.words import Language, numeral, say, say_in, say_n
 
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00")

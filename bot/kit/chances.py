@@ -7,7 +7,7 @@ from math import comb
 from bot.kit.cards import Block, Field, Line, aligned, bold, line
 from bot.kit.records import Record, rational
 from bot.numbers import chance_in_full, decimal, percent, totals_between, whole
-from core.odds import Method, Report, at_least_once
+from core.dice.odds import Method, Report, at_least_once
 from core.words import join, say, say_in, say_n
 
 BOUNDED_NOTE = say("Bounded: explosions are followed until less than 1e-12 of the chance is left")

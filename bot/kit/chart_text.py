@@ -8,7 +8,7 @@ from bot.charts.kinds import CAPTIONS, Chart, HeatMap, Lines, Series, Shares, To
 from bot.kit.cards import Block, Grid, aligned, bold, line
 from bot.kit.unstyled import printable
 from bot.numbers import bar, decimal, percent, totals_between, whole
-from core.odds import Bin, Curve
+from core.dice.odds import Bin, Curve
 from core.text import shortened
 from core.words import commas, join, say
 

@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 from core import systems
 from core.budget import share_of
 from core.dice.expression import Expression, Part, Play, Pool, RolledPool
+from core.dice.odds import Method, Report
 from core.dice.trees import children
-from core.odds import Method, Report
 from core.parser import mentions
 from core.questions import attack, compare
 from core.stats import analyze

@@ -23,10 +23,10 @@ from core.dice.expression import (
     Sum,
     Target,
 )
+from core.dice.odds import Method, Report
 from core.dice.reading import spell
 from core.dice.trees import has_d20, sum_of, terms_of
 from core.errors import DicestatError, LimitError, NotationError
-from core.odds import Method, Report
 from core.parser import parse
 from core.parser.rewriting import critical_damage
 from core.stats import analyze, summarize

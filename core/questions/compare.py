@@ -11,9 +11,9 @@ from fractions import Fraction
 from core import stats
 from core.budget import DEFAULT_SECONDS, share_of
 from core.dice.expression import Comparison, End, Extreme, Part, Play, Target
+from core.dice.odds import Method, Report
 from core.dice.strikes import lacks_armour_class
 from core.errors import DicestatError
-from core.odds import Method, Report
 from core.parser import parse, unfinished_check
 from core.parser.request import read_request
 from core.stats.report import report

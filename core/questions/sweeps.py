@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, TypeAlias
 from core import systems
 from core.budget import DEFAULT_SECONDS, expect, share_of
 from core.dice.expression import Bands, Expression, Negation, Part, Play, Sum
+from core.dice.odds import Method
 from core.dice.strikes import lacks_armour_class
 from core.dice.trees import constant, sum_of
 from core.errors import DicestatError, LimitError, NotationError, PlatonicError
 from core.game import Game
-from core.odds import Method
 from core.parser import parse
 from core.parser.ranges import Range, ranges_in
 from core.stats import Statistics, analyze

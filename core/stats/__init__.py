@@ -1,6 +1,6 @@
 """The odds of whatever can be rolled. `docs/performance.md` is a guide to the methods."""
 
-from core.odds import Method
+from core.dice.odds import Method
 from core.stats.analysis import analyze
 from core.stats.distribution import Distribution
 from core.stats.moments import Summary, summarize

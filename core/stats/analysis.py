@@ -9,7 +9,7 @@ from math import sqrt
 from core.budget import DEFAULT_SECONDS, Budget, OverBudgetError
 from core.dice.bounds import bounds
 from core.dice.expression import Dice, Die, Expression, Part, Pool, only_part
-from core.odds import Method
+from core.dice.odds import Method
 from core.stats import sampling
 from core.stats.convolution import even_sum
 from core.stats.counting import Counting

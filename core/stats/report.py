@@ -11,7 +11,7 @@ from typing import NamedTuple
 from core.budget import DEFAULT_SECONDS, OverBudgetError, spend
 from core.dice.bounds import bounds
 from core.dice.expression import Dice, Expression, Part
-from core.odds import Bin, Curve, Method, Report
+from core.dice.odds import Bin, Curve, Method, Report
 from core.stats.analysis import analyze, counted
 from core.stats.convolution import adding_steps
 from core.stats.distribution import Distribution

@@ -11,7 +11,7 @@ from core.dice.bounds.intervals import Interval
 from core.dice.bounds.reach import Reach
 from core.dice.expression import Bands, Check, Comparison, Condition, Part
 from core.dice.faces import ENDLESS, matched_by
-from core.odds import Method
+from core.dice.odds import Method
 from core.stats.distribution import Distribution
 from core.stats.moments import Spread
 

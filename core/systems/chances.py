@@ -9,8 +9,8 @@ from math import ceil, sqrt
 from typing import Any
 
 from core.budget import DEFAULT_SECONDS, Budget, OverBudgetError, expect
+from core.dice.odds import Method
 from core.game import Endings, FollowUp, Game, Verdict
-from core.odds import Method
 from core.randomizers import SeededRandomizer
 from core.systems.fold import StateFold, multiply
 from core.systems.playing import Played, last_state

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.odds import Method
+from core.dice.odds import Method
 from core.parser import parse
 from core.stats import analyze
 from tests.support.enumeration import tally

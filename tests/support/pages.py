@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from math import prod
 
-from core.odds import Method
+from core.dice.odds import Method
 from core.parser import parse
 from core.questions.pages import read_pages
 from core.systems import with_pages

@@ -28,8 +28,8 @@ from bot.kit.headings import heading
 from bot.kit.records import Record, naming_record, rational
 from bot.numbers import decimal, percent, whole
 from core.dice.expression import Play
+from core.dice.odds import Bin, Method, at_least_once
 from core.game import FollowUp, Game, Verdict
-from core.odds import Bin, Method, at_least_once
 from core.systems import GameDie, GameOdds, Played
 from core.words import join, one_of, say, say_in, say_n
 

@@ -25,7 +25,7 @@ from bot.kit.records import with_also
 from bot.kit.suggestions import contenders_being_typed, question_being_typed
 from bot.work.jobs import Job, are_simple, compare_job, games_job, odds_job, strikes_job
 from core.dice.expression import Part, Request
-from core.odds import lead_question, standing_question
+from core.dice.odds import lead_question, standing_question
 from core.questions.attack import MAX_AC, MAX_ATTACKS, MAX_HP, attack_odds, read_attack
 from core.questions.compare import read_contenders
 from core.randomizers import Randomizer

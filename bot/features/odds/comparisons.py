@@ -23,8 +23,8 @@ from bot.kit.payloads import Payload
 from bot.kit.records import Record, naming_record, rational
 from bot.numbers import totals_between
 from core.dice.expression import Part, Play, Request
+from core.dice.odds import Method, Report, low_is_good
 from core.dice.reading import describe, spell
-from core.odds import Method, Report, low_is_good
 from core.questions.compare import Contest
 from core.text import shortened
 from core.words import all_of, join, say, say_in

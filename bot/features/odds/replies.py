@@ -26,10 +26,10 @@ from bot.kit.records import Record, naming_record, rational
 from bot.kit.working import working, working_length
 from bot.numbers import bar, percent, scientific, whole
 from core.dice.expression import Bands, Part
+from core.dice.odds import Report, at_least_as_well, at_least_once, low_is_good
 from core.dice.outcome import Outcome
 from core.dice.reading import band_names, describe, describe_target, gloss, remarks
 from core.dice.trees import pools
-from core.odds import Report, at_least_as_well, at_least_once, low_is_good
 from core.words import join, say, say_in, say_n
 
 _ROOM_IN_TITLE = 70

@@ -21,9 +21,9 @@ from bot.kit.payloads import Audience, Button, RollAgain
 from bot.kit.records import Record, rational
 from bot.numbers import decimal, totals_between, whole
 from core.dice.expression import Part
+from core.dice.odds import Report
 from core.dice.reading import spell
 from core.dice.strikes import lacks_armour_class
-from core.odds import Report
 from core.questions.attack import Attack, AttackOdds, SaveOdds
 from core.words import join, say, say_in
 

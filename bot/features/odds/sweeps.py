@@ -17,8 +17,8 @@ from bot.kit.records import Record, naming_record, rational
 from bot.numbers import decimal
 from bot.work.jobs import Job
 from core.dice.expression import Bands, Play
+from core.dice.odds import Method, at_least_once
 from core.dice.reading import band_names, describe
-from core.odds import Method, at_least_once
 from core.parser import mentions, unfinished_check
 from core.parser.saved_names import supplied
 from core.questions.sweeps import At, Cell, Sweep, naming, sweep

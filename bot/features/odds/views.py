@@ -17,10 +17,10 @@ from bot.numbers import whole
 from bot.work.jobs import are_simple, csv_job, odds_job
 from core.dice.bounds import bounds
 from core.dice.expression import Bands, Part, Request
+from core.dice.odds import Method, Report
 from core.dice.reading import band_names, describe_target, spell
 from core.dice.strikes import lacks_armour_class
 from core.dice.trees import counts_successes
-from core.odds import Method, Report
 from core.stats.odds_csv import is_grouped
 from core.stats.statistics import successes
 from core.words import capitalized, say, say_in

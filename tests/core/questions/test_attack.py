@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import DicestatError
-from core.odds import Method
 from core.parser import parse
 from core.questions.attack import attack_odds, read_attack
 from core.systems import odds

@@ -5,8 +5,8 @@ from math import prod
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import DicestatError
-from core.odds import Method
 from core.parser import parse
 from core.questions.compare import compare, read_contenders
 from tests.support.enumeration import tally

@@ -4,8 +4,8 @@ from math import comb
 import pytest
 
 from core.coins import flip
+from core.dice.odds import at_least_once
 from core.errors import LimitError
-from core.odds import at_least_once
 from core.questions.doubles import roll_doubles
 from core.randomizers import SeededRandomizer
 from tests.support.enumeration import every_result, showing

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from core.odds import at_least_as_well, standing_question
+from core.dice.odds import at_least_as_well, standing_question
 from core.parser import parse
 from core.questions.luck import Record, chi_square_tail, natural_faces
 from core.roller import roll

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import DicestatError, PlatonicError
-from core.odds import Method
 from core.parser import parse
 from core.parser.ranges import ranges_in, sweeps_a_modifier
 from core.questions import sweeps

@@ -45,8 +45,8 @@ from core.dice.expression import (
     Unique,
     Use,
 )
+from core.dice.odds import Method
 from core.dice.trees import measuring, pools
-from core.odds import Method
 from core.stats import analyze, sampling
 from core.stats.moments import exact_moments, moments
 from tests.support.enumeration import tally

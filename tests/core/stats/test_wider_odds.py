@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.budget import Overrun, within
-from core.odds import Method
+from core.dice.odds import Method
 from core.parser import parse
 from core.stats import analyze
 

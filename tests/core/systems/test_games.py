@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import DicestatError
-from core.odds import Method
 from core.parser import parse
 from core.systems import all_games, can_help, follow_up_odds, odds, play, replay, take
 from tests.support.pages import check_on, disagreement, tally_of

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import NotationError
-from core.odds import Method
 from core.systems import all_games, follow_up_odds, odds, replay, take
 from tests.support.enumeration import showing
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from core.budget import OverBudgetError
-from core.odds import Method
+from core.dice.odds import Method
 from core.randomizers import SeededRandomizer
 from core.systems import counted_odds, follow_up_odds, play, replay, take
 from tests.support.pages import check_on, disagreement, generated_page, tally_of

@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
+from core.dice.odds import Method
 from core.errors import DicestatError, LimitError, PlatonicError
-from core.odds import Method
 from core.parser import parse
 from core.questions.pages import read_pages, try_pages
 from core.stats import analyze
