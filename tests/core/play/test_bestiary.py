@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from importlib.resources import files
@@ -36,6 +37,8 @@ def test_every_monster_is_whole_and_every_roll_can_be_aimed():
         assert (
             int(analyze(parse("hit dice", saved=saved).parts[0]).mean) == entries["hp"].gauge.most
         )
+        dice, added = re.fullmatch(r"(\d+)d\d+(.*)", entries["hit_dice"].formula.dice).groups()
+        assert int(added or 0) == int(dice) * int(entries["con"].formula.dice), name
         for each in Combatant(name, Rank(0, 0, 2), None, entries).actions:
             aimed = aiming.aim(each.name, entries, [], target, platonic=False, is_by_a_player=False)
             assert aimed.notes == [], (name, each.name)
