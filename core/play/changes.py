@@ -63,6 +63,10 @@ class Change(NamedTuple):
         return change
 
     @property
+    def counter(self) -> tuple[Holder, str]:
+        return self.holder, self.adjustment.key
+
+    @property
     def is_waiting(self) -> bool:
         return self.is_offer and not self.halves
 

@@ -182,8 +182,10 @@ def _shown(connection: Connection, scene: Scene, who: str) -> Reply:
     cards, buttons = [Card(say("Counters"), tuple(body))], [] if who else _steps(sheets)
     # After a crash, this is where a roll that changed something can still be seen.
     if not who and (last := receipts.look(connection, scene)):
-        told = change_lines(last.changes, tells_all=False)
         is_undone = not any(each.halves or each.is_offer for each in last.changes)
+        # Only the first change of a counter knows where an Undo left it.
+        firsts = [*{each.counter: each for each in reversed(last.changes)}.values()][::-1]
+        told = change_lines(firsts if is_undone else last.changes, tells_all=False)
         title = say("Your last change, undone") if is_undone else say("Your last change")
         cards.append(Card(title, (line(last.cause), *told) if last.cause else tuple(told)))
         buttons += receipt_buttons(last)
