@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.callers import Caller
 from core.errors import NotAllowedError
+from core.parser import name_key
 from core.play.counters import HP
 from core.play.formulas import Entry, Gauge
 from core.words import say
@@ -155,10 +156,16 @@ class Fight:
         return [each for each in its if each.lasts_at(self.turn)]
 
     def played_by(self, caller: Caller, character: str) -> Combatant | None:
-        """Of a player's combatants: the one whose turn it is, or their character, or the first."""
-        own = [each for each in self.order if each.player_id == caller.user_id]
+        """Of a player's combatants: the one whose turn it is, or their character, or the first.
+
+        Never one with another character's sheet, or a roll would mix the two.
+        """
+        key = name_key(character)
+        own = (each for each in self.order if each.player_id == caller.user_id)
         return max(
-            own, key=lambda it: (it.rank == self.turn.rank, it.character == character), default=None
+            (it for it in own if not (key and it.theirs) or name_key(it.character) == key),
+            key=lambda it: (it.rank == self.turn.rank, name_key(it.character) == key),
+            default=None,
         )
 
     def is_run_by(self, caller: Caller) -> bool:

@@ -24,7 +24,8 @@ def named(fight: Fight, caller: Caller, names: str) -> list[Combatant]:
         raise DicestatError(say("Give 1 to {most} names.", most=MAX_COMBATANTS))
     for name in pieces:
         own = [each for each in known if name == "me" and each.player_id == caller.user_id]
-        some = _called(known, name) or own[:1] or _group(known, name, kind) or _begun(known, name)
+        some = _called(known, name) or (own and _alone(own)) or _group(known, name, kind)
+        some = some or _alone([each for each in known if each.name.casefold().startswith(name)])
         found |= {each.id: each for each in some}
         kind = some[-1].kind.casefold()
     return list(found.values())
@@ -64,8 +65,7 @@ def _of_kind(seen: Sequence[Combatant], kind: str, numbers: range | None = None)
     ]
 
 
-def _begun(known: Sequence[Combatant], name: str) -> list[Combatant]:
-    found = [each for each in known if each.name.casefold().startswith(name)]
+def _alone(found: list[Combatant]) -> list[Combatant]:
     if not found:
         raise DicestatError(say("Nobody of that name is in the fight."))
     if len(found) > 1:

@@ -52,14 +52,15 @@ def start(connection: Connection, scene: Scene, fight: Fight) -> None:
     put(connection, scene, fight)
 
 
-def find(connection: Connection, scene: Scene) -> Fight | None:
-    """With each player's character, as it now is."""
-    if (fight := _found(connection, scene)) is None:
+def find(connection: Connection, scene: Scene, only: int | None = None) -> Fight | None:
+    """With each player's character, as it now is, or `only` with one player's."""
+    if (fight := _found(connection, scene, holding=str(only or ""))) is None:
         return None
     order = []
     for each in fight.order:
         player = scene.caller._replace(user_id=each.player_id or 0)
-        sheet = each.character and characters.find_stored(connection, player, each.character)
+        is_wanted = each.character and only in (None, each.player_id)
+        sheet = is_wanted and characters.find_stored(connection, player, each.character)
         order.append(each._replace(theirs=sheet[1]) if sheet else each)
     return replace(fight, order=tuple(order))
 
@@ -104,7 +105,7 @@ def end(connection: Connection, scene: Scene) -> Fight:
 
 def own_effects(connection: Connection, scene: Scene, character: str) -> list[Effect]:
     """Each roll in the channel asks, so those who are not in the fight never have it read."""
-    fight = _found(connection, scene, holding=str(scene.caller.user_id))
+    fight = find(connection, scene, only=scene.caller.user_id)
     own = fight and fight.played_by(scene.caller, character)
     return fight.effects_on(own) if fight and own else []
 
