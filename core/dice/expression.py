@@ -471,6 +471,11 @@ class Strike:
     is_full: bool = False
 
 
+class Hint(Enum):
+    AGAINST_ARMOUR = auto()
+    BOTH_EDGES = auto()  # advantage and disadvantage
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     """One of the rolls that `;` separates.
@@ -480,6 +485,8 @@ class Part:
 
     With a `strike` there is no goal, and `expression` is the damage that lands, as `strikes`
     builds it. So whatever wants only the total or its odds need not know of attacks.
+
+    `hints` are what was typed that changes no dice, and so is not spelt, but matters to an effect.
     """
 
     expression: Expression
@@ -488,6 +495,7 @@ class Part:
     comment: str = ""
     typed: str = field(default="", compare=False, repr=False)
     strike: Strike | None = None
+    hints: frozenset[Hint] = field(default=frozenset(), compare=False, repr=False)
 
     @property
     def is_bare(self) -> bool:

@@ -130,7 +130,7 @@ _A_RULE = say("As a comment this does nothing, but there is a modifier for it.")
 _REROLLS = say("In some tools r rerolls once (ro), and in others for as long as it takes (rr).")
 _EXPLODES = say("In some tools e explodes without end (!), and in others only once (xo).")
 _NO_DIE = say("This rolls no die.")
-_NO_D20 = say("This rolls no die. A bonus usually goes with a d20.")
+NO_D20 = say("This rolls no die. A bonus usually goes with a d20.")
 _SLASH = say("As a division this would nearly always come to 0.")
 _NOT_A_WORD = say(
     "“{typed}” is not dice, a function, a saved roll or a value. Dice look like 2d6+3."
@@ -331,14 +331,14 @@ DOUBTS: tuple[Order | Spelling, ...] = (
         IF_IT_FITS),
     Order("4d6 reroll", "KEEP|DROP|REROLL|PLUS|MINUS|TIMES|DIVIDE|MULTIPLY|xo|df", name="unclear"),
 
-    Spelling("+5", NO_DICE, r"^(?=[-+])", ("1d20", RAW), _NO_D20, signs.is_bonus),
+    Spelling("+5", NO_DICE, r"^(?=[-+])", ("1d20", RAW), NO_D20, signs.is_bonus),
     Spelling("65 spot hidden", NO_DICE, r"^(?=[2-9][0-9]\s+(?!VS|DC)[^\s0-9*/x+-])",
         ("1d100<=", "1d20+", RAW), _NO_DIE),
-    Spelling("5 vs 13", NO_DICE, rf"^(?!.*{DIE}|[^\s<>=]+$)", ("1d20+", RAW), _NO_D20,
+    Spelling("5 vs 13", NO_DICE, rf"^(?!.*{DIE}|[^\s<>=]+$)", ("1d20+", RAW), NO_D20,
         signs.is_test_or_named),
     Spelling("1-100", NO_DICE, r"^(?:1 - (?P<n>[2-9]|[0-9]{2,})|(?P<size>20|100))$",
         ("1d{n}", "1d{size}", RAW), _NO_DIE),
-    Spelling("dex", NO_DICE, r"^(?=[^\W0-9]\w*$)", ("1d20+",), _NO_D20, signs.is_bonus, NOTE),
+    Spelling("dex", NO_DICE, r"^(?=[^\W0-9]\w*$)", ("1d20+",), NO_D20, signs.is_bonus, NOTE),
 
     Spelling("d20+12/+7/+2 vs 18", ROLL, rf"^(?P<dice>.*{DIE_LETTER}20(?:k[hl]1?)?)\s*"
         r"(?P<at>[-+]\s*[0-9]+(?:\s*/\s*[-+]?\s*[0-9]+)+)(?![0-9]*d)(?P<rest>.*)",

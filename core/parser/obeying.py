@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from core.dice.expression import Part
+from core.dice.expression import Hint, Part
 from core.dice.reading import spell
 from core.dice.trees import has_d20, pools
 from core.errors import DicestatError, NotationError
@@ -70,12 +70,13 @@ class Heard:
         self.loses_some = False  # of the notation, if the words became a comment
         self.saved: Span | None = None
         self.likelier: list[str] = []
+        self.hints: frozenset[Hint] = frozenset()
 
     def obeyed(self) -> Part:
         """The cursor is past it all."""
         if self.orders or self.doubt or self.loses_some or self.saved or self.closed.strike:
             return self._settled()
-        if not (self.words or self.names):
+        if not (self.words or self.names or self.hints):
             return Part(self.part.expression, self.part.goal, self.part.repeats, self.remark)
         return self._finished(self.closed, [])
 
@@ -97,7 +98,7 @@ class Heard:
         overruled = {name for said in given for name in said.order.overrules}
         distinct = {(it.order.name or it.order.example, it.number): it for it in given}.values()
         if {"adv", "dis"} <= overruled:
-            part = with_one_d20(part)
+            part, self.hints = with_one_d20(part), self.hints | {Hint.BOTH_EDGES}
         obeying, plain = [part], part
         asked = [said for said in given if not self._is_plain(said, part)]
         failure: DicestatError | None = None
@@ -228,7 +229,8 @@ class Heard:
         if part.strike:
             with cursor.blaming(self.start, self.words_end):
                 part = sealed(part)
-        return replace(part, comment=comment or self.remark or part.comment, typed=typed)
+        comment = comment or self.remark or part.comment
+        return replace(part, comment=comment, typed=typed, hints=self.hints)
 
 
 def _is_meant(said: Said, part: Part) -> bool:

@@ -6,6 +6,7 @@ from core.dice.expression import D20, Expression, Number, Part, Pool
 from core.dice.reading import spell
 from core.dice.trees import has_d20, pools, terms_of, varies
 from core.errors import DicestatError
+from core.parser import doubts
 from core.parser.cursor import DIE, RAW, Cursor
 from core.parser.names import ABILITIES, name_key
 from core.parser.obeying import Heard
@@ -50,7 +51,11 @@ def check_names(heard: Heard, names: SavedNames) -> None:
                 _check_attack(heard, names, used, words)
             elif _SAVE.search(words) and not heard.closed.strike:
                 _check_save(heard, names, used, words)
-    if _A_TEST.search(words) and not varies(heard.part.expression):
+    if varies(heard.part.expression):
+        return
+    if doubts.NO_DICE in cursor.doubted and any(it.key.endswith("_save") for it in names.used):
+        raise cursor.refusal(doubts.NO_D20, names.opening, names.opening, "1d20+")
+    if _A_TEST.search(words):
         message = say("This is only a number, so no die would be rolled. Try 1d20+dex, or coc dex.")
         raise cursor.refusal(message, heard.start, heard.dice_end)
 

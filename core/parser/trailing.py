@@ -14,6 +14,7 @@ from core.dice.expression import (
     Comparison,
     Expression,
     Goal,
+    Hint,
     Labelled,
     Number,
     Part,
@@ -35,7 +36,7 @@ from core.parser.orders import ONE_DAMAGE, ONE_TARGET, with_critical, with_more_
 from core.parser.pools import AFTER_OTHERS, OPENS_INNER
 from core.parser.products import negated
 from core.parser.sheet_doubts import check_names, is_only_a_label
-from core.parser.words import UNSPACED, WORD, is_notation, last_word_end, phrase
+from core.parser.words import UNSPACED, WORD, is_notation, last_word_end, phrase, purposes_in
 from core.words import say
 
 _END = re.compile(r"\s*(?:#(?P<comment>[^;]*)|(?=;)|\Z)")
@@ -270,6 +271,8 @@ class Trailing(Heard):
             raise cursor.refusal(ONE_TARGET, *lead.span())
         if lead.start("sign") == start and self.words and not has_d20(self.part.expression):
             self.doubt = cursor.refusal(doubts.WRITE_VS, *lead.span())
+        if not is_bare and "armour" in purposes_in(cursor.text[start : cursor.at]):
+            self.hints |= {Hint.AGAINST_ARMOUR}
         self.part = replace(self.part, goal=self._read_goal(lead["sign"], is_direct=is_direct))
         self._is_in_damage = False
         return True

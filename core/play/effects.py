@@ -5,7 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from core.callers import Caller
-from core.dice.expression import Die, End, Expression, Negation, Number, Part, Play, Pool, Request
+from core.dice.expression import (
+    Die,
+    End,
+    Expression,
+    Hint,
+    Negation,
+    Number,
+    Part,
+    Play,
+    Pool,
+    Request,
+)
 from core.dice.limits import MAX_TOTAL
 from core.dice.platonic import check_sizes
 from core.dice.reading import spell
@@ -187,7 +198,7 @@ class Sway:
         if split is None or split[0].counting or (split[0].count > 1 and not split[0].modifiers):
             return part
         hows = self._hows(effects, "", kind)
-        if all(edge in hows for edge in _EDGES):
+        if Hint.BOTH_EDGES in part.hints or all(edge in hows for edge in _EDGES):
             roll = with_one_d20(roll)
         elif any(edge in hows for edge in _EDGES):
             roll = by_merit(with_d20s, End.HIGHEST if "adv" in hows else End.LOWEST, roll, 2)
@@ -231,6 +242,8 @@ def _kind_of(roll: Part | Play) -> str:
             return ATTACK
     elif roll.strike:
         return SAVE if roll.strike.is_save else ATTACK
+    elif Hint.AGAINST_ARMOUR in roll.hints:
+        return ATTACK
     purposes = purposes_in(f"{roll.typed} {roll.comment}")
     return next((each for each in (SAVE, ATTACK) if each in purposes), CHECK)
 

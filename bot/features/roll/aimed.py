@@ -20,8 +20,10 @@ from core.callers import Caller
 from core.dice.expression import Part, Play, Request
 from core.dice.outcome import Landing, Outcome
 from core.dice.reading import spell
-from core.errors import DicestatError, ExpiredError, NotAllowedError
+from core.dice.trees import varies
+from core.errors import DicestatError, ExpiredError, NotAllowedError, NotationError
 from core.parser import parse
+from core.parser.doubts import NO_D20
 from core.play import aiming
 from core.play.aiming import Aim, Shot, Target
 from core.play.changes import Change, Holder
@@ -85,6 +87,9 @@ async def roll_in_fight(
     else:
         saved = await context.worked_out(roller.entries)
         request = await context.read_dice(partial(parse, typed), typed, saved=saved)
+        if not all(any(map(varies, part.expressions)) for part in request.plain_parts):
+            offers = () if request.parts[1:] else (f"1d20+{typed.strip()}",)
+            raise NotationError(NO_D20, text=typed, offers=offers)
         thrown = await throw_with(context, request, effects)
         reply, spelling, acting = _titled(thrown.reply, roller.name), thrown.spelling, None
     context.manner.private = not audience.is_everyone

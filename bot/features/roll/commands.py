@@ -175,7 +175,8 @@ class Roll(Command, name="roll"):
     ) -> Payload | None:
         """The button that rolls with the clicker's own names and sheet, if the roll takes any."""
         takes_a_sheet = any(play.check.from_sheet for play in request.plays)
-        anew = RollOffer(self.dice.strip(), audience) if takes_a_sheet else None
+        is_unspelt = takes_a_sheet or any(part.hints for part in request.plain_parts)
+        anew = RollOffer(self.dice.strip(), audience) if is_unspelt else None
         if not (context.has_buttons and any(part.typed for part in request.parts)):
             return anew
         if not (saved := await context.saved_rolls()):

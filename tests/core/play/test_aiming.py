@@ -152,6 +152,7 @@ def test_what_cannot_be_aimed(typed, cause):
         "зелье",
         "治癒阻止",
         "heilt sich",
+        *["regeneration", "recovers", "false life", "Regenerierung", "再生"],
     ],
 )
 def test_even_the_game_master_is_asked_about_what_may_not_heal(words):
@@ -177,6 +178,14 @@ def test_the_platonic_rule_holds_for_bonuses_and_effects():
         ("d20+2 # dex save", "saves +1d4, checks dis", "1d20+2+1d4 # dex save"),
         ("d20 # Rettungswurf", "saves +1, checks +2", "1d20+1 # Rettungswurf"),
         ("d20 # jet d'attaque", "attacks +1, checks +2", "1d20+1 # jet d'attaque"),
+        ("d20 to hit", "attacks +1, checks +2", "1d20+1 # to hit"),
+        ("d20 Zauberangriff", "attacks +1, checks +2", "1d20+1 # Zauberangriff"),
+        ("d20 命中判定", "attacks +1, checks +2", "1d20+1 # 命中判定"),
+        ("d20 vs ac 15", "attacks +1, checks +2", "1d20+1 vs 15"),
+        ("d20 gegen RK 15", "attacks +1, checks +2", "1d20+1 vs 15"),
+        ("d20 vs dc 15", "attacks +1, checks +2", "1d20+2 vs 15"),
+        ("d20 adv dis", "dis, +1", "1d20+1"),
+        ("d20 adv dis hit 1d6", "adv, +1", "1d20+1 hit 1d6"),
         ("2d6+3; 3d20", "+1d4", "2d6+3; 3d20"),
         ("5x d20 vs 9 save 1d6", "+1d4", "5x 1d20 vs 9 save 1d6"),
         ("dnd +5; v5 3", "+1d4+1, adv", "dnd +6+1d4 adv; v5 3"),
