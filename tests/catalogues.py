@@ -19,6 +19,7 @@ from bot.gateway.descriptions import CHOICE
 from bot.kit.cards import length
 from bot.kit.declaring import Face
 from bot.languages import FOLDER
+from core.play.templates import ADVICE, templates
 from core.words import PLACE
 from tests.page_texts import page_texts
 
@@ -51,6 +52,9 @@ def template():
             catalog.add(text, context=context, locations=where, auto_comments=notes)
     for context, text, note in page_texts():
         catalog.add(text, context=context, auto_comments=[note])
+    for key, sheet in templates().items():
+        for advice in re.findall("(?m)^# (.*)", sheet):
+            catalog.add(advice, context=ADVICE, auto_comments=[f"{key}; the sheet's names stay"])
     for message in catalog:
         # A place may be a game's formula, and a percent sign is only that.
         message.flags.clear()

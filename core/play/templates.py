@@ -11,7 +11,9 @@ from core.play.sheet_lines import BLANK, Line, lines_of, pieces_of
 from core.play.sheets import counter_text, needs_its_dice
 from core.systems import games
 from core.systems.registry import built_in_games
-from core.words import commas, say
+from core.words import commas, join, say, say_in
+
+ADVICE = "advice in a template"
 
 
 @cache
@@ -44,12 +46,12 @@ def from_template(game: str, present: Container[str], values: str = "") -> str:
     rows = [_filled(models.get(key), line) for key, line in typed.items()]
     for row in template.splitlines():
         if row.startswith(("#", "[")) or not row:
-            rows.append(row)
+            rows.append("# " + say_in(ADVICE, row[2:]) if row.startswith("#") else row)
             continue
         pieces = {name_key(each.split()[0]): each for each in pieces_of(row)}
         if lacking := [it for key, it in pieces.items() if key not in typed and key not in present]:
             rows.append(row if len(lacking) == len(pieces) else ", ".join(lacking))
-    return "\n".join(rows) + "\n"
+    return join("\n", [*rows, ""])
 
 
 def _filled(model: Line | None, typed: Line) -> str:

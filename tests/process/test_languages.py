@@ -31,6 +31,15 @@ async def test_the_title_of_an_aimed_save_is_translated(serving):
         assert "dex save" not in aimed.text
 
 
+async def test_a_template_gives_its_advice_in_the_players_language(serving):
+    async with serving() as discord:
+        form = await discord.slash("character set", "Mira", template="coc", locale="de")
+        text = form.modal["components"][0]["component"]["value"]
+        assert text.startswith("# Ersetze jedes ?")
+        await discord.submit(form, text.replace("?", "60"), locale="de")
+        assert "coc 60" in (await discord.slash("roll", "spot hidden")).text
+
+
 async def test_a_choice_outranks_discord_and_outlasts_a_restart(serving):
     async def heard(**how):
         return (await discord.slash("roll", SURE, **how)).text

@@ -26,7 +26,7 @@ from core.parser import name_key
 from core.play.sheets import character_name, text_to_keep
 from core.play.templates import from_template, templates_matching
 from core.store import characters
-from core.words import one_of, say
+from core.words import one_of, said, say
 
 _WHICH = "Which character (the active one)"
 _FIRST_STEPS = "/character import", "/character set"
@@ -74,7 +74,8 @@ class SetCharacter(Command, name="character set"):
         entries = old.entries if old else {}
         if self.template:
             starting = partial(from_template, self.template, set(entries), draft.text)
-            draft = replace(draft, text=await context.work(starting, small=not self.values))
+            text = await context.work(starting, small=not self.values)
+            draft = replace(draft, text=said(text, context.own_language))
         else:
             text = await form_text(context, entries)
             require_fits_a_form(draft.name, text, "character")
