@@ -6,10 +6,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.dice.expression import Part, Quotient
+from core.dice.expression import Part, Quotient, Request
 from core.dice.limits import MAX_TOTAL
 from core.dice.trees import constant, written_out
 from core.errors import DicestatError, LimitError
+from core.game import Place
 from core.parser import name_key
 from core.play.formulas import Entry, Formula, Gauge
 from core.words import say
@@ -220,6 +221,20 @@ def changed_since(name: str) -> DicestatError:
 def held(gauge: Gauge) -> Gauge:
     most = MAX_TOTAL if gauge.most is None else gauge.most
     return gauge._replace(now=min(max(gauge.now, 0), most), temporary=max(gauge.temporary, 0))
+
+
+def check_none_waits(request: Request) -> None:
+    """All are rolled at once, so a second Sanity roll would be against the Sanity of the first."""
+    tested = [
+        option.name
+        for play in request.plays
+        for option in play.check.options * min(play.repeats, 2)
+        if option.name in play.check.from_sheet and (option.name, False) in play.check.counters
+        if option.is_required or option.place is Place.MAIN
+    ]
+    for name in (each for each in tested if tested.count(each) > 1):
+        sentence = say("Each of these changes the {counter} of the next. Roll them one at a time.")
+        raise DicestatError(sentence.format(counter=name))
 
 
 def rests(entries: dict[str, Entry], rest: str) -> dict[Adjustment, bool]:

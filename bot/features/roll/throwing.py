@@ -16,6 +16,7 @@ from core.dice.expression import Play, Request
 from core.dice.outcome import Outcome
 from core.dice.reading import spell
 from core.errors import StoreError
+from core.play.counters import check_none_waits
 from core.play.effects import Sway
 from core.play.fight import Effect
 from core.questions.luck import natural_faces
@@ -54,6 +55,7 @@ async def throw(
     if is_blind:
         reply = thrown.reply.adding(line(say("A blind roll changes nothing.")))
         return thrown._replace(reply=reply), None
+    check_none_waits(request)
     character = await context.character_name()
     return thrown, lambda stage: stage.owed(character, thrown.costs)
 

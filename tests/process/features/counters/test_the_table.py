@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import io
+import re
 import signal
 
 from tests.standin import MOD, OTHER, USER
@@ -49,6 +50,64 @@ async def test_an_aimed_round_gives_nothing_away(serving):
         texts = [reply.text + str(labels(reply)) for reply in seen]
         texts += map(bytes.decode, (await discord.slash("log export", user=ANN)).files.values())
         assert [it for it in ("Spy", "987", "876", "875", "4321") if it in "".join(texts)] == []
+
+
+async def test_a_player_with_two_characters_never_gets_a_mixture(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        for name, total in (("Mira", "20"), ("Bran", "10")):
+            await discord.slash("character set", name, "hp 20/20", user=ANN)
+            await discord.slash("init join", total, user=ANN)
+        await discord.slash("init next")
+        await discord.slash("init effect", "Mira", "Bless +1d4")
+        await discord.slash("init effect", "Bran", "Poison dis")
+        assert "2d20kl1+3" in (rolled := await discord.slash("roll", "d20+3", user=ANN)).text
+        assert "Bless" not in rolled.text
+        assert "Mira or Bran" in (await discord.slash("roll", "+5", at="me", user=ANN)).text
+        await discord.slash("character set", "Cato", "hp 9/9", user=ANN)
+        assert "With" not in (await discord.slash("roll", "d20+3", user=ANN)).text
+
+
+async def test_again_remembers_that_a_roll_is_an_attack(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        await discord.slash("init join", "20")
+        await discord.slash("init effect", "me", "Aim attacks +70, checks +30")
+        first = await discord.slash("roll", "d20+5 vs ac 15")
+        for reply in (first, await discord.click(first, "Again")):
+            assert "1d20+5+70 vs 15" in reply.text
+
+
+async def test_a_monsters_bonus_is_never_posted_as_its_roll(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        await discord.slash("init add", "Mage")
+        for typed, dice in (("wis save", "1d20+4"), ("int", "1d20+3")):
+            asked = await discord.slash("roll", typed, by="Mage")
+            assert (asked.ephemeral, labels(asked)) == (True, [f"1d20+{typed}"])
+            assert dice in (await discord.click(asked, f"1d20+{typed}")).text
+
+
+async def test_an_undo_of_two_changes_ends_where_the_counter_stands(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("character set", "Mira", "hp 44/44, ki 3/3")
+        undone = await discord.click(await discord.slash("track", "hp -5, ki -1, hp -7"), "Undo")
+        assert re.findall(r"(\d+) → \*\*(\d+)", undone.text) == [
+            ("32", "39"),
+            ("39", "44"),
+            ("2", "3"),
+        ]
+        assert "39" not in await counters(discord, USER)
+
+
+async def test_rolls_that_would_change_each_others_target_go_one_at_a_time(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("character set", "Mira", "sanity 50/99, luck 40/99, hunger 0/5")
+        for typed in ("2x coc sanity 5/5", "coc sanity 5/5; coc sanity 1/1"):
+            assert "one at a time" in (await discord.slash("roll", typed)).text
+        for typed in ("2x coc 50", "coc 50; coc luck", "2x v5 rouse", "coc sanity 5/5"):
+            assert not (await discord.slash("roll", typed)).ephemeral
+        assert "45/99" in await counters(discord, USER)
 
 
 async def test_a_monster_rolls_with_its_own_sheet_and_effects(serving):
