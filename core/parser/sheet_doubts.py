@@ -8,7 +8,7 @@ from core.dice.trees import has_d20, pools, terms_of, varies
 from core.errors import DicestatError
 from core.parser import doubts
 from core.parser.cursor import DIE, RAW, Cursor
-from core.parser.names import ABILITIES, name_key
+from core.parser.names import ABILITIES, SAVES, name_key
 from core.parser.obeying import Heard
 from core.parser.saved_names import SavedNames, Used
 from core.words import say
@@ -24,6 +24,7 @@ _SIDES = re.compile(r"(?:\bvs\b|[,<>=(]|\bin\b)\s*")
 _ADDS_TO_DICE = re.compile(rf"(?<![^\W0-9]){DIE}.*\+\s*\Z")
 _A_D20_PLUS = re.compile(r"1?d20\s*\+\s*")
 _A_BONUS = re.compile(r"\s*\+\s*([0-9])\b")
+_SAVE_BONUSES = {f"{name}_save" for pair in SAVES.items() for name in pair}
 _ZERO = Number(0)
 _NEVER_ADDED = ("hp", "ac", "sanity")
 
@@ -53,11 +54,14 @@ def check_names(heard: Heard, names: SavedNames) -> None:
                 _check_save(heard, names, used, words)
     if varies(heard.part.expression):
         return
-    if doubts.NO_DICE in cursor.doubted and any(it.key.endswith("_save") for it in names.used):
+    first = names.used[0]
+    is_a_bonus = first.key in _SAVE_BONUSES and first.span[0] == names.opening
+    if is_a_bonus and doubts.NO_DICE in cursor.doubted:
         raise cursor.refusal(doubts.NO_D20, names.opening, names.opening, "1d20+")
     if _A_TEST.search(words):
         message = say("This is only a number, so no die would be rolled. Try 1d20+dex, or coc dex.")
-        raise cursor.refusal(message, heard.start, heard.dice_end)
+        rolled = "1d20+" + cursor.as_typed(names.opening, heard.dice_end)
+        raise cursor.refusal(message, names.opening, heard.dice_end, rolled)
 
 
 def _check_is_not_added(cursor: Cursor, opening: int, used: Used) -> None:

@@ -20,6 +20,7 @@ NO_MAXIMUM = "-"
 MOST_AT_ONCE = 20
 HARM_OR_HELP = say("Is that damage or healing? Begin with - for damage or + to heal.")
 
+_ONE_AT_A_TIME = say("Each of these changes the {counter} of the next. Roll them one at a time.")
 # A number of hit points is halved or quartered. Nobody divides it by more.
 _LARGEST_DIVISOR = 4
 
@@ -225,16 +226,12 @@ def held(gauge: Gauge) -> Gauge:
 
 def check_none_waits(request: Request) -> None:
     """All are rolled at once, so a second Sanity roll would be against the Sanity of the first."""
-    tested = [
-        option.name
-        for play in request.plays
-        for option in play.check.options * min(play.repeats, 2)
-        if option.name in play.check.from_sheet and (option.name, False) in play.check.counters
-        if option.is_required or option.place is Place.MAIN
-    ]
-    for name in (each for each in tested if tested.count(each) > 1):
-        sentence = say("Each of these changes the {counter} of the next. Roll them one at a time.")
-        raise DicestatError(sentence.format(counter=name))
+    changed = set[tuple[str, bool]]()
+    for check in (play.check for play in request.plays for _ in range(min(play.repeats, 2))):
+        tested = (it.name for it in check.options if it.is_required or it.place is Place.MAIN)
+        for name in (it for it in tested if it in check.from_sheet and (it, False) in changed):
+            raise DicestatError(_ONE_AT_A_TIME.format(counter=name))
+        changed.update(check.counters)
 
 
 def rests(entries: dict[str, Entry], rest: str) -> dict[Adjustment, bool]:

@@ -24,6 +24,7 @@ def named(fight: Fight, caller: Caller, names: str) -> list[Combatant]:
         raise DicestatError(say("Give 1 to {most} names.", most=MAX_COMBATANTS))
     for name in pieces:
         own = [each for each in known if name == "me" and each.player_id == caller.user_id]
+        own = [each for each in own if each.theirs] or own
         some = _called(known, name) or (own and _alone(own)) or _group(known, name, kind)
         some = some or _alone([each for each in known if each.name.casefold().startswith(name)])
         found |= {each.id: each for each in some}

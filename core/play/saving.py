@@ -136,7 +136,7 @@ def read_for_anyone(
 
 def check_suits_others(formula: Formula, typed: str, entries: Mapping[str, Entry]) -> None:
     """`entries` are one character's. A copy of their plain roll would lend others their bonus."""
-    for key, copy in formula.copies:
+    for key, copy in (each for within in formula.within() for each in within.copies):
         if key in entries and not copy.followed:
             message = say(
                 "{roll} belongs to the active character, and other characters would get its "

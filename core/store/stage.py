@@ -21,7 +21,7 @@ from core.play.changes import (
     replayed,
 )
 from core.play.counters import HP, Act, Adjustment
-from core.play.fight import not_allowed, with_changed
+from core.play.fight import Combatant, not_allowed, with_changed
 from core.play.formulas import Entry, Gauge
 from core.play.naming import named
 from core.play.sheets import Sheet, check_size
@@ -57,9 +57,10 @@ class Stage:
     def own(self) -> list[Holder]:
         """The caller's active character, and what the fight keeps for their combatant."""
         character = self.character()
-        holders = [character] if character else []
         who = self.fight and self.fight.played_by(self._caller, character.name if character else "")
-        return [*holders, Holder.of(who)] if who else holders
+        if character:
+            return [character, Holder.of(who)] if who else [character]
+        return _sheets_of(who) if who else []
 
     def entries(self, holder: Holder) -> Mapping[str, Entry] | None:
         """None if the character or the combatant is gone."""
@@ -81,10 +82,8 @@ class Stage:
 
     def named(self, names: str, *, to_see: bool = False) -> list[Holder]:
         """Each one's sheets: their character's, and that which the fight keeps."""
-        holders, fight = [], self.fight or fights.look(self._connection, self._scene)
-        for who in named(fight, self._caller, names):
-            own = Holder.of(who)
-            holders += [own._replace(character=who.character), own] if who.theirs else [own]
+        fight = self.fight or fights.look(self._connection, self._scene)
+        holders = [it for who in named(fight, self._caller, names) for it in _sheets_of(who)]
         for each in holders:
             self._require_right(each)
             if to_see and not (self.confides or each.player_id == self._caller.user_id):
@@ -237,6 +236,11 @@ class Stage:
 
     def _owner(self, holder: Holder) -> Caller:
         return self._caller._replace(user_id=holder.player_id or 0)
+
+
+def _sheets_of(who: Combatant) -> list[Holder]:
+    own = Holder.of(who)
+    return [own._replace(character=who.character), own] if who.theirs else [own]
 
 
 def _sheet_of(holder: Holder) -> Holder:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,10 +18,10 @@ from bot.kit.payloads import Audience, Button, ShowStanding
 from bot.kit.secrecy import Acting, deliver
 from bot.work.jobs import is_short
 from core.callers import Caller
-from core.dice.expression import Part, Play, Request
+from core.dice.expression import D20, Part, Play, Pool, Request, Sum
 from core.dice.outcome import Landing, Outcome
 from core.dice.reading import spell
-from core.dice.trees import varies
+from core.dice.trees import terms_of, varies
 from core.errors import DicestatError, ExpiredError, NotAllowedError, NotationError
 from core.parser import parse
 from core.parser.doubts import NO_D20
@@ -35,7 +36,7 @@ from core.play.naming import named
 from core.questions.luck import natural_faces
 from core.randomizers import Randomizer
 from core.roller import is_large
-from core.store import fights
+from core.store import fights, saved_rolls
 from core.store.stage import Stage
 from core.systems import Played
 from core.words import join, keeps_words, say, say_in
@@ -79,17 +80,18 @@ async def roll_in_fight(
     effects = fight.effects_on(actor) if actor else []
     roller = _Roller(await context.saved_entries(), effects, character)
     if actor and (actor.player_id is None or by):
-        # One who is named never borrows a value that they lack.
+        # One who is named never borrows a value, nor a character's roll if they have their own.
         own = {key: it for key, it in roller.entries.items() if not (by and it.is_value)}
+        if by and (actor.theirs or actor.actions):
+            own = await context.read(saved_rolls.usable, caller, character=False)
         roller = _Roller({**own, **actor.entries}, effects, actor.character, actor.label)
     if targets:
         reply, spelling, acting = await _aimed(context, fight, typed, roller, targets, audience)
     else:
         saved = await context.worked_out(roller.entries)
         request = await context.read_dice(partial(parse, typed), typed, saved=saved)
-        if not all(any(map(varies, part.expressions)) for part in request.plain_parts):
-            offers = () if request.parts[1:] else (f"1d20+{typed.strip()}",)
-            raise NotationError(NO_D20, text=typed, offers=offers)
+        if (rolled := Request(tuple(map(_with_a_die, request.parts)))) != request:
+            raise NotationError(NO_D20, text=typed, offers=(spell(rolled),))
         thrown = await throw_with(context, request, effects)
         reply, spelling, acting = _titled(thrown.reply, roller.name), thrown.spelling, None
     context.manner.private = not audience.is_everyone
@@ -147,6 +149,12 @@ def _actor(fight: Fight, caller: Caller, by: str, character: str) -> Combatant |
     if not (actor.player_id == caller.user_id or fight.confides_in(caller)):
         raise NotAllowedError(say("Only the game master can roll for {name}.", name=actor.name))
     return actor
+
+
+def _with_a_die(part: Part | Play) -> Part | Play:
+    if isinstance(part, Play) or any(map(varies, part.expressions)):
+        return part
+    return replace(part, expression=Sum((Pool(1, D20), *terms_of(part.expression))))
 
 
 def _titled(reply: Reply, name: str) -> Reply:

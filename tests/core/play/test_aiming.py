@@ -152,6 +152,7 @@ def test_what_cannot_be_aimed(typed, cause):
         "зелье",
         "治癒阻止",
         "heilt sich",
+        *["healed", "cures", "hit points back", "geheilt", "исцеляет"],
         *["regeneration", "recovers", "false life", "Regenerierung", "再生"],
     ],
 )
@@ -183,6 +184,7 @@ def test_the_platonic_rule_holds_for_bonuses_and_effects():
         ("d20 命中判定", "attacks +1, checks +2", "1d20+1 # 命中判定"),
         ("d20 vs ac 15", "attacks +1, checks +2", "1d20+1 vs 15"),
         ("d20 gegen RK 15", "attacks +1, checks +2", "1d20+1 vs 15"),
+        ("d20 # avoid getting hit", "attacks +1, checks +2", "1d20+2 # avoid getting hit"),
         ("d20 vs dc 15", "attacks +1, checks +2", "1d20+2 vs 15"),
         ("d20 adv dis", "dis, +1", "1d20+1"),
         ("d20 adv dis hit 1d6", "adv, +1", "1d20+1 hit 1d6"),

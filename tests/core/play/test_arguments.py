@@ -124,7 +124,7 @@ def test_what_is_rolled(typed, dice):
         ("pick+1d6 fire", "Are these damage", ("pick damage +1d6 fire", "pick+1d6 # fire")),
         ("axe damage", "usual damage", ("1d8", "axe # damage")),
         ("axe +1", "magic weapon", ("axe_1", "axe+(1)")),
-        ("str check", "only a number", ()),
+        ("str check", "only a number", ("1d20+str check",)),
         ("ray 1", "cannot go below 0", ()),
         ("pool 99999", "too many dice", ()),
         ("pool spot_hidden", "", ()),

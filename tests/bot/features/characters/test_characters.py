@@ -81,7 +81,8 @@ async def test_one_characters_bonus_is_not_saved_for_others_unasked(table, for_w
     await table.slash("character set", name="Mira", values="str 4", **gm)
     await table.slash("saved set", name="stealth", dice="1d1+7", **gm)
     await table.slash("saved set", name="lift", dice="1d1+str", **gm)
-    mixed = await table.slash("saved set", name="creep", dice="stealth+str", **wide)
+    await table.slash("saved set", name="nest", dice="stealth+str", **gm)
+    mixed = await table.slash("saved set", name="creep", dice="nest+1", **wide)
     assert "belongs to the active character" in text_of(mixed)
     assert not mixed.response.components
     asked = await table.slash("saved set", name="creep", dice="stealth+2", **wide)

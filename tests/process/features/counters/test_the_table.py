@@ -82,10 +82,28 @@ async def test_a_monsters_bonus_is_never_posted_as_its_roll(serving):
     async with serving(settle=0) as discord:
         await discord.slash("init start")
         await discord.slash("init add", "Mage")
-        for typed, dice in (("wis save", "1d20+4"), ("int", "1d20+3")):
+        await discord.slash("character set", "Sidekick", "hp 5/5")
+        await discord.slash("saved set", "dex save", "1d20+99")
+        for typed, dice in (
+            ("wis save", "1d20+4"),
+            ("dex save", "1d20+2"),
+            ("2x int", "2x 1d20+3"),
+        ):
             asked = await discord.slash("roll", typed, by="Mage")
-            assert (asked.ephemeral, labels(asked)) == (True, [f"1d20+{typed}"])
-            assert dice in (await discord.click(asked, f"1d20+{typed}")).text
+            (offer,) = labels(asked)
+            assert asked.ephemeral
+            assert dice in (await discord.click(asked, offer)).text
+
+
+async def test_a_player_with_a_familiar_and_no_active_character_has_one_set_of_hit_points(serving):
+    async with serving(settle=0) as discord:
+        await discord.slash("init start")
+        await discord.slash("character set", "Ed", "hp 12/20", user=ANN)
+        await discord.slash("init join", "10", user=ANN)
+        await discord.slash("character use", user=ANN)
+        assert "11/20" in (await discord.slash("track", "hp -1", user=ANN)).text
+        await discord.slash("init join", "20", "Owl", user=ANN)
+        assert "10/20" in (await discord.slash("init hp", "me", "-1", user=ANN)).text
 
 
 async def test_an_undo_of_two_changes_ends_where_the_counter_stands(serving):
@@ -103,9 +121,10 @@ async def test_an_undo_of_two_changes_ends_where_the_counter_stands(serving):
 async def test_rolls_that_would_change_each_others_target_go_one_at_a_time(serving):
     async with serving(settle=0) as discord:
         await discord.slash("character set", "Mira", "sanity 50/99, luck 40/99, hunger 0/5")
-        for typed in ("2x coc sanity 5/5", "coc sanity 5/5; coc sanity 1/1"):
+        await discord.slash("track", "stress 5/20")
+        for typed in ("2x coc sanity 5/5", "coc sanity 5/5; coc sanity 1/1", "mosh 1; mosh panic"):
             assert "one at a time" in (await discord.slash("roll", typed)).text
-        for typed in ("2x coc 50", "coc 50; coc luck", "2x v5 rouse", "coc sanity 5/5"):
+        for typed in ("2x coc 50", "coc luck; coc 50", "2x v5 rouse", "coc sanity 5/5"):
             assert not (await discord.slash("roll", typed)).ephemeral
         assert "45/99" in await counters(discord, USER)
 
