@@ -486,7 +486,7 @@ class Part:
     With a `strike` there is no goal, and `expression` is the damage that lands, as `strikes`
     builds it. So whatever wants only the total or its odds need not know of attacks.
 
-    `hints` are what was typed that changes no dice, and so is not spelt, but matters to an effect.
+    `hints` were typed, and change no dice but matter to an effect. Only `vs ac` is spelt.
     """
 
     expression: Expression

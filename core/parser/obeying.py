@@ -230,7 +230,7 @@ class Heard:
             with cursor.blaming(self.start, self.words_end):
                 part = sealed(part)
         comment = comment or self.remark or part.comment
-        return replace(part, comment=comment, typed=typed, hints=self.hints)
+        return replace(part, comment=comment, typed=typed, hints=part.hints | self.hints)
 
 
 def _is_meant(said: Said, part: Part) -> bool:

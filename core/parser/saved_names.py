@@ -14,7 +14,17 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple, Self, TypeVar
 
 from core.dice.bounds import bounds
-from core.dice.expression import D20, Comparison, Expression, Number, Part, Play, Request, only_part
+from core.dice.expression import (
+    D20,
+    Comparison,
+    Expression,
+    Hint,
+    Number,
+    Part,
+    Play,
+    Request,
+    only_part,
+)
 from core.dice.limits import MAX_CHARACTERS
 from core.dice.platonic import check_sizes
 from core.dice.reading import spell
@@ -233,7 +243,8 @@ class SavedNames:
         if part.strike and first.strike:
             raise self._cursor.refusal(ONE_DAMAGE, self.opening)
         goal, strike = part.goal or first.goal, part.strike or first.strike
-        return self._closed(part, goal=goal, strike=strike)
+        hints = part.hints | (first.hints & {Hint.AGAINST_ARMOUR})
+        return self._closed(part, goal=goal, strike=strike, hints=hints)
 
     def _closed(self, part: _Roll, **changes: Any) -> _Roll:
         first = self.used[0].saved

@@ -26,6 +26,7 @@ from core.dice.expression import (
     Expression,
     Extreme,
     Group,
+    Hint,
     If,
     Keep,
     KeepMiddle,
@@ -106,8 +107,11 @@ def _with_goal(part: Part) -> str:
             pass
         case Target():
             is_doubted = is_percentile_test(part) or each_die_could_meet(part)
-            text += " vs >=" if is_doubted else _versus(part.goal.comparison)
-            text += _target(part.goal.against)
+            lead = " vs >=" if is_doubted else _versus(part.goal.comparison)
+            target = _target(part.goal.against)
+            if Hint.AGAINST_ARMOUR in part.hints and lead == " vs " and target[0].isdigit():
+                lead, target = " vs ac ", target if target.isdigit() else f"({target})"
+            text += lead + target
         case Bands():
             text += " vs " + ",".join(map(str, part.goal.thresholds))
             if part.goal.names:

@@ -78,7 +78,7 @@ OBEYED = """
     2d6⩾3 vs 1 -> 2d6cs>=3 vs 1
     1d20➕2 ≧ 10 -> 1d20+2 vs 10
     d20+5 dc 15 stealth -> 1d20+5 vs 15 # stealth
-    d20+5 ac 15 -> 1d20+5 vs 15
+    d20+5 ac 15 -> 1d20+5 vs ac 15
     d20+5 vs dc -> 1d20+5 vs 14 # dc
     spot vs 30 -> 1d100 vs <=30 # spot
     coc (10+2)*5 -> coc 60

@@ -30,9 +30,9 @@ IN_FULL = ("de", "es", "fr", "pt", "ru", "ja")
 MEANINGS = {
     "2d20kh1+5 vs 15": [
         *["1W20+5 mit Vorteil gegen SG 15", "1d20+5 con ventaja CD 15", "1d20+5 有利 難易度15"],
-        *["1d20+5 avec avantage contre 15", "1d20+5 com vantagem contra CA 15"],
-        "1к20+5 с преимуществом против 15",
+        *["1d20+5 avec avantage contre 15", "1к20+5 с преимуществом против 15"],
     ],
+    "2d20kh1+5 vs ac 15": ["1d20+5 com vantagem contra CA 15"],
     "4d6dl1": [
         *["4W6 ohne den niedrigsten", "4W6 den niedrigsten streichen", "4d6 sin el menor"],
         *["4d6 quitando el mas bajo", "4d6 sans le plus bas", "4d6 descartar o menor"],

@@ -174,7 +174,7 @@ FIRST_OFFERS = {
     "2d20 adv": "2d20kh1",
     "d20+2 dis magic resistance": "1d20+2",
     "d20+7 hit 1d8+4 ac 15 +2": "d20+7 hit 1d8+4 ac 15+2",
-    "d20+5 ac 15 +1d4 bless": "1d20+5+1d4 vs 15 # bless",
+    "d20+5 ac 15 +1d4 bless": "1d20+5+1d4 vs ac 15 # bless",
     "d20+5 vs 15 +1d4 bless": "1d20+5+1d4 vs 15",
     "d20+2 dc 15 save 8d6 magic resistance": "2d20kh1+2 vs 15 save 8d6",
     "d20+5 critical": "d20+5 # critical",

@@ -182,8 +182,8 @@ def test_the_platonic_rule_holds_for_bonuses_and_effects():
         ("d20 to hit", "attacks +1, checks +2", "1d20+1 # to hit"),
         ("d20 Zauberangriff", "attacks +1, checks +2", "1d20+1 # Zauberangriff"),
         ("d20 命中判定", "attacks +1, checks +2", "1d20+1 # 命中判定"),
-        ("d20 vs ac 15", "attacks +1, checks +2", "1d20+1 vs 15"),
-        ("d20 gegen RK 15", "attacks +1, checks +2", "1d20+1 vs 15"),
+        ("d20 vs ac 15", "attacks +1, checks +2", "1d20+1 vs ac 15"),
+        ("d20 gegen RK 15", "attacks +1, checks +2", "1d20+1 vs ac 15"),
         ("d20 # avoid getting hit", "attacks +1, checks +2", "1d20+2 # avoid getting hit"),
         ("d20 vs dc 15", "attacks +1, checks +2", "1d20+2 vs 15"),
         ("d20 adv dis", "dis, +1", "1d20+1"),
@@ -197,6 +197,14 @@ def test_an_effect_changes_the_rolls_that_it_is_for(typed, changes, result):
     sway = Sway(platonic=False)
     assert spell(sway.request(parse(typed), [effect(changes)])) == result
     assert bool(sway.used) == (result != spell(parse(typed)))
+
+
+@pytest.mark.parametrize("saved", [{}, {"ac": "12"}])
+@pytest.mark.parametrize("target", ["9", "-3", "1d4+9", "(7-9)", "max(1d4,2)", "<=9", "9,15"])
+def test_a_saved_attack_is_one_against_any_target(target, saved):
+    request = parse(f"axe vs {target}", saved={"axe": "1d20 vs ac 15", **saved})
+    swayed = Sway(platonic=False).request(request, [effect("attacks +1, checks +2")])
+    assert parse(spell(swayed), saved=saved) == parse(f"1d20+1 vs {target} # axe")
 
 
 @pytest.mark.parametrize("typed", ["1d4", "ac adv", "ac +1d4", "+2d6kh1", "+100", "speed +10"])

@@ -68,14 +68,19 @@ async def test_a_player_with_two_characters_never_gets_a_mixture(serving):
         assert "With" not in (await discord.slash("roll", "d20+3", user=ANN)).text
 
 
-async def test_again_remembers_that_a_roll_is_an_attack(serving):
+async def test_again_and_a_saved_roll_remember_that_a_roll_is_an_attack(serving):
     async with serving(settle=0) as discord:
+        await discord.slash("character set", "Mira", "str 5, ac 12")
+        await discord.slash("saved set", "axe", "d20+5 vs ac 15")
+        await discord.slash("saved set", "maul", "d20+str vs ac 15")
+        await discord.slash("saved set", "club", "axe # again")
         await discord.slash("init start")
         await discord.slash("init join", "20")
         await discord.slash("init effect", "me", "Aim attacks +70, checks +30")
-        first = await discord.slash("roll", "d20+5 vs ac 15")
-        for reply in (first, await discord.click(first, "Again")):
-            assert "1d20+5+70 vs 15" in reply.text
+        for typed in ("d20+5 vs ac 15", "axe", "maul", "club"):
+            first = await discord.slash("roll", typed)
+            for reply in (first, await discord.click(first, "Again")):
+                assert "1d20+5+70 vs ac 15" in reply.text
 
 
 async def test_a_monsters_bonus_is_never_posted_as_its_roll(serving):
