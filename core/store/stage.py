@@ -183,7 +183,8 @@ class Stage:
             raise DicestatError(say("That has been done already, or its counter is gone."))
         self._save_fight()
         # The steps of one counter stay in their order, so that the last says where it stands.
-        done.sort(key=lambda it: [each.counter for each in allowed].index(it.counter))
+        counters = [each.counter for each in allowed]
+        done.sort(key=lambda it: counters.index(it.counter))
         return receipts.look(self._connection, self._scene, receipt.key) or receipt, done
 
     def _rescale(self, receipt: Receipt, change: Change, halves: int) -> Change:
